@@ -1,0 +1,1 @@
+//! Settings, shared by the command line and the language server.

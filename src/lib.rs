@@ -1,0 +1,18 @@
+//! Finds the MCP tools in Python, TypeScript and Rust source, predicts what clients receive,
+//! reviews it and repairs it. `docs/architecture.md` is the map of these modules.
+
+pub mod analysis;
+pub mod behaviour;
+pub mod cli;
+pub mod config;
+pub mod eval;
+pub mod fix;
+pub mod lsp;
+pub mod model;
+pub mod report;
+pub mod rules;
+pub mod score;
+pub mod sdk;
+pub mod source;
+pub mod syntax;
+pub mod workspace;

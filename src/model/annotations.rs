@@ -1,0 +1,78 @@
+use super::{Fact, Json};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hint {
+    ReadOnly,
+    Destructive,
+    Idempotent,
+    OpenWorld,
+}
+
+impl Hint {
+    pub const ALL: [Hint; 4] = [Self::ReadOnly, Self::Destructive, Self::Idempotent, Self::OpenWorld];
+
+    /// The key on the wire.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::ReadOnly => "readOnlyHint",
+            Self::Destructive => "destructiveHint",
+            Self::Idempotent => "idempotentHint",
+            Self::OpenWorld => "openWorldHint",
+        }
+    }
+
+    pub fn snake_case_key(self) -> &'static str {
+        match self {
+            Self::ReadOnly => "read_only_hint",
+            Self::Destructive => "destructive_hint",
+            Self::Idempotent => "idempotent_hint",
+            Self::OpenWorld => "open_world_hint",
+        }
+    }
+
+    /// What clients assume when the hint is not set.
+    pub fn assumed(self) -> bool {
+        matches!(self, Self::Destructive | Self::OpenWorld)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Annotations {
+    /// The object on the wire, misspelt keys included where the SDK sends them. Its span is the
+    /// literal, constructor call or attribute list, which several tools may share.
+    pub published: Fact<Json>,
+    /// What the author wrote and the SDK drops.
+    pub lost: Vec<LostAnnotation>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LostAnnotation {
+    pub member: super::Member,
+    pub reason: LostReason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LostReason {
+    /// Inside the annotations, under a key that the SDK does not know.
+    UnknownKey,
+    /// Beside the annotations, or in an argument that the SDK does not read.
+    Misplaced,
+}
+
+impl Annotations {
+    pub fn get(&self, key: &str) -> Fact<&Json> {
+        match &self.published {
+            Fact::Known(object, _) => object.get(key),
+            Fact::Absent => Fact::Absent,
+            Fact::Unknown => Fact::Unknown,
+        }
+    }
+
+    pub fn hint(&self, hint: Hint) -> Fact<bool> {
+        self.get(hint.key()).and_then(Json::as_bool)
+    }
+
+    pub fn title(&self) -> Fact<&str> {
+        self.get("title").and_then(Json::as_str)
+    }
+}

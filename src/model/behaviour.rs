@@ -1,0 +1,211 @@
+//! What a handler does, following its calls into the project.
+
+use smol_str::SmolStr;
+
+use crate::source::Span;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Behaviour {
+    /// The author's own handler: a function, or a branch of a dispatcher.
+    pub handler: Span,
+    /// Whether every call was followed or is known, so that no effect can be missing.
+    pub is_complete: bool,
+    pub effects: Vec<Effect>,
+    pub returns: Vec<Return>,
+    pub uses: Vec<ArgumentUse>,
+    /// Whether the arguments were passed on whole to code that was not read, or the handler was
+    /// read only in part. Then any of them may be used.
+    pub arguments_escape: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Effect {
+    pub resource: Resource,
+    pub action: Action,
+    /// A clause that follows the tool's name: "inserts into outbox", "sends an HTTP DELETE".
+    pub summary: String,
+    pub span: Span,
+    /// Whether the library and operation are known, not guessed from a method's name or a POST.
+    pub is_certain: bool,
+    /// A log, a cache, a temporary file or the set-up of a connection: not a write.
+    pub is_incidental: bool,
+    /// The parameter that switches it on.
+    pub only_with: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    File,
+    Database,
+    Network,
+    Process,
+    Message,
+    /// State that outlives the call.
+    Memory,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Action {
+    Read,
+    /// Could be anything, as with a process or a query that the caller writes.
+    Run,
+    Add,
+    Change,
+    Send,
+    Overwrite,
+    Delete,
+}
+
+/// One way in which the handler hands back a result.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Return {
+    /// The returned expression, in the author's handler or the helper that it returns through.
+    pub span: Span,
+    pub shape: Shape,
+}
+
+/// The form of a returned value, with any result envelope and JSON encoding taken off.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Unknown,
+    Null,
+    Bool,
+    Integer,
+    Number,
+    Text,
+    List(Box<Shape>),
+    /// `open` says that there may be more fields.
+    Record {
+        fields: Vec<(SmolStr, Shape)>,
+        open: bool,
+    },
+    /// Image, audio or resource content blocks.
+    Media,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ArgumentUse {
+    /// The dotted path as published, or as read when the schema lacks it.
+    pub parameter: String,
+    pub kind: UseKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum UseKind {
+    /// Its value is used. Every other kind comes with one of these.
+    Read,
+    /// Looked up by a constant key in the arguments, or in a free-form object among them.
+    LookedUp,
+    /// Smaller values are raised to this, or refused. Inclusive.
+    AtLeast { bound: f64, refuses: bool },
+    /// Larger values are cut to this, or refused. Inclusive.
+    AtMost { bound: f64, refuses: bool },
+    /// Compared with these texts. `refuses` says that any other is an error.
+    OneOf { choices: Vec<String>, refuses: bool },
+    /// An empty or blank value is refused.
+    NotBlank,
+    /// Only these file endings, each with its dot, are accepted.
+    Extensions(Vec<String>),
+    /// Parsed or decoded; `guarded` says that a failure is caught or turned into an error.
+    Decoded { encoding: Encoding, guarded: bool },
+    /// Cuts a result short: a slice, `take`, or SQL `LIMIT`.
+    Limits,
+    /// Reaches a shell or `eval` as free text.
+    Shell,
+    /// Spliced into SQL. `is_whole` says that it is the statement itself.
+    Sql { is_whole: bool },
+    /// Joined to a base folder and then opened. `contained` says that a test keeps it inside.
+    JoinedPath { contained: bool },
+    /// Decides the host of a request. `checked` says that the host is tested first.
+    Host { checked: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Base64,
+    Json,
+    Date,
+    DateTime,
+    Uuid,
+    Url,
+    Number,
+    Regex,
+}
+
+/// What a tool does to the world, judged without its declared hints.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct InferredEffect {
+    pub kind: EffectKind,
+    /// Strongest first.
+    pub evidence: Vec<Evidence>,
+    /// Whether the handler's code settles it; for a read, that all of it was read.
+    pub is_proven: bool,
+    /// Whether it reaches outside systems; `None` when unknown.
+    pub is_open_world: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum EffectKind {
+    Read,
+    /// Adds or changes something.
+    Write,
+    /// Removes something, or replaces it whole.
+    Destroy,
+    #[default]
+    Unknown,
+}
+
+impl EffectKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Destroy => "destroy",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evidence {
+    /// A clause that follows the tool's name: "inserts into outbox", "is named as a search".
+    pub summary: String,
+    /// `None` for evidence from the name or description.
+    pub span: Option<Span>,
+}
+
+/// What a server does outside its tools' definitions.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Runtime {
+    /// Every transport that the code can start. Empty when none was seen.
+    pub transports: Vec<(Transport, Span)>,
+    pub features: Vec<FeatureUse>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transport {
+    Stdio,
+    StreamableHttp,
+    Sse,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FeatureUse {
+    pub feature: Feature,
+    /// The call.
+    pub span: Span,
+    /// The tool whose handler makes it.
+    pub tool: Option<String>,
+}
+
+/// A part of the protocol that dates a server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    Logging,
+    Sampling,
+    Roots,
+    Elicitation,
+    AudioContent,
+    ResourceLink,
+}

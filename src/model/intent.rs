@@ -1,0 +1,73 @@
+//! What a rule wants changed. `fix` knows how to write it for each SDK.
+
+use super::Hint;
+use crate::source::Span;
+
+/// An intent that names no span applies to the finding's first tool, and to its parameter.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Intent {
+    /// Sets these hints and the title, keeping whatever else is there.
+    Annotate { hints: Vec<(Hint, bool)>, title: Option<String> },
+    /// Replaces the misspelt, misplaced or non-boolean annotation whose key is at `key`.
+    CorrectAnnotation { key: Span, hint: Hint, value: bool },
+    /// Adds these to the parameter's schema.
+    Constrain(Vec<Constraint>),
+    /// Makes the handler refuse a value outside the parameter's advertised bounds.
+    EnforceBounds { minimum: Option<f64>, maximum: Option<f64> },
+    /// Gives the parameter this description. Empty text makes the place for the author's words.
+    DescribeParameter(String),
+    /// Gives the tool this description. Empty text makes the place for the author's words.
+    DescribeTool(String),
+    /// Publishes the tool under this name.
+    Rename(String),
+    /// Gives the array schema at `array` an element type, or any element when `None`.
+    AddItems { array: Span, element: Option<JsonType> },
+    /// Replaces or removes the string at `entry` in a `required` list.
+    CorrectRequired { entry: Span, replacement: Option<String> },
+    /// Derives an output schema from what the handler returns, and returns structured content.
+    AddOutputSchema,
+    /// Adds structured content to the result at this span.
+    AddStructuredContent(Span),
+    /// Makes the returned value at this span an error, keeping its message.
+    FlagError(Span),
+    /// Makes the catch branch that returns the value at this span report the failure.
+    ReportException(Span),
+    /// Makes the message of the error that is raised or returned at this span reach the model.
+    RevealError(Span),
+    /// Sends the output of this call, a print or protocol logging, to stderr.
+    WriteToStderr(Span),
+    /// Gives the child process of this call a closed stdin.
+    CloseStdin(Span),
+    /// Replaces source text, where the SDK's own module knows the exact spelling.
+    Rewrite(Vec<(Span, String)>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Constraint {
+    Minimum(f64),
+    Maximum(f64),
+    MinLength(u64),
+    Choices(Vec<String>),
+    Format(Format),
+    /// File endings, each with its dot.
+    Extensions(Vec<String>),
+    Type(JsonType),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Date,
+    DateTime,
+    Url,
+    Uuid,
+    Email,
+    Base64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JsonType {
+    String,
+    Integer,
+    Number,
+    Boolean,
+}

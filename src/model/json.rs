@@ -1,0 +1,182 @@
+//! JSON that remembers where it was written and may be partly unknown.
+
+use smol_str::SmolStr;
+
+use super::{Declaration, Fact};
+use crate::source::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Json {
+    pub kind: JsonKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum JsonKind {
+    Unknown,
+    Null,
+    Bool(bool),
+    Number(serde_json::Number),
+    String(SmolStr),
+    /// `open` says that there may be more items.
+    Array {
+        items: Vec<Json>,
+        open: bool,
+    },
+    /// `open` says that there may be more members.
+    Object {
+        members: Vec<Member>,
+        open: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    pub key: SmolStr,
+    /// The key as written, or else the code that produces it.
+    pub key_span: Span,
+    /// When unknown, the member may also be missing.
+    pub value: Json,
+    pub source: MemberSource,
+    /// For a member of `properties`: the source that declares the parameter.
+    pub declaration: Option<Box<Declaration>>,
+}
+
+/// Who put a keyword into a schema.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemberSource {
+    /// The author. Whether it is checked follows [`Tool::validates_input`](super::Tool).
+    Author,
+    /// The author, in a way that only advertises it: `json_schema_extra`, `.meta()`, schemars.
+    Advertised,
+    /// The library, unasked: `$schema`, zod's safe-integer bounds, `minimum: 0` for a `u32`.
+    Library,
+}
+
+impl Json {
+    pub fn unknown(span: Span) -> Self {
+        Self { kind: JsonKind::Unknown, span }
+    }
+
+    pub fn string(text: &str, span: Span) -> Self {
+        Self { kind: JsonKind::String(text.into()), span }
+    }
+
+    pub fn bool(value: bool, span: Span) -> Self {
+        Self { kind: JsonKind::Bool(value), span }
+    }
+
+    pub fn integer(value: i64, span: Span) -> Self {
+        Self { kind: JsonKind::Number(value.into()), span }
+    }
+
+    pub fn array(items: Vec<Json>, span: Span) -> Self {
+        Self { kind: JsonKind::Array { items, open: false }, span }
+    }
+
+    pub fn object(span: Span) -> Self {
+        Self { kind: JsonKind::Object { members: Vec::new(), open: false }, span }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self.kind, JsonKind::Unknown)
+    }
+
+    /// Whether more members or items than those stated may be there.
+    pub fn is_open(&self) -> bool {
+        matches!(
+            self.kind,
+            JsonKind::Unknown | JsonKind::Object { open: true, .. } | JsonKind::Array { open: true, .. }
+        )
+    }
+
+    /// Whether nothing in it, at any depth, is unknown.
+    pub fn is_complete(&self) -> bool {
+        !self.is_open()
+            && self.items().iter().all(Json::is_complete)
+            && self.members().iter().all(|member| member.value.is_complete())
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.kind {
+            JsonKind::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        match self.kind {
+            JsonKind::Bool(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn as_f64(&self) -> Option<f64> {
+        match &self.kind {
+            JsonKind::Number(number) => number.as_f64(),
+            _ => None,
+        }
+    }
+
+    /// Empty unless this is an array.
+    pub fn items(&self) -> &[Json] {
+        match &self.kind {
+            JsonKind::Array { items, .. } => items,
+            _ => &[],
+        }
+    }
+
+    /// Empty unless this is an object.
+    pub fn members(&self) -> &[Member] {
+        match &self.kind {
+            JsonKind::Object { members, .. } => members,
+            _ => &[],
+        }
+    }
+
+    pub fn member(&self, key: &str) -> Option<&Member> {
+        self.members().iter().find(|member| member.key == key)
+    }
+
+    pub fn get(&self, key: &str) -> Fact<&Json> {
+        match self.member(key) {
+            Some(member) if member.value.is_unknown() => Fact::Unknown,
+            Some(member) => Fact::Known(&member.value, member.value.span),
+            None if self.is_open() => Fact::Unknown,
+            None => Fact::Absent,
+        }
+    }
+
+    /// The stated parts as plain JSON. The pointer of each other part is added to `unknown`, with
+    /// `pointer` as that of this value.
+    pub fn to_wire(&self, pointer: &str, unknown: &mut Vec<String>) -> Option<serde_json::Value> {
+        use serde_json::Value;
+        // An array with a hole cannot be stated without shifting its other items.
+        if self.is_open() || self.items().iter().any(Json::is_unknown) {
+            unknown.push(pointer.to_owned());
+        }
+        Some(match &self.kind {
+            JsonKind::Unknown => return None,
+            JsonKind::Null => Value::Null,
+            JsonKind::Bool(value) => Value::Bool(*value),
+            JsonKind::Number(number) => Value::Number(number.clone()),
+            JsonKind::String(text) => Value::String(text.to_string()),
+            JsonKind::Array { items, .. } => items
+                .iter()
+                .filter(|item| !item.is_unknown())
+                .enumerate()
+                .filter_map(|(index, item)| item.to_wire(&format!("{pointer}/{index}"), unknown))
+                .collect(),
+            JsonKind::Object { members, .. } => Value::Object(
+                members
+                    .iter()
+                    .filter_map(|member| {
+                        let step = member.key.replace('~', "~0").replace('/', "~1");
+                        let value = member.value.to_wire(&format!("{pointer}/{step}"), unknown)?;
+                        Some((member.key.to_string(), value))
+                    })
+                    .collect(),
+            ),
+        })
+    }
+}

@@ -1,0 +1,25 @@
+//! The language-neutral model of a server: what clients receive, and what each handler does.
+
+mod annotations;
+mod behaviour;
+mod fact;
+mod finding;
+mod intent;
+mod json;
+mod origin;
+mod schema;
+mod sdk;
+mod server;
+mod tool;
+
+pub use annotations::*;
+pub use behaviour::*;
+pub use fact::*;
+pub use finding::*;
+pub use intent::*;
+pub use json::*;
+pub use origin::*;
+pub use schema::*;
+pub use sdk::*;
+pub use server::*;
+pub use tool::*;

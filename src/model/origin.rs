@@ -1,0 +1,109 @@
+//! Where and how a tool was written: what findings point at and fixes edit.
+
+use smol_str::SmolStr;
+
+use crate::source::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Origin {
+    pub form: ToolForm,
+    /// The short range that findings about the whole tool underline: the function's name for a
+    /// decorator or attribute, else the name in the author's own call, record or class.
+    pub anchor: Span,
+    /// The author's whole definition: the decorated function, call, record, struct or class.
+    pub definition: Span,
+    /// The Python or Rust function whose signature gives the schemas.
+    pub signature: Option<Span>,
+    /// The name of that function, or of the struct or class, when the published name comes from it
+    /// or replaces it.
+    pub declared_name: Option<SmolStr>,
+    /// The docstring, doc comment or JSDoc of the handler, whether or not the SDK publishes it.
+    pub doc: Option<(String, Span)>,
+    /// Where each option that is not set could be written so that it reaches the client, for
+    /// this tool alone.
+    pub annotations_slot: Option<Slot>,
+    pub title_slot: Option<Slot>,
+    pub description_slot: Option<Slot>,
+    pub output_slot: Option<Slot>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ToolForm {
+    /// A Python function given to a high-level server, by decorator or by call.
+    PythonFunction,
+    /// A FastAPI route.
+    Route,
+    /// `registerTool(name, config, handler)`.
+    RegisterTool,
+    /// `tool(name, description, shape, annotations, handler)`.
+    PositionalTool,
+    /// npm fastmcp's `addTool({..})`.
+    AddTool,
+    /// rmcp's `#[tool]`.
+    ToolAttribute,
+    /// rust-mcp-sdk's `#[mcp_tool]`.
+    McpToolAttribute,
+    /// An entry of a list that is sent as written: `Tool(..)`, `Tool::new(..)` or a literal.
+    Listed,
+    /// An entry of a saved `tools/list` reply.
+    Saved,
+}
+
+/// A place where an option can be added.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slot {
+    /// The expression to add it to.
+    pub container: Span,
+    /// What the option is called there; a project's own record may have its own word.
+    pub key: SmolStr,
+    pub kind: SlotKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SlotKind {
+    /// A keyword argument of a Python call. The container may be a decorator with no parentheses.
+    Keyword,
+    /// A member of an object, dictionary or `json!` literal.
+    Property,
+    /// An argument of a TypeScript call, at this index.
+    Argument(usize),
+    /// `key = value` or `key(..)` in a Rust attribute, which may have no parentheses yet.
+    Attribute,
+    /// Hints written directly in a Rust attribute.
+    FlatAttribute,
+    /// A `.with_key(..)` call after a Rust constructor.
+    Builder,
+    /// The `None` of a Rust struct literal's field; the container is that `None`.
+    Replace,
+}
+
+/// The source of one parameter.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declaration {
+    pub form: DeclarationForm,
+    /// The name as the handler spells it, which an alias or `rename` makes differ from the key.
+    pub name: SmolStr,
+    /// What findings underline: the name, or the shared definition that it refers to.
+    pub anchor: Span,
+    /// What a fix edits: the whole Python parameter or field, the Rust field, the zod expression
+    /// or the schema literal. For a shared zod or literal schema it is the shared one.
+    pub span: Span,
+    /// In a zod chain, the call that makes the base type, after which bounds can go.
+    pub base: Option<Span>,
+    /// Whether the schema is written away from the name, so that others may use it too.
+    pub is_shared: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeclarationForm {
+    PythonParameter,
+    /// A field of a pydantic model, dataclass or `TypedDict`.
+    PythonField,
+    Zod,
+    /// A field, or an rmcp 0.1 parameter, described by schemars.
+    SchemarsField,
+    /// A field under rust-mcp-sdk's own `JsonSchema` derive.
+    McpSchemaField,
+    /// A JSON Schema literal.
+    Literal,
+}

@@ -1,0 +1,46 @@
+use super::{Intent, Runtime, Sdk, Tool};
+use crate::source::{Language, Span};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Server {
+    /// The name that it gives itself, else that of its package or folder.
+    pub name: String,
+    /// Where the server object is made, else its first tool.
+    pub anchor: Span,
+    /// `None` for a saved reply.
+    pub language: Option<Language>,
+    pub sdk: Sdk,
+    /// In the order of `tools/list`.
+    pub tools: Vec<Tool>,
+    /// Registrations whose tools exist only at run time. They are not scored.
+    pub generated: Vec<Span>,
+    /// Tools that lost to another of the same name, outside exclusive branches.
+    pub shadowed: Vec<Tool>,
+    /// Tools that provably never reach a server, each with a clause that says why.
+    pub unregistered: Vec<(Tool, String)>,
+    pub defects: Vec<Defect>,
+    pub runtime: Runtime,
+}
+
+/// A registration that goes wrong on this version of the SDK or schema library.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Defect {
+    pub kind: DefectKind,
+    pub span: Span,
+    pub tool: Option<String>,
+    pub parameter: Option<String>,
+    /// A whole sentence: what is written, what happens, what to write.
+    pub message: String,
+    /// False when it would be harmless on another version that the project allows.
+    pub is_certain: bool,
+    /// A title and the change.
+    pub remedy: Option<(String, Intent)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DefectKind {
+    /// It crashes, or loses its name, description or parameters.
+    Misuse,
+    /// A type that makes `tools/list` fail.
+    UnrepresentableType,
+}

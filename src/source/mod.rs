@@ -1,0 +1,7 @@
+//! Decoded source text, and places in it.
+
+mod file;
+mod span;
+
+pub use file::{Language, SourceFile};
+pub use span::{FileId, Span};

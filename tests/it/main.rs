@@ -1,0 +1,12 @@
+//! One test binary, so that the crate is linked once.
+
+mod behaviour;
+mod cli;
+mod discovery;
+mod fixes;
+mod lsp;
+mod robustness;
+mod rules;
+mod support;
+mod syntax;
+mod workspace;
