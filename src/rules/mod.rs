@@ -1,6 +1,33 @@
-//! The rules: one file each, with its check and its documentation.
+//! The rules: one file each, with its check, its cost and its documentation.
+//!
+//! To add one, write a `pub(super) static RULE: Rule` that ends in `..Rule::BASE`, and list it in
+//! its section's `mod.rs`.
+
+mod annotations;
+mod description;
+mod documentation;
+mod draft;
+mod errors;
+mod example;
+mod inputs;
+mod merge;
+mod names;
+mod output;
+mod review;
+mod schemas;
+mod security;
+mod server;
+pub mod text;
+mod unused_ignore;
+
+pub use annotations::missing_for_profile;
+pub use documentation::index;
+pub use draft::Draft;
+pub use example::{Example, Twin};
+pub use review::{ParameterView, Review, ToolView};
 
 use crate::model::{Finding, Level, Profile, Server};
+use crate::score::Cost;
 use crate::workspace::Workspace;
 
 pub struct Rule {
@@ -10,22 +37,108 @@ pub struct Rule {
     /// One line.
     pub summary: &'static str,
     pub has_fix: bool,
+    /// It runs only under one of these; always, when there are none.
+    pub profiles: &'static [Profile],
+    pub cost: Cost,
+    /// Markdown: what it reports, and what it leaves alone.
+    pub what: &'static str,
+    /// Markdown: why that matters.
+    pub why: &'static str,
+    /// Markdown: what the fix writes and how safe it is. Empty when there is none.
+    pub fix: &'static str,
+    pub example: Example,
+    pub check: Check,
+}
+
+/// What a rule looks at. A draft is attributed to the tool and parameter that it was made for.
+pub enum Check {
+    Server(fn(&Review, &mut Vec<Draft>)),
+    Tool(fn(&Review, &ToolView, &mut Vec<Draft>)),
+    Parameter(fn(&Review, &ToolView, &ParameterView) -> Option<Draft>),
+    /// Reported by the code that applies ignore comments, after the other rules have run.
+    Elsewhere,
 }
 
 impl Rule {
+    /// Supplies the fields that a rule has no use for.
+    const BASE: Rule = Rule {
+        name: "",
+        level: Level::Warning,
+        summary: "",
+        has_fix: false,
+        profiles: &[],
+        cost: Cost::FREE,
+        what: "",
+        why: "",
+        fix: "",
+        example: Example::python(""),
+        check: Check::Elsewhere,
+    };
+
     /// The rule's page, in Markdown.
     pub fn documentation(&self) -> String {
-        todo!()
+        documentation::page(self)
     }
+
+    fn runs_under(&self, profiles: &[Profile]) -> bool {
+        self.profiles.is_empty() || self.profiles.iter().any(|profile| profiles.contains(profile))
+    }
+
+    fn drafts(&self, review: &Review) -> Vec<Draft> {
+        let mut drafts = Vec::new();
+        match self.check {
+            Check::Server(check) => check(review, &mut drafts),
+            Check::Tool(check) => {
+                for tool in &review.tools {
+                    let first = drafts.len();
+                    check(review, tool, &mut drafts);
+                    drafts[first..].iter_mut().for_each(|draft| draft.tool = draft.tool.or(Some(tool.index)));
+                }
+            }
+            Check::Parameter(check) => {
+                for tool in &review.tools {
+                    drafts.extend(tool.parameters.iter().filter_map(|parameter| {
+                        Some(check(review, tool, parameter)?.for_tool(tool.index).for_parameter(&parameter.path))
+                    }));
+                }
+            }
+            Check::Elsewhere => {}
+        }
+        drafts
+    }
+}
+
+/// The catalogue: each section's heading and rules.
+fn sections() -> [(&'static str, &'static [&'static Rule]); 10] {
+    [
+        ("Annotations", annotations::RULES),
+        ("Inputs", inputs::RULES),
+        ("Description", description::RULES),
+        ("Output", output::RULES),
+        ("Errors", errors::RULES),
+        ("Names", names::RULES),
+        ("Schemas that clients refuse", schemas::RULES),
+        ("Server", server::RULES),
+        ("Security", security::RULES),
+        ("Ignore comments", unused_ignore::RULES),
+    ]
 }
 
 /// Every rule, in the order of the catalogue.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    std::iter::empty()
+    sections().into_iter().flat_map(|(_, rules)| rules.iter().copied())
+}
+
+pub fn find(name: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.name == name)
 }
 
 /// Runs every rule on `server`. The rules of a profile report only when it is in `profiles`. A flaw
 /// in a shared definition is one finding. `workspace` only serves to name places in messages.
-pub fn check(_server: &Server, _profiles: &[Profile], _workspace: &Workspace) -> Vec<Finding> {
-    todo!()
+pub fn check(server: &Server, profiles: &[Profile], workspace: &Workspace) -> Vec<Finding> {
+    let review = Review::new(server, profiles, workspace);
+    all()
+        .filter(|rule| rule.runs_under(profiles))
+        .flat_map(|rule| merge::findings(rule, rule.drafts(&review), &review))
+        .collect()
 }

@@ -1,6 +1,23 @@
 //! Turns findings into scores, and servers into the facts that reports state.
 
-use crate::model::{Finding, Profile, Server};
+mod cost;
+mod profile;
+mod spec;
+mod tokens;
+mod tool;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+pub use cost::Cost;
+pub use profile::obstacles;
+pub use tokens::tokens;
+
+use crate::model::{Finding, Level, Server};
+use crate::rules::{self, Rule};
+
+/// A rule that fires all over a server costs no more than this many of its findings.
+const COUNTED_SERVER_FINDINGS: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -10,6 +27,30 @@ pub enum Part {
     Errors,
     Annotations,
     Name,
+}
+
+impl Part {
+    pub const ALL: [Part; 6] =
+        [Self::Description, Self::Inputs, Self::Output, Self::Errors, Self::Annotations, Self::Name];
+
+    pub fn points(self) -> f64 {
+        match self {
+            Self::Description | Self::Inputs => 25.0,
+            Self::Output | Self::Errors | Self::Annotations => 15.0,
+            Self::Name => 5.0,
+        }
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Description => "description",
+            Self::Inputs => "inputs",
+            Self::Output => "output",
+            Self::Errors => "errors",
+            Self::Annotations => "annotations",
+            Self::Name => "name",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +66,7 @@ pub struct ToolScore {
     pub total: u8,
     pub parts: Vec<PartScore>,
     /// The index of each finding that costs points, with the points that mending it would win.
+    /// Largest first; together they make up all that was lost.
     pub gains: Vec<(usize, f64)>,
     /// Whether an error or a missing description holds it under 60.
     pub is_capped: bool,
@@ -45,16 +87,67 @@ pub struct ServerScore {
     pub effective_spec: &'static str,
 }
 
-pub fn score(_server: &Server, _findings: &[Finding]) -> ServerScore {
-    todo!()
+/// A finding that counts towards a score.
+#[derive(Clone, Copy)]
+struct Charge<'a> {
+    index: usize,
+    finding: &'a Finding,
+    rule: &'static Rule,
 }
 
-pub fn grade(_score: u8) -> char {
-    todo!()
+pub fn score(server: &Server, findings: &[Finding]) -> ServerScore {
+    let by_name: FxHashMap<&str, &Rule> = rules::all().map(|rule| (rule.name, rule)).collect();
+    let mut by_tool = vec![Vec::new(); server.tools.len()];
+    let mut own = Vec::new();
+    for (index, finding) in findings.iter().enumerate() {
+        let Some(rule) = by_name.get(finding.rule) else { continue };
+        let charge = Charge { index, finding, rule };
+        if finding.tools.is_empty() {
+            own.push(charge);
+        }
+        for tool in &finding.tools {
+            by_tool.get_mut(*tool).into_iter().for_each(|charges| charges.push(charge));
+        }
+    }
+    let tools: Vec<ToolScore> = (by_tool.iter().zip(&server.tools).enumerate())
+        .map(|(index, (charges, tool))| tool::score(index, tool, charges))
+        .collect();
+    let deductions = deductions(&own);
+    let total = (!tools.is_empty()).then(|| {
+        let mean = tools.iter().map(|tool| f64::from(tool.total)).sum::<f64>() / tools.len() as f64;
+        (mean - deductions.iter().map(|(_, points)| points).sum::<f64>()).max(0.0).round() as u8
+    });
+    let tokens = tools.iter().map(|tool| tool.tokens).sum();
+    ServerScore { total, tools, deductions, tokens, effective_spec: spec::effective(server) }
 }
 
-/// Why the server does not meet the profile's static requirements; empty when it is ready.
-/// `findings` must come from a check with that profile on.
-pub fn obstacles(_profile: Profile, _server: &Server, _findings: &[Finding]) -> Vec<String> {
-    todo!()
+fn deductions(charges: &[Charge]) -> Vec<(usize, f64)> {
+    let mut by_rule: IndexMap<&str, Vec<&Charge>> = IndexMap::new();
+    for charge in charges.iter().filter(|charge| charge.rule.cost.part.is_some()) {
+        by_rule.entry(charge.rule.name).or_default().push(charge);
+    }
+    let mut deductions = Vec::new();
+    for charges in by_rule.values() {
+        let share = (COUNTED_SERVER_FINDINGS / charges.len() as f64).min(1.0);
+        deductions.extend(charges.iter().map(|charge| {
+            let points = match charge.finding.level {
+                Level::Error => 10.0,
+                Level::Warning => 3.0,
+                Level::Info => 1.0,
+                Level::Hint => 0.5,
+            };
+            (charge.index, points * share)
+        }));
+    }
+    deductions
+}
+
+pub fn grade(score: u8) -> char {
+    match score {
+        90.. => 'A',
+        80.. => 'B',
+        70.. => 'C',
+        60.. => 'D',
+        _ => 'F',
+    }
 }

@@ -1,0 +1,52 @@
+//! Writes the pages of `docs/rules` from the rules themselves.
+
+use super::{Rule, Twin, sections};
+use crate::model::Profile;
+use crate::source::Language;
+
+pub(super) fn page(rule: &Rule) -> String {
+    let fence = match rule.example.language() {
+        Language::Python => "python",
+        Language::TypeScript => "typescript",
+        Language::Rust => "rust",
+    };
+    let code = |twin| format!("```{fence}\n{}```", rule.example.source(twin));
+    let mut parts = vec![
+        format!("# {}", rule.name),
+        format!("{}.", rule.summary.trim_end_matches('.')),
+        format!("Level: {}. {}", level(rule), rule.cost.describe()),
+        format!("## What it does\n\n{}", rule.what.trim()),
+        format!("## Why it matters\n\n{}", rule.why.trim()),
+        format!("## Example\n\n{}\n\nUse instead:\n\n{}", code(Twin::Bad), code(Twin::Good)),
+    ];
+    if rule.has_fix {
+        parts.push(format!("## Fix safety\n\n{}", rule.fix.trim()));
+    }
+    parts.join("\n\n") + "\n"
+}
+
+/// The table of all rules, in Markdown.
+pub fn index() -> String {
+    let mut text = String::from(
+        "# Rules\n\n\
+         `error` means that something breaks or is dangerous, and `warning` that a model will misuse the tool. `info`\n\
+         and `hint` are advice. The tables give the highest level that a rule reports at. Rules that read English\n\
+         wording abstain on other languages. `mcp-analyzer rule NAME` prints a rule's page.\n\n\
+         These pages are generated from `src/rules`: `UPDATE_DOCS=1 cargo test --test it rules::catalogue` rewrites them.\n",
+    );
+    for (heading, rules) in sections() {
+        text += &format!("\n## {heading}\n\n| Rule | Level | Fix | Reports |\n|---|---|---|---|\n");
+        for rule in rules {
+            let fix = if rule.has_fix { "yes" } else { "" };
+            text += &format!("| [{0}]({0}.md) | {1} | {fix} | {2} |\n", rule.name, level(rule), rule.summary);
+        }
+    }
+    text
+}
+
+fn level(rule: &Rule) -> String {
+    let flag = |profile: &Profile| format!("`--profile {}`", format!("{profile:?}").to_lowercase());
+    let flags: Vec<String> = rule.profiles.iter().map(flag).collect();
+    let level = format!("`{}`", rule.level.as_str());
+    if flags.is_empty() { level } else { format!("{level}, with {}", flags.join(" or ")) }
+}

@@ -1,0 +1,69 @@
+//! A finding about one tool, before those of a shared definition are merged.
+
+use crate::model::{Intent, Level, Remedy, Safety};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub(super) span: Span,
+    pub(super) message: String,
+    pub(super) shared_message: Option<String>,
+    pub(super) level: Option<Level>,
+    pub(super) related: Vec<(Span, String)>,
+    pub(super) tool: Option<usize>,
+    pub(super) parameter: Option<String>,
+    pub(super) remedies: Vec<Remedy>,
+}
+
+impl Draft {
+    /// `message` is plain text with no backticks: the evidence, the consequence and the next step.
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self {
+            span,
+            message: message.into(),
+            shared_message: None,
+            level: None,
+            related: Vec::new(),
+            tool: None,
+            parameter: None,
+            remedies: Vec::new(),
+        }
+    }
+
+    /// Reports at this level in place of the rule's own.
+    pub fn level(mut self, level: Level) -> Self {
+        self.level = Some(level);
+        self
+    }
+
+    /// What to say when tools share the flaw and their own messages differ. Without it, the first
+    /// tool's message is followed by the names of the others.
+    pub fn when_shared(mut self, message: impl Into<String>) -> Self {
+        self.shared_message = Some(message.into());
+        self
+    }
+
+    pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
+        if span != self.span {
+            self.related.push((span, label.into()));
+        }
+        self
+    }
+
+    /// Adds an alternative; the first is the preferred one.
+    pub fn remedy(mut self, safety: Safety, title: impl Into<String>, intent: Intent) -> Self {
+        self.remedies.push(Remedy { title: title.into(), safety, intent });
+        self
+    }
+
+    /// Attributes it to the tool at this index of the server's list.
+    pub fn for_tool(mut self, index: usize) -> Self {
+        self.tool = Some(index);
+        self
+    }
+
+    pub fn for_parameter(mut self, path: &str) -> Self {
+        self.parameter = Some(path.to_owned());
+        self
+    }
+}

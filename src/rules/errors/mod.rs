@@ -1,0 +1,5 @@
+//! Rules about how a tool fails.
+
+use super::Rule;
+
+pub(super) static RULES: &[&Rule] = &[];

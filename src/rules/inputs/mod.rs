@@ -1,0 +1,5 @@
+//! Rules about parameters.
+
+use super::Rule;
+
+pub(super) static RULES: &[&Rule] = &[];

@@ -1,0 +1,72 @@
+//! Makes one finding of a flaw that several tools share.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::text::{and_list, single_line};
+use super::{Draft, Review, Rule};
+use crate::model::{Finding, Intent, Remedy};
+
+/// More evidence than this would bury the finding.
+const MAX_RELATED: usize = 8;
+
+pub(super) fn findings(rule: &Rule, drafts: Vec<Draft>, review: &Review) -> Vec<Finding> {
+    let mut groups: IndexMap<_, Vec<Draft>, FxBuildHasher> = IndexMap::default();
+    for draft in drafts {
+        groups.entry((draft.span, draft.parameter.clone())).or_default().push(draft);
+    }
+    groups.into_values().map(|group| merged(rule, group, review)).collect()
+}
+
+fn merged(rule: &Rule, mut group: Vec<Draft>, review: &Review) -> Finding {
+    // Stable, so the lead is the first of the gravest.
+    group.sort_by_key(|draft| std::cmp::Reverse(draft.level.unwrap_or(rule.level)));
+    let lead = group.remove(0);
+    let mut others: Vec<usize> = group.iter().filter_map(|draft| draft.tool).collect();
+    others.sort_unstable();
+    others.dedup();
+    others.retain(|index| Some(*index) != lead.tool);
+
+    let message = match lead.shared_message {
+        _ if others.is_empty() || group.iter().all(|draft| draft.message == lead.message) => lead.message,
+        Some(message) => message,
+        None => {
+            let names = others.iter().map(|index| &review.server.tools[*index].name);
+            format!("{} This also concerns {}.", lead.message, and_list(names))
+        }
+    };
+    let mut related = Vec::new();
+    for evidence in lead.related.iter().chain(group.iter().flat_map(|draft| &draft.related)) {
+        if related.len() < MAX_RELATED && !related.contains(evidence) {
+            related.push(evidence.clone());
+        }
+    }
+    let tools: Vec<usize> = lead.tool.into_iter().chain(others).collect();
+    let mut remedies: Vec<Remedy> = lead.remedies.into_iter().filter_map(|remedy| agreed(remedy, &group)).collect();
+    // What one handler demands must not be forced on tools that share the parameter and lack the flaw.
+    if let Some(path) = &lead.parameter
+        && remedies.iter().any(|remedy| matches!(remedy.intent, Intent::Constrain(_)))
+        && review.users_of(lead.span, path) > tools.len()
+    {
+        remedies.retain(|remedy| !matches!(remedy.intent, Intent::Constrain(_)));
+    }
+    Finding {
+        rule: rule.name,
+        level: lead.level.unwrap_or(rule.level),
+        message: single_line(message),
+        span: lead.span,
+        related,
+        tools,
+        parameter: lead.parameter,
+        remedies,
+    }
+}
+
+/// The remedy, if every other tool asks for the same change, and only as safe as it is for all.
+fn agreed(mut remedy: Remedy, others: &[Draft]) -> Option<Remedy> {
+    for draft in others {
+        let same = draft.remedies.iter().find(|theirs| theirs.intent == remedy.intent)?;
+        remedy.safety = remedy.safety.max(same.safety);
+    }
+    Some(remedy)
+}

@@ -1,0 +1,5 @@
+//! Rules about tool names.
+
+use super::Rule;
+
+pub(super) static RULES: &[&Rule] = &[];

@@ -1,0 +1,180 @@
+//! What rules read: the model, with whatever several of them need worked out once.
+
+use std::cell::OnceCell;
+use std::ops::Deref;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::text;
+use crate::model::{ArgumentUse, Fact, Json, Parameter, Profile, Server, Tool};
+use crate::source::Span;
+use crate::syntax::docstring::Docstring;
+use crate::workspace::Workspace;
+
+pub struct Review<'a> {
+    pub server: &'a Server,
+    pub profiles: &'a [Profile],
+    /// In the order of the server's tools.
+    pub tools: Vec<ToolView<'a>>,
+    workspace: &'a Workspace,
+    by_name: OnceCell<FxHashMap<&'a str, usize>>,
+    users: OnceCell<FxHashMap<(Span, String), usize>>,
+}
+
+pub struct ToolView<'a> {
+    pub index: usize,
+    pub tool: &'a Tool,
+    /// At any depth, parents first.
+    pub parameters: Vec<ParameterView<'a>>,
+    /// The words of its name, in lower case.
+    pub words: Vec<SmolStr>,
+    sections: OnceCell<Docstring>,
+    source_doc: OnceCell<Docstring>,
+    description_words: OnceCell<Vec<SmolStr>>,
+    is_english: OnceCell<bool>,
+}
+
+pub struct ParameterView<'a> {
+    pub parameter: Parameter<'a>,
+    /// The words of its name, in lower case.
+    pub words: Vec<SmolStr>,
+    /// The stated types other than null.
+    pub types: Vec<&'a str>,
+    /// What the handler does with it.
+    pub uses: Vec<&'a ArgumentUse>,
+}
+
+impl<'a> Review<'a> {
+    pub(super) fn new(server: &'a Server, profiles: &'a [Profile], workspace: &'a Workspace) -> Self {
+        let tools = server.tools.iter().enumerate().map(|(index, tool)| ToolView::new(index, tool)).collect();
+        Self { server, profiles, tools, workspace, by_name: OnceCell::new(), users: OnceCell::new() }
+    }
+
+    /// Names a place as `store.py:58`.
+    pub fn place(&self, span: Span) -> String {
+        let Some(source) = self.workspace.source(span.file) else { return "the source".to_owned() };
+        let name = source.path.file_name().unwrap_or_default().to_string_lossy();
+        format!("{name}:{}", source.line_column(span.start).0)
+    }
+
+    pub fn tool_named(&self, name: &str) -> Option<&ToolView<'a>> {
+        let by_name =
+            self.by_name.get_or_init(|| self.tools.iter().map(|view| (view.tool.name.as_str(), view.index)).collect());
+        by_name.get(name).map(|index| &self.tools[*index])
+    }
+
+    /// How many tools have the parameter that is declared at `anchor`, under this path.
+    pub(super) fn users_of(&self, anchor: Span, path: &str) -> usize {
+        let users = self.users.get_or_init(|| {
+            let mut users = FxHashMap::default();
+            for parameter in self.tools.iter().flat_map(|tool| &tool.parameters) {
+                *users.entry((parameter.anchor, parameter.path.clone())).or_default() += 1;
+            }
+            users
+        });
+        users.get(&(anchor, path.to_owned())).copied().unwrap_or_default()
+    }
+}
+
+impl<'a> ToolView<'a> {
+    pub fn new(index: usize, tool: &'a Tool) -> Self {
+        let mut uses: FxHashMap<&str, Vec<&ArgumentUse>> = FxHashMap::default();
+        for argument_use in tool.behaviour.iter().flat_map(|behaviour| &behaviour.uses) {
+            uses.entry(&argument_use.parameter).or_default().push(argument_use);
+        }
+        let view = |parameter: Parameter<'a>| ParameterView {
+            words: text::name_words(parameter.name),
+            types: parameter.schema.types(),
+            uses: uses.remove(parameter.path.as_str()).unwrap_or_default(),
+            parameter,
+        };
+        Self {
+            index,
+            tool,
+            parameters: tool.parameters().into_iter().map(view).collect(),
+            words: text::name_words(&tool.name),
+            sections: OnceCell::new(),
+            source_doc: OnceCell::new(),
+            description_words: OnceCell::new(),
+            is_english: OnceCell::new(),
+        }
+    }
+
+    /// The published description; empty when it is absent or unknown.
+    pub fn text(&self) -> &'a str {
+        self.tool.description.known().map_or("", String::as_str)
+    }
+
+    /// The published description, split into prose, `Args:` and `Returns:`.
+    pub fn sections(&self) -> &Docstring {
+        self.sections.get_or_init(|| Docstring::parse(self.text()))
+    }
+
+    /// The handler's own docstring or comment, whether or not it is published.
+    pub fn source_doc(&self) -> &Docstring {
+        match &self.tool.origin.doc {
+            Some((text, _)) if text == self.text() => self.sections(),
+            doc => {
+                self.source_doc.get_or_init(|| doc.as_ref().map(|(text, _)| Docstring::parse(text)).unwrap_or_default())
+            }
+        }
+    }
+
+    /// The words of the whole published description, in lower case.
+    pub fn description_words(&self) -> &[SmolStr] {
+        self.description_words.get_or_init(|| text::words(self.text()).collect())
+    }
+
+    /// Whether rules that read English may judge its description. True when there is none.
+    pub fn is_english(&self) -> bool {
+        *self.is_english.get_or_init(|| text::is_english(self.text()))
+    }
+
+    pub fn parameter(&self, path: &str) -> Option<&ParameterView<'a>> {
+        self.parameters.iter().find(|parameter| parameter.path == path)
+    }
+
+    /// Where a finding about its description belongs.
+    pub fn description_span(&self) -> Span {
+        self.tool.description.span().unwrap_or(self.tool.origin.anchor)
+    }
+}
+
+impl<'a> ParameterView<'a> {
+    /// Its description in the published schema.
+    pub fn description(&self) -> Fact<&'a str> {
+        self.parameter.schema.get("description").and_then(Json::as_str)
+    }
+
+    /// Whether this is its one type, null aside.
+    pub fn is_only(&self, json_type: &str) -> bool {
+        self.types == [json_type]
+    }
+
+    /// Whether its name has one of these words.
+    pub fn is_named(&self, words: &[&str]) -> bool {
+        text::has_any(&self.words, words)
+    }
+
+    /// Whether the schema surely has none of these keywords.
+    pub fn lacks(&self, keywords: &[&str]) -> bool {
+        keywords.iter().all(|keyword| self.schema.get(keyword).is_absent())
+    }
+}
+
+impl Deref for ToolView<'_> {
+    type Target = Tool;
+
+    fn deref(&self) -> &Tool {
+        self.tool
+    }
+}
+
+impl<'a> Deref for ParameterView<'a> {
+    type Target = Parameter<'a>;
+
+    fn deref(&self) -> &Parameter<'a> {
+        &self.parameter
+    }
+}

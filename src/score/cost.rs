@@ -1,0 +1,62 @@
+//! What a rule's findings take from a tool's score.
+
+use super::Part;
+use crate::rules::{ParameterView, ToolView};
+
+/// How much of a rule's points one finding costs, from 0 to 1.
+pub type Severity = fn(&ToolView, Option<&ParameterView>) -> f64;
+
+/// A finding below its rule's own level costs half, unless the rule grades it.
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub(super) part: Option<Part>,
+    pub(super) points: f64,
+    pub(super) spread: Spread,
+    pub(super) severity: Option<Severity>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Spread {
+    /// The points are lost once, however many findings there are.
+    Once,
+    Each {
+        most: f64,
+    },
+    /// The points are lost when every parameter has the flaw.
+    AmongParameters,
+}
+
+impl Cost {
+    /// Never changes a score.
+    pub const FREE: Cost = Cost { part: None, points: 0.0, spread: Spread::Once, severity: None };
+
+    /// A tool loses `points`, however often it has the flaw.
+    pub const fn once(part: Part, points: f64) -> Self {
+        Self { part: Some(part), points, ..Self::FREE }
+    }
+
+    /// A tool loses `points` for each finding, up to `most`.
+    pub const fn each(part: Part, points: f64, most: f64) -> Self {
+        Self { spread: Spread::Each { most }, ..Self::once(part, points) }
+    }
+
+    /// A tool loses the share of `points` that its flawed parameters make up.
+    pub const fn among_parameters(points: f64) -> Self {
+        Self { spread: Spread::AmongParameters, ..Self::once(Part::Inputs, points) }
+    }
+
+    pub const fn graded(self, severity: Severity) -> Self {
+        Self { severity: Some(severity), ..self }
+    }
+
+    /// A sentence for the rule's page.
+    pub fn describe(&self) -> String {
+        let Some(part) = self.part else { return "It does not change the score.".to_owned() };
+        let how = match self.spread {
+            Spread::Once => String::new(),
+            Spread::Each { most } => format!(" for each finding, {most} at most"),
+            Spread::AmongParameters => ", shared among its parameters".to_owned(),
+        };
+        format!("Costs a tool up to {} of its {} points for {}{how}.", self.points, part.points(), part.as_str())
+    }
+}
