@@ -1,6 +1,8 @@
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use super::{FileId, Span};
+use super::{Encoding, FileId, LineIndex, Span};
 
 /// JavaScript and TSX count as TypeScript: one lowering reads all three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,11 +31,14 @@ pub struct SourceFile {
     /// `None` for text and data files.
     pub language: Option<Language>,
     pub text: String,
+    /// How the text is stored on disk.
+    pub encoding: Encoding,
+    lines: OnceLock<LineIndex>,
 }
 
 impl SourceFile {
     pub fn new(id: FileId, path: PathBuf, text: String) -> Self {
-        Self { id, language: Language::of(&path), path, text }
+        Self { id, language: Language::of(&path), path, text, encoding: Encoding::Utf8, lines: OnceLock::new() }
     }
 
     /// The text under `span`; empty when the span does not fit this version of the file.
@@ -42,7 +47,27 @@ impl SourceFile {
     }
 
     /// The line and column of a byte offset, both from 1, the column in characters.
-    pub fn line_column(&self, _offset: u32) -> (u32, u32) {
-        todo!()
+    pub fn line_column(&self, offset: u32) -> (u32, u32) {
+        let start = self.line_range(offset).start;
+        let before = &self.text[start..self.text.floor_char_boundary(offset as usize).max(start)];
+        (self.lines().line_of(offset) as u32 + 1, before.chars().count() as u32 + 1)
+    }
+
+    /// The bytes of the line that holds `offset`, without its line end.
+    pub fn line_range(&self, offset: u32) -> Range<usize> {
+        self.lines().range(self.lines().line_of(offset), &self.text)
+    }
+
+    pub fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(&self.text))
+    }
+
+    /// What ends the first line, and so should end new ones.
+    pub fn line_end(&self) -> &'static str {
+        match memchr::memchr2(b'\n', b'\r', self.text.as_bytes()).map(|at| &self.text[at..]) {
+            Some(rest) if rest.starts_with("\r\n") => "\r\n",
+            Some(rest) if rest.starts_with('\r') => "\r",
+            _ => "\n",
+        }
     }
 }

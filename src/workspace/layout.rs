@@ -1,0 +1,202 @@
+//! What is where: manifests, the folders around a file, and the packages of a repository.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use jsonc_parser::JsonValue;
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::disk::{self, Kind, folder_of, name_of};
+use super::memo::Memo;
+use super::{Dependency, Resolution, Workspace, dependency, skip};
+use crate::source::Language;
+
+/// How far below the top of a repository its packages are looked for.
+const MAX_MEMBER_DEPTH: usize = 4;
+
+/// Folders by the name that other packages import them with.
+pub(super) type Members = FxHashMap<String, Vec<PathBuf>>;
+
+/// Everything that was worked out from which files exist and from manifests.
+#[derive(Default)]
+pub(super) struct Layout {
+    kinds: Memo<PathBuf, Option<Kind>>,
+    listings: Memo<PathBuf, Arc<[disk::Entry]>>,
+    surroundings: Memo<PathBuf, Arc<[PathBuf]>>,
+    manifests: Memo<PathBuf, Option<Arc<Value>>>,
+    members: Memo<(PathBuf, Language), Arc<Members>>,
+    pub ignore_files: Memo<PathBuf, Arc<ignore::gitignore::Gitignore>>,
+    pub imports: Memo<(PathBuf, String), Resolution>,
+    pub dependencies: Memo<(PathBuf, Language, String), Option<Dependency>>,
+    pub locked: Memo<(PathBuf, String), Arc<[dependency::Locked]>>,
+}
+
+impl Layout {
+    pub fn clear(&self) {
+        self.kinds.clear();
+        self.listings.clear();
+        self.surroundings.clear();
+        self.manifests.clear();
+        self.members.clear();
+        self.ignore_files.clear();
+        self.imports.clear();
+        self.locked.clear();
+        self.dependencies.clear();
+    }
+}
+
+/// The files that make a folder the root of a project.
+pub(super) fn manifest_names(language: Language) -> &'static [&'static str] {
+    match language {
+        Language::Python => &["pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "requirements.txt"],
+        Language::TypeScript => &["package.json", "deno.json", "deno.jsonc"],
+        Language::Rust => &["Cargo.toml"],
+    }
+}
+
+pub(super) const LANGUAGES: [Language; 3] = [Language::Python, Language::TypeScript, Language::Rust];
+
+pub(super) fn is_manifest(name: &str) -> bool {
+    LANGUAGES.iter().any(|language| manifest_names(*language).contains(&name))
+}
+
+/// Whether a change to this file can alter projects, imports or dependencies.
+pub fn shapes_project(path: &Path) -> bool {
+    let name = name_of(path);
+    is_manifest(name)
+        || name == ".gitignore"
+        || LANGUAGES.iter().any(|language| dependency::lock_names(*language).contains(&name))
+        || dependency::is_requirements_file(path)
+        || (name.ends_with(".json") && (name.starts_with("tsconfig") || name.starts_with("jsconfig")))
+}
+
+/// A home or temporary folder, or the root: what lies there belongs to no one project.
+pub(super) fn is_common_ground(folder: &Path) -> bool {
+    static COMMON: OnceLock<Vec<PathBuf>> = OnceLock::new();
+    let common = COMMON.get_or_init(|| {
+        let usual = ["/tmp", "/var/tmp", "/private/tmp", "/home", "/Users"].map(PathBuf::from);
+        std::env::home_dir().into_iter().chain([std::env::temp_dir()]).chain(usual).collect()
+    });
+    folder.parent().is_none() || common.iter().any(|known| known == folder)
+}
+
+impl Workspace {
+    pub(super) fn kind(&self, path: &Path) -> Option<Kind> {
+        self.layout.kinds.get(path, || disk::kind_of(path))
+    }
+
+    /// Whether there is a file at `path`, on disk or unsaved.
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.kind(path) == Some(Kind::File) || self.files.is_open(path)
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(Kind::Folder)
+    }
+
+    pub(super) fn first_file(&self, candidates: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
+        candidates.into_iter().find(|path| self.is_file(path))
+    }
+
+    /// Empty when the folder cannot be read.
+    pub(super) fn entries(&self, folder: &Path) -> Arc<[disk::Entry]> {
+        self.layout.listings.get(folder, || disk::list(folder).unwrap_or_default().into())
+    }
+
+    /// `folder` and those above it that can belong to its project, nearest first.
+    pub(super) fn surroundings(&self, folder: &Path) -> Arc<[PathBuf]> {
+        self.layout.surroundings.get(folder, || {
+            let above = folder
+                .parent()
+                .filter(|parent| !is_common_ground(folder) && !is_common_ground(parent) && !self.is_repository(folder));
+            let above = above.map(|parent| self.surroundings(parent)).unwrap_or_default();
+            std::iter::once(folder.to_owned()).chain(above.iter().cloned()).collect()
+        })
+    }
+
+    pub(super) fn is_repository(&self, folder: &Path) -> bool {
+        self.kind(&folder.join(".git")).is_some()
+    }
+
+    pub(super) fn has_manifest(&self, folder: &Path, language: Language) -> bool {
+        manifest_names(language).iter().any(|name| self.is_file(&folder.join(name)))
+    }
+
+    /// The nearest folder, from `folder` up, that has a manifest for `language`.
+    pub(super) fn manifest_root(&self, folder: &Path, language: Language) -> Option<PathBuf> {
+        self.surroundings(folder).iter().find(|folder| self.has_manifest(folder, language)).cloned()
+    }
+
+    /// A JSON (comments allowed) or TOML manifest. `None` when it is missing or malformed.
+    pub(super) fn manifest(&self, path: &Path) -> Option<Arc<Value>> {
+        self.layout.manifests.get(path, || {
+            let source = self.is_file(path).then(|| self.read(path).ok())??;
+            let value = if name_of(path).contains(".json") {
+                plain_json(jsonc_parser::parse_to_value(&source.text, &Default::default()).ok()??)
+            } else {
+                toml::from_str(&source.text.replace("\r\n", "\n").replace('\r', "\n")).ok()?
+            };
+            Some(Arc::new(value))
+        })
+    }
+
+    /// The packages of the repository around `from`. `names` gives those that a package's folder offers.
+    pub(super) fn members(
+        &self,
+        from: &Path,
+        language: Language,
+        names: impl Fn(&Path) -> Vec<(String, PathBuf)>,
+    ) -> Arc<Members> {
+        let around = self.surroundings(folder_of(from));
+        let top = around.iter().rev().find(|folder| self.is_repository(folder) || self.has_manifest(folder, language));
+        let Some(top) = top.filter(|top| !is_common_ground(top)) else { return Arc::default() };
+        self.layout.members.get(&(top.clone(), language), || {
+            let mut members = Members::default();
+            let mut pending = vec![(top.clone(), 0)];
+            while let Some((folder, depth)) = pending.pop() {
+                let entries = disk::list(&folder).unwrap_or_default();
+                if manifest_names(language).iter().any(|name| disk::holds(&entries, name)) {
+                    names(&folder).into_iter().for_each(|(name, path)| members.entry(name).or_default().push(path));
+                }
+                if depth < MAX_MEMBER_DEPTH && !skip::is_installed(&entries) {
+                    let inner = entries.into_iter().filter(|entry| entry.kind == Kind::Folder && !entry.is_link);
+                    pending.extend(inner.filter(|e| skip::may_hold_packages(&e.name)).map(|e| (e.path, depth + 1)));
+                }
+            }
+            Arc::new(members)
+        })
+    }
+
+    /// The name and version in the nearest manifest.
+    pub fn package(&self, from: &Path) -> (Option<String>, Option<String>) {
+        let Some(language) = self.language(from) else { return (None, None) };
+        let (file, tables): (_, &[_]) = match language {
+            Language::Python => ("pyproject.toml", &["/project", "/tool/poetry"]),
+            Language::TypeScript => ("package.json", &[""]),
+            Language::Rust => ("Cargo.toml", &["/package", "/workspace/package"]),
+        };
+        let field = |folder: &Path, key: &str| {
+            let manifest = self.manifest(&folder.join(file))?;
+            tables.iter().find_map(|table| Some(manifest.pointer(table)?.get(key)?.as_str()?.to_owned()))
+        };
+        let Some(root) = self.manifest_root(folder_of(from), language) else { return (None, None) };
+        let inherited = || self.surroundings(&root).iter().find_map(|folder| field(folder, "version"));
+        (field(&root, "name"), if language == Language::Rust { inherited() } else { field(&root, "version") })
+    }
+}
+
+fn plain_json(value: JsonValue<'_>) -> Value {
+    match value {
+        JsonValue::String(text) => Value::String(text.into_owned()),
+        JsonValue::Boolean(value) => Value::Bool(value),
+        JsonValue::Array(items) => items.into_iter().map(plain_json).collect(),
+        JsonValue::Object(members) => {
+            let mut members: Vec<_> = members.into_iter().map(|(key, value)| (key, plain_json(value))).collect();
+            members.sort_by(|a, b| a.0.cmp(&b.0));
+            members.into_iter().collect()
+        }
+        // No number in a manifest matters here.
+        JsonValue::Number(_) | JsonValue::Null => Value::Null,
+    }
+}
