@@ -1,1 +1,130 @@
 //! The one entry point that the command line and the language server share.
+//!
+//! [`analyse`] does everything for a list of paths. An editor keeps each [`ProjectAnalysis`],
+//! redoes one with [`analyse_project`], and merges them with [`select`].
+
+mod ignores;
+mod project;
+mod saved;
+mod selection;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub use ignores::{IgnoreScope, ignore_edit};
+pub use project::{ProjectAnalysis, Reviewed, Visibility, analyse_project};
+pub use saved::is_saved_reply;
+pub use selection::{ServerView, select};
+
+use crate::config::Configuration;
+use crate::eval::STACK_SIZE;
+use crate::workspace::{FileProblem, Project, Survey, Workspace};
+
+#[derive(Clone, Copy, Default)]
+pub struct Options<'a> {
+    /// Fill in [`Reviewed::edits`].
+    pub with_edits: bool,
+    /// Told how many projects are done, and of how many.
+    pub progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
+}
+
+/// All that was found under some paths.
+#[derive(Debug)]
+pub struct Analysis {
+    pub projects: Vec<ProjectAnalysis>,
+    /// Files that were given up, sorted.
+    pub problems: Vec<FileProblem>,
+    /// How many source files and saved replies lie under the paths.
+    pub file_count: usize,
+    /// Folders that were passed over as build output.
+    pub build_output: Vec<PathBuf>,
+    selection: Vec<selection::Selected>,
+}
+
+impl Analysis {
+    /// What belongs to the named paths, each server, tool and finding once, in order of place.
+    pub fn servers(&self) -> Vec<ServerView<'_>> {
+        self.selection.iter().map(|selected| selected.view(&self.projects[selected.project])).collect()
+    }
+}
+
+/// Analyses files, folders and saved replies, given as [`absolute`](crate::workspace::absolute)
+/// paths. It fails only when one of them cannot be used. Look at [`Configuration::errors`] afterwards.
+pub fn analyse(
+    workspace: &Workspace,
+    configuration: &Configuration,
+    paths: &[PathBuf],
+    options: Options,
+) -> Result<Analysis, FileProblem> {
+    on_large_stack(|| {
+        let (replies, sources): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|at| is_saved_reply(workspace, at));
+        let is_excluded = |path: &Path| configuration.is_excluded(workspace, path);
+        let Survey { projects, file_count, build_output, mut problems } = workspace.survey(&sources, &is_excluded)?;
+        let mut projects = analyse_projects(workspace, configuration, &projects, options);
+        for reply in &replies {
+            projects.push(project::analyse_reply(workspace, configuration, reply)?);
+        }
+        let is_named = |file: &Path| {
+            let named = paths.iter().filter(|named| file.starts_with(named));
+            named.into_iter().any(|named| is_excluded(named) || !is_excluded(file))
+        };
+        problems.extend(
+            projects.iter().flat_map(|project| project.problems.iter().cloned()).filter(|problem| {
+                is_named(&problem.path) || paths.iter().any(|named| named.starts_with(&problem.path))
+            }),
+        );
+        problems.sort();
+        problems.dedup();
+        let selection = selection::choose(workspace, &Vec::from_iter(&projects), &is_named);
+        Ok(Analysis { projects, problems, file_count: file_count + replies.len(), build_output, selection })
+    })
+}
+
+/// Analyses projects on all cores, and frees each one's files when it is done, unless it is the
+/// only one. The calling thread takes part, so it needs [`STACK_SIZE`].
+pub fn analyse_projects(
+    workspace: &Workspace,
+    configuration: &Configuration,
+    projects: &[Project],
+    options: Options,
+) -> Vec<ProjectAnalysis> {
+    let (next, finished) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let work = || {
+        let mut done = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(project) = projects.get(index) else { return done };
+            let mut analysis = analyse_project(workspace, configuration, project);
+            if options.with_edits {
+                analysis.work_out_edits(workspace);
+            }
+            if projects.len() > 1 {
+                workspace.release(&project.files);
+            }
+            done.push((index, analysis));
+            options.progress.inspect(|tell| tell(finished.fetch_add(1, Ordering::Relaxed) + 1, projects.len()));
+        }
+    };
+    let threads = if projects.len() > 1 { rayon::current_num_threads().min(projects.len()) } else { 1 };
+    let mut done = std::thread::scope(|scope| {
+        let start = |_| std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).ok();
+        let others: Vec<_> = (1..threads).filter_map(start).collect();
+        let mut done = work();
+        done.extend(others.into_iter().flat_map(join));
+        done
+    });
+    done.sort_by_key(|(index, _)| *index);
+    done.into_iter().map(|(_, analysis)| analysis).collect()
+}
+
+/// Runs `work` on a thread with the stack that analysis needs; on this one if the system refuses.
+pub fn on_large_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &work);
+        thread.map_or_else(|_| work(), join)
+    })
+}
+
+fn join<T>(thread: std::thread::ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

@@ -1,0 +1,162 @@
+//! The analysis of one project: discover, check, score, and decide what to show.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::ignores::Ignores;
+use super::saved;
+use crate::config::{Configuration, Settings};
+use crate::fix::{self, Edit};
+use crate::model::{Finding, Profile, Server};
+use crate::rules;
+use crate::score::{self, ServerScore};
+use crate::sdk::{self, DiscoveryOptions};
+use crate::source::{SourceFile, Span};
+use crate::workspace::{FileProblem, Project, Workspace, panic_message};
+
+#[derive(Debug, Default)]
+pub struct ProjectAnalysis {
+    pub servers: Vec<Reviewed>,
+    /// FastAPI routes that nothing publishes as tools.
+    pub plain_routes: usize,
+    /// Every file that was read to get here, inside the project or not.
+    pub files_read: Vec<PathBuf>,
+    pub problems: Vec<FileProblem>,
+    /// The versions of the files that tools and findings lie in, kept alive for reports.
+    pub sources: Vec<Arc<SourceFile>>,
+    /// The rule names, in ignore comments, that hide a finding of this project.
+    pub(super) used_ignores: FxHashSet<Span>,
+}
+
+/// A server with its findings and its score.
+#[derive(Debug)]
+pub struct Reviewed {
+    pub server: Server,
+    /// Hidden ones too, since the score counts them and refers to them by index. Each has the level
+    /// that the settings give it.
+    pub findings: Vec<Finding>,
+    /// For each finding.
+    pub visibility: Vec<Visibility>,
+    /// For each finding, the edits of its preferred remedy. Empty unless they were asked for.
+    pub edits: Vec<Option<Vec<Edit>>>,
+    /// No setting or comment changes it.
+    pub score: ServerScore,
+    /// For each profile that is on, why the server is not ready for it.
+    pub obstacles: Vec<(Profile, Vec<String>)>,
+    /// Those of the file that makes the server.
+    pub settings: Arc<Settings>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visibility {
+    Shown,
+    /// Its rule is off there.
+    Disabled,
+    /// By a comment.
+    Ignored,
+}
+
+/// Needs the stack that [`crate::eval::STACK_SIZE`] gives. A panic becomes one of the problems.
+pub fn analyse_project(workspace: &Workspace, configuration: &Configuration, project: &Project) -> ProjectAnalysis {
+    let attempt = catch_unwind(AssertUnwindSafe(|| {
+        let settings = configuration.for_folder(workspace, &project.root);
+        let options = DiscoveryOptions { routes: settings.routes, factories: settings.factories.clone() };
+        let found = sdk::discover(workspace, project, &options);
+        let reviewed = review(workspace, configuration, found.servers, &project.files);
+        let (plain_routes, files_read, problems) = (found.plain_routes, found.files_read, found.problems);
+        ProjectAnalysis { plain_routes, files_read, problems, ..reviewed }
+    }));
+    attempt.unwrap_or_else(|panic| ProjectAnalysis {
+        files_read: project.files.clone(),
+        problems: vec![FileProblem::new(&project.root, panic_message(&*panic))],
+        ..ProjectAnalysis::default()
+    })
+}
+
+pub(super) fn analyse_reply(
+    workspace: &Workspace,
+    configuration: &Configuration,
+    path: &Path,
+) -> Result<ProjectAnalysis, FileProblem> {
+    let server = saved::server(&*workspace.read(path)?)?;
+    Ok(ProjectAnalysis { files_read: vec![path.to_owned()], ..review(workspace, configuration, vec![server], &[]) })
+}
+
+fn review(
+    workspace: &Workspace,
+    configuration: &Configuration,
+    servers: Vec<Server>,
+    files: &[PathBuf],
+) -> ProjectAnalysis {
+    let mut ignores = Ignores::new(workspace);
+    let mut reviewed = Vec::new();
+    for server in servers {
+        let Some(home) = workspace.source(server.anchor.file) else { continue };
+        let settings = configuration.for_file(workspace, &home.path);
+        let findings = rules::check(&server, &settings.profiles, workspace);
+        let score = score::score(&server, &findings);
+        let obstacles = settings.profiles.iter().map(|&it| (it, score::obstacles(it, &server, &findings))).collect();
+        let visibility = ignores.apply(&server, &findings);
+        reviewed.push(Reviewed { server, findings, visibility, edits: Vec::new(), score, obstacles, settings });
+    }
+    if let Some(first) = reviewed.first_mut() {
+        first.findings.extend(ignores.unused(files));
+        first.visibility.resize(first.findings.len(), Visibility::Shown);
+    }
+    reviewed.iter_mut().for_each(|reviewed| reviewed.apply_settings(workspace, configuration));
+    let files: FxHashSet<_> = reviewed.iter().flat_map(Reviewed::spans).map(|span| span.file).collect();
+    let sources = files.into_iter().filter_map(|file| workspace.source(file)).collect();
+    ProjectAnalysis { servers: reviewed, sources, used_ignores: ignores.used, ..ProjectAnalysis::default() }
+}
+
+impl Reviewed {
+    fn apply_settings(&mut self, workspace: &Workspace, configuration: &Configuration) {
+        let mut last: Option<(Arc<SourceFile>, Arc<Settings>)> = None;
+        for (finding, visibility) in self.findings.iter_mut().zip(&mut self.visibility) {
+            if last.as_ref().is_none_or(|(source, _)| source.id != finding.span.file) {
+                let with_settings =
+                    |source: Arc<SourceFile>| (source.clone(), configuration.for_file(workspace, &source.path));
+                last = workspace.source(finding.span.file).map(with_settings);
+            }
+            let Some((source, settings)) = &last else { continue };
+            match settings.level(finding.rule, finding.level, &source.path) {
+                Some(level) => finding.level = level,
+                None => *visibility = Visibility::Disabled,
+            }
+        }
+    }
+
+    fn spans(&self) -> impl Iterator<Item = Span> {
+        let tools = self.server.tools.iter().map(|tool| tool.origin.anchor);
+        tools.chain(self.findings.iter().map(|finding| finding.span)).chain([self.server.anchor])
+    }
+
+    /// The findings that no setting or comment hides, with their indices.
+    pub fn shown(&self) -> impl Iterator<Item = (usize, &Finding)> {
+        self.findings.iter().enumerate().filter(|(index, _)| self.visibility[*index] == Visibility::Shown)
+    }
+}
+
+impl ProjectAnalysis {
+    pub(super) fn work_out_edits(&mut self, workspace: &Workspace) {
+        for reviewed in &mut self.servers {
+            let mut edits = vec![None; reviewed.findings.len()];
+            for (index, finding) in reviewed.shown() {
+                let Some(remedy) = finding.remedies.first() else { continue };
+                match catch_unwind(AssertUnwindSafe(|| {
+                    fix::edits(workspace, &reviewed.server, finding, &remedy.intent)
+                })) {
+                    Ok(found) => edits[index] = found,
+                    Err(panic) => {
+                        let source = workspace.source(finding.span.file);
+                        self.problems.extend(source.map(|file| FileProblem::new(&file.path, panic_message(&*panic))));
+                    }
+                }
+            }
+            reviewed.edits = edits;
+        }
+    }
+}
