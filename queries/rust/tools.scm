@@ -1,0 +1,11 @@
+; #[tool], #[rmcp::tool_router]
+(attribute
+  [(identifier) @name (scoped_identifier name: (identifier) @name)]
+  (#any-of? @name "tool" "mcp_tool" "tool_router" "tool_handler")) @registration
+
+; Tool::new(..), Tool { .. }, also as the bare tokens of a macro's arguments
+([(identifier) (type_identifier)] @definition (#any-of? @definition "Tool" "ToolBuilder"))
+
+((string_content) @definition (#eq? @definition "inputSchema"))
+
+((string_content) @method (#any-of? @method "tools/list" "tools/call"))

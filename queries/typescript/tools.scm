@@ -1,0 +1,10 @@
+; server.registerTool("a", ..), registerAppTool(server, "a", ..)
+(call_expression
+  function: [(identifier) @name (member_expression property: (property_identifier) @name)]
+  (#any-of? @name
+    "registerTool" "registerToolTask" "registerAppTool" "tool" "addTool" "addTools" "setRequestHandler")) @registration
+
+([(property_identifier) (shorthand_property_identifier) (string_fragment)] @definition
+  (#eq? @definition "inputSchema"))
+
+((string_fragment) @method (#any-of? @method "tools/list" "tools/call"))

@@ -1,0 +1,44 @@
+//! Lowers flat syntax trees to [`ir`](super::ir).
+
+mod build;
+mod literal;
+mod node;
+mod python;
+mod rust;
+mod typescript;
+
+use std::cell::{Cell, RefCell};
+
+use node::{Context, View};
+pub(super) use rust::Fragments;
+
+use super::flat::FlatTree;
+use super::ir::{Expr, Stmt};
+use crate::source::{FileId, Language, Span};
+
+/// How many nodes even the smallest file may lower twice, as a `case` that falls through does.
+const FREE_REPEATS: usize = 10_000;
+
+fn context<'a>(tree: &FlatTree, old_fragments: Option<&'a Fragments>) -> Context<'a> {
+    Context { repeats_left: Cell::new(FREE_REPEATS + tree.nodes.len()), fragments: RefCell::default(), old_fragments }
+}
+
+/// The statements of a file, and the macro arguments that were parsed on the way.
+pub(super) fn file(tree: &FlatTree, text: &str, file: FileId, old: Option<&Fragments>) -> (Vec<Stmt>, Fragments) {
+    let context = context(tree, old);
+    let view = View::of_file(&context, tree, text, file);
+    let body = match tree.grammar.language() {
+        Language::Python => python::statements(view.root()),
+        Language::TypeScript => typescript::statements(view.root()),
+        Language::Rust => rust::statements(view.root()),
+    };
+    (body, context.fragments.take())
+}
+
+/// The one expression that a Python text holds, with `span` for every part.
+pub(super) fn python_expression(tree: &FlatTree, text: &str, span: Span) -> Option<Expr> {
+    let context = context(tree, None);
+    let view = View::new(&context, tree, text, span).pinned();
+    let root = view.root();
+    (root.parts().count() == 1).then(|| python::expr(root.part(0).part(0)))
+}

@@ -1,0 +1,189 @@
+//! Python expressions, types and strings.
+
+use std::borrow::Cow;
+
+use super::{parameters, pattern};
+use crate::source::Language;
+use crate::syntax::ir::*;
+use crate::syntax::lower::node::Node;
+use crate::syntax::lower::{build, literal};
+
+pub(in crate::syntax::lower) fn expr(node: Node) -> Expr {
+    node.expr(match node.kind() {
+        "identifier" => ExprKind::Name(node.name()),
+        "attribute" | "member_type" => build::member(expr(node.part(0)), node.last_part()),
+        "call" => build::call(expr(node.get("function")), arguments(node.get("arguments"))),
+        "string" => text(std::iter::once(node)),
+        "concatenated_string" => text(node.parts()),
+        "type" | "parenthesized_expression" if node.items().count() == 1 => return expr(node.part(0)),
+        "await" => return build::awaited(expr(node.part(0))),
+        "integer" | "float" => literal::number(node.text()),
+        "true" => ExprKind::Bool(true),
+        "false" => ExprKind::Bool(false),
+        "none" => ExprKind::Null,
+        "ellipsis" => ExprKind::Ellipsis,
+        "subscript" => subscript(node),
+        "generic_type" => build::index(expr(node.part(0)), node.part(1).items().map(expr).collect()),
+        "list" | "list_pattern" => build::list(ListKind::List, node, expr),
+        "tuple" | "expression_list" | "pattern_list" | "tuple_pattern" => build::list(ListKind::Tuple, node, expr),
+        "set" => build::list(ListKind::Set, node, expr),
+        "list_splat" | "splat_type" | "list_splat_pattern" => build::spread(expr(node.part(0))),
+        "dictionary" => ExprKind::Object(node.items().map(entry).collect()),
+        "binary_operator" | "boolean_operator" => build::infix(node, expr),
+        "union_type" => build::binary("|", expr(node.part(0)), expr(node.part(1))),
+        "comparison_operator" => return comparison(node),
+        "not_operator" => build::unary(UnaryOp::Not, expr(node.part(0))),
+        "unary_operator" if node.has("-") => build::unary(UnaryOp::Negate, expr(node.part(0))),
+        "unary_operator" if node.has("+") => expr(node.part(0)).kind,
+        "conditional_expression" => build::conditional(expr(node.part(1)), expr(node.part(0)), expr(node.part(2))),
+        "named_expression" => build::assign(expr(node.get("name")), expr(node.get("value"))),
+        "augmented_assignment" => build::compound_assign(node, expr),
+        "lambda" => {
+            let body = Some(build::value_block(expr(node.get("body"))));
+            return build::function(FunctionKind::Closure, parameters(node.get("parameters")), body, node.span())
+                .into();
+        }
+        "list_comprehension" | "set_comprehension" | "generator_expression" | "dictionary_comprehension" => {
+            comprehension(node)
+        }
+        "yield" => ExprKind::Yield(node.parts().next().map(|value| {
+            Box::new(if node.has("from") { value.expr(build::spread(expr(value))) } else { expr(value) })
+        })),
+        _ => ExprKind::Other(node.items().map(expr).collect()),
+    })
+}
+
+/// One expression, or several that commas make a tuple.
+pub(super) fn sequence<'a>(parent: Node, parts: impl Iterator<Item = Node<'a>>) -> Expr {
+    let mut items: Vec<Expr> = parts.map(expr).collect();
+    match (items.first(), items.last()) {
+        _ if items.len() == 1 && !parent.has(",") => items.remove(0),
+        (Some(first), Some(last)) => {
+            Expr { span: first.span.through(last.span), kind: ExprKind::List(ListKind::Tuple, items) }
+        }
+        _ => build::unknown(parent.span()),
+    }
+}
+
+pub(super) fn arguments(node: Node) -> Vec<Arg> {
+    if node.kind() == "generator_expression" {
+        return vec![build::positional(expr(node))];
+    }
+    let argument = |item: Node| match item.kind() {
+        "keyword_argument" => Arg { kind: ArgKind::Named(item.get("name").ident()), value: expr(item.get("value")) },
+        "list_splat" => Arg { kind: ArgKind::Spread, value: expr(item.part(0)) },
+        "dictionary_splat" => Arg { kind: ArgKind::Keywords, value: expr(item.part(0)) },
+        "ERROR" => Arg { kind: ArgKind::Keywords, value: expr(item) },
+        _ => build::positional(expr(item)),
+    };
+    node.items().map(argument).collect()
+}
+
+fn entry(node: Node) -> Entry {
+    match node.kind() {
+        "pair" => Entry::Pair(expr(node.get("key")), expr(node.get("value"))),
+        "dictionary_splat" => Entry::Spread(expr(node.part(0))),
+        _ => Entry::Spread(expr(node)),
+    }
+}
+
+fn subscript(node: Node) -> ExprKind {
+    let object = expr(node.get("value"));
+    let slice = node.get("subscript");
+    if slice.kind() != "slice" || node.has(",") {
+        return build::index(object, node.fields("subscript").map(expr).collect());
+    }
+    let mut bounds = [None, None, None];
+    let mut position = 0;
+    for child in slice.children().filter(|child| !child.is_trivia()) {
+        match child.kind() {
+            ":" => position += 1,
+            _ => bounds[position.min(2)] = Some(expr(child)),
+        }
+    }
+    match bounds {
+        [start, end, None] => {
+            ExprKind::Slice { object: Box::new(object), start: start.map(Box::new), end: end.map(Box::new) }
+        }
+        _ => ExprKind::Other(std::iter::once(object).chain(bounds.into_iter().flatten()).collect()),
+    }
+}
+
+fn comparison(node: Node) -> Expr {
+    let pairs = node.parts().zip(node.parts().skip(1)).zip(node.fields("operators").filter(|op| is_operator(*op)));
+    let terms = pairs.enumerate().map(|(position, ((left, right), operator))| {
+        let first = if position == 0 || left.may_repeat() { expr(left) } else { build::unknown(left.span()) };
+        Expr { kind: build::binary(operator.kind(), first, expr(right)), span: left.span().through(right.span()) }
+    });
+    build::conjunction(terms, node.span())
+}
+
+fn is_operator(node: Node) -> bool {
+    build::operator(node.kind()).is_some()
+}
+
+fn comprehension(node: Node) -> ExprKind {
+    let body = node.get("body");
+    let (key, element) = match body.kind() {
+        "pair" => (Some(expr(body.get("key"))), expr(body.get("value"))),
+        _ => (None, expr(body)),
+    };
+    let clause = |clause: Node| match clause.kind() {
+        "for_in_clause" => Clause::For(pattern::loop_target(clause.get("left")), expr(clause.get("right"))),
+        "if_clause" => Clause::If(expr(clause.part(0))),
+        _ => Clause::If(expr(clause)),
+    };
+    ExprKind::Comprehension(Box::new(Comprehension {
+        key,
+        element,
+        clauses: node.items().skip(1).map(clause).collect(),
+    }))
+}
+
+/// Adjacent literals, joined. Bytes are no text, so they are unknown.
+fn text<'a>(literals: impl Iterator<Item = Node<'a>>) -> ExprKind {
+    let mut parts = Vec::new();
+    let mut is_template = false;
+    for string in literals {
+        let prefix = string.part(0).text();
+        if prefix.contains(['b', 'B']) {
+            return ExprKind::Other(Vec::new());
+        }
+        let is_formatted = prefix.contains(['f', 'F', 't', 'T']);
+        is_template |= is_formatted;
+        for part in string.items() {
+            match part.kind() {
+                "string_start" | "string_end" => {}
+                "string_content" => parts.push(content(part, prefix.contains(['r', 'R']), is_formatted)),
+                _ => parts.push(interpolation(part)),
+            }
+        }
+    }
+    if is_template {
+        return ExprKind::Template(parts);
+    }
+    if parts.len() == 1 {
+        return parts.remove(0).kind;
+    }
+    let texts = parts.iter().map(|part| if let ExprKind::Str(text) = &part.kind { Some(text.as_str()) } else { None });
+    texts.collect::<Option<String>>().map_or(ExprKind::Template(parts), |text| ExprKind::Str(text.into()))
+}
+
+fn content(node: Node, is_raw: bool, is_formatted: bool) -> Expr {
+    let mut text = Cow::Borrowed(node.text());
+    if is_formatted && text.contains(['{', '}']) {
+        text = text.replace("{{", "{").replace("}}", "}").into();
+    }
+    let value = if is_raw { Some(literal::unix_lines(&text)) } else { literal::unescape(&text, Language::Python) };
+    value.map_or_else(|| build::unknown(node.span()), |value| build::string(value, node.span()))
+}
+
+fn interpolation(node: Node) -> Expr {
+    let value = expr(node.get("expression"));
+    let is_converted = node.field("type_conversion").is_some_and(|conversion| conversion.text() != "!s");
+    if !is_converted && !node.has("=") && !node.has("format_specifier") {
+        return value;
+    }
+    let nested = node.get("format_specifier").parts().map(|inner| expr(inner.get("expression")));
+    Expr { span: value.span, kind: ExprKind::Other(std::iter::once(value).chain(nested).collect()) }
+}
