@@ -1,1 +1,69 @@
 //! The command line.
+
+mod arguments;
+mod baseline;
+mod check;
+mod console;
+mod input;
+mod rule;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use self::arguments::{Arguments, Command, ListFormat, Tools};
+use self::console::Console;
+use self::input::Input;
+use crate::report::{self, Report};
+use crate::{analysis, lsp};
+
+/// How a command ends that was able to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Passed,
+    Failed,
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    if matches!(arguments.command, Command::Server { .. }) {
+        return lsp::serve();
+    }
+    let console = Console::new(arguments.color);
+    match analysis::on_large_stack(|| run(&arguments.command, &console)) {
+        Ok(Outcome::Passed) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::from(1),
+        Err(error) => {
+            console.error(&format!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: &Command, console: &Console) -> Result<Outcome> {
+    match command {
+        Command::Check(arguments) => return check::run(arguments, console),
+        Command::Tools(arguments) => tools(arguments, console)?,
+        Command::Rule { name } => rule::run(name.as_deref(), console)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), env!("CARGO_PKG_NAME"), &mut script);
+            console.write(&script)?;
+        }
+        Command::Server { .. } => unreachable!("the server keeps the main thread"),
+    }
+    Ok(Outcome::Passed)
+}
+
+fn tools(arguments: &Tools, console: &Console) -> Result<()> {
+    let input = Input::new(&arguments.sources, arguments.settings.overrides(), false)?;
+    let analysis = input.analyse(console)?;
+    let report = Report::new(&input.workspace, &analysis, &input.folder);
+    match arguments.output_format {
+        ListFormat::Table => console.print(&report::tool_table(&report))?,
+        ListFormat::Json => console.write(report::tool_list(&report).as_bytes())?,
+    }
+    report.absence().inspect(|why| console.note(why));
+    Ok(())
+}

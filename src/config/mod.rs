@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 pub use parse::{ConfigError, rule_named, unknown_name};
 pub use schema::json_schema;
-pub use settings::{Overrides, PROFILES, Settings, profile_name};
+pub use settings::{FailOn, Overrides, PROFILES, Settings, profile_name};
 
 use crate::workspace::Workspace;
 

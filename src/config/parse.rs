@@ -8,7 +8,7 @@ use ignore::gitignore::GitignoreBuilder;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::settings::{LEVELS, PROFILES, Patterns, RuleChoice, Settings, profile_name};
+use super::settings::{FailOn, LEVELS, PROFILES, Patterns, RuleChoice, Settings, profile_name};
 use crate::model::Level;
 use crate::rules;
 use crate::source::{SourceFile, Span};
@@ -114,7 +114,7 @@ fn top_level(entries: &DeTable, folder: &Path) -> Result<Settings, Mistake> {
             "per-path" => settings.per_path = list(item, |item| per_path(item, folder))?,
             "routes" => settings.routes = item.get_ref().as_bool().ok_or_else(|| expected(item, "true or false"))?,
             "factories" => settings.factories = list(item, |item| string(item).map(str::to_owned))?,
-            "fail-on" => settings.fail_on = Some(level(item)?),
+            "fail-on" => settings.fail_on = Some(one_of(item, "level", &FailOn::ALL, FailOn::as_str)?),
             "min-score" => settings.min_score = Some(score(item)?),
             "baseline" => settings.baseline = Some(normalize(&folder.join(string(item)?))),
             _ => {}

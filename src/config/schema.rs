@@ -1,7 +1,7 @@
 use serde_json::{Map, Value, json};
 
 use super::parse::{KEYS, PER_PATH_KEYS};
-use super::settings::{LEVELS, PROFILES, profile_name};
+use super::settings::{FailOn, LEVELS, PROFILES, profile_name};
 use crate::model::Level;
 use crate::rules;
 
@@ -51,7 +51,10 @@ fn property(key: &str) -> Value {
         ),
         "routes" => ("Review plain FastAPI routes as the tools that they would become.", json!({"type": "boolean"})),
         "factories" => ("The project's own functions or classes whose record argument defines a tool.", strings),
-        "fail-on" => ("The mildest level that fails `check`.", json!({"allOf": [level], "default": "warning"})),
+        "fail-on" => (
+            "The mildest level that fails `check`.",
+            json!({"enum": FailOn::ALL.map(FailOn::as_str), "default": FailOn::DEFAULT.as_str()}),
+        ),
         "min-score" => (
             "Fail `check` when a server scores less, or when no tool is found.",
             json!({"type": "integer", "minimum": 0, "maximum": 100}),

@@ -16,13 +16,27 @@ pub fn profile_name(profile: Profile) -> &'static str {
     }
 }
 
+/// The mildest level that fails a check; `None` when no finding does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FailOn(pub Option<Level>);
+
+impl FailOn {
+    pub const DEFAULT: Self = Self(Some(Level::Warning));
+    pub const ALL: [Self; 5] =
+        [Self(Some(Level::Error)), Self::DEFAULT, Self(Some(Level::Info)), Self(Some(Level::Hint)), Self(None)];
+
+    pub fn as_str(self) -> &'static str {
+        self.0.map_or("never", Level::as_str)
+    }
+}
+
 /// What one configuration file says, with the flags laid over it.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub profiles: Vec<Profile>,
     pub routes: bool,
     pub factories: Vec<String>,
-    pub fail_on: Option<Level>,
+    pub fail_on: Option<FailOn>,
     pub min_score: Option<u8>,
     pub baseline: Option<PathBuf>,
     pub(super) rules: RuleChoice,
@@ -42,7 +56,7 @@ pub struct Overrides {
     pub ignore: Vec<&'static str>,
     pub profiles: Vec<Profile>,
     pub routes: bool,
-    pub fail_on: Option<Level>,
+    pub fail_on: Option<FailOn>,
     pub min_score: Option<u8>,
     pub baseline: Option<PathBuf>,
 }

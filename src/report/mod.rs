@@ -1,1 +1,158 @@
-//! Output formats.
+//! An analysis in each output format. Every function here returns text and prints nothing.
+
+mod change;
+mod github;
+mod json;
+mod scorecard;
+mod summary;
+mod terminal;
+pub mod text;
+mod tools;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::github::github;
+pub use self::json::json;
+pub use self::terminal::{concise, full};
+use self::text::{count, relative};
+pub use self::tools::{tool_list, tool_table};
+use crate::analysis::{Analysis, ServerView};
+use crate::fix::Edit;
+use crate::model::{Finding, Remedy};
+use crate::rules::text::and_list;
+use crate::source::{SourceFile, Span};
+use crate::workspace::Workspace;
+
+/// How much of a finding's source goes into its [`Identity`], in characters.
+const IDENTITY_CODE_LENGTH: usize = 80;
+
+pub struct Report<'a> {
+    pub servers: Vec<ServerView<'a>>,
+    /// Paths are given relative to it.
+    pub folder: &'a Path,
+    /// How many findings a baseline took out.
+    pub baselined: usize,
+    workspace: &'a Workspace,
+    analysis: &'a Analysis,
+}
+
+/// Lines and columns count from 1, in characters.
+#[derive(Clone, Debug, Default, Serialize)]
+struct Place {
+    file: String,
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}:{}", self.file, self.line)
+    }
+}
+
+/// What a finding is about, in terms that moving its line does not change.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Identity {
+    pub file: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<String>,
+    pub rule: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parameter: Option<String>,
+    /// The start of the underlined source, without white space.
+    pub code: String,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(workspace: &'a Workspace, analysis: &'a Analysis, folder: &'a Path) -> Self {
+        Self { servers: analysis.servers(), folder, baselined: 0, workspace, analysis }
+    }
+
+    /// `folder` is what its path is relative to.
+    pub fn identity(&self, server: &ServerView, finding: &Finding, folder: &Path) -> Identity {
+        let source = self.source(finding.span);
+        let code = source.slice(finding.span).chars().filter(|c| !c.is_whitespace());
+        let mut tools: Vec<_> = tool_names(server, finding).map(str::to_owned).collect();
+        tools.sort_unstable();
+        Identity {
+            file: relative(&source.path, folder),
+            tools,
+            rule: finding.rule.to_owned(),
+            parameter: finding.parameter.clone(),
+            code: code.map(|c| if c == '\'' { '"' } else { c }).take(IDENTITY_CODE_LENGTH).collect(),
+        }
+    }
+
+    /// When no tool was found: what was looked for, and what to try.
+    pub fn absence(&self) -> Option<String> {
+        if self.servers.iter().any(|server| !server.tool_indices.is_empty() || !server.generated.is_empty()) {
+            return None;
+        }
+        let mut lines = vec![
+            format!("No MCP tools found in {}, so there is no score.", count(self.analysis.file_count, "file")),
+            "Looked for tools of mcp, fastmcp and fastapi-mcp (Python), @modelcontextprotocol/sdk, \
+             @modelcontextprotocol/server and fastmcp (TypeScript), rmcp and rust-mcp-sdk (Rust), \
+             and hand-written replies to tools/list."
+                .to_owned(),
+        ];
+        let routes = self.analysis.projects.iter().map(|project| project.plain_routes).sum();
+        if routes > 0 {
+            lines.push(format!("Found {}: --routes reviews routes as tools.", count(routes, "FastAPI route")));
+        }
+        if !self.analysis.build_output.is_empty() {
+            let folders = self.analysis.build_output.iter().map(|folder| relative(folder, self.folder));
+            lines.push(format!("Skipped as build output: {}. Name a folder to have it read.", and_list(folders)));
+        }
+        Some(lines.join("\n"))
+    }
+
+    /// An empty file stands in for one that has gone since it was analysed.
+    fn source(&self, span: Span) -> Arc<SourceFile> {
+        let gone = || Arc::new(SourceFile::new(span.file, self.folder.to_owned(), String::new()));
+        self.workspace.source(span.file).unwrap_or_else(gone)
+    }
+
+    fn place(&self, span: Span) -> Place {
+        let source = self.source(span);
+        let ((line, column), (end_line, end_column)) = (source.line_column(span.start), source.line_column(span.end));
+        Place { file: relative(&source.path, self.folder), line, column, end_line, end_column }
+    }
+
+    /// Every finding, server by server.
+    fn items(&self) -> impl Iterator<Item = Item<'_>> {
+        self.servers.iter().flat_map(items)
+    }
+}
+
+/// A finding, with what is known about it from its server.
+#[derive(Clone, Copy)]
+struct Item<'a> {
+    server: &'a ServerView<'a>,
+    index: usize,
+    finding: &'a Finding,
+}
+
+fn items<'a>(server: &'a ServerView<'a>) -> impl Iterator<Item = Item<'a>> {
+    server.finding_indices.iter().map(move |&index| Item { server, index, finding: &server.findings[index] })
+}
+
+impl<'a> Item<'a> {
+    /// The preferred remedy, when it can be written into this source.
+    fn fix(&self) -> Option<(&'a Remedy, &'a [Edit])> {
+        Some((self.finding.remedies.first()?, self.server.reviewed.edits.get(self.index)?.as_deref()?))
+    }
+
+    fn tool_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        tool_names(self.server, self.finding)
+    }
+}
+
+fn tool_names<'a>(server: &'a ServerView, finding: &'a Finding) -> impl Iterator<Item = &'a str> + use<'a> {
+    let tools = &server.reviewed.server.tools;
+    finding.tools.iter().map(|&tool| tools[tool].name.as_str())
+}

@@ -1,0 +1,151 @@
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+use crate::config::{FailOn, Overrides, PROFILES, profile_name, rule_named};
+use crate::model::Profile;
+use crate::workspace::absolute;
+
+/// Scores and repairs the tools of MCP servers written in Python, TypeScript or Rust.
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 passed, 1 findings or a score below the bar, 2 could not run.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to use colour. `auto` follows the terminal and NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    pub color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Review the tools: findings and scores
+    Check(Check),
+    /// Predict the reply to tools/list
+    Tools(Tools),
+    /// Explain a rule, or list them all
+    Rule { name: Option<String> },
+    /// Run the language server on stdio
+    Server {
+        /// Accepted because editors pass it; there is no other transport
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Sources {
+    /// Folders, source files or saved tools/list replies (.json) [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Read this file's text from stdin, and analyse it with the project around it
+    #[arg(long, value_name = "PATH")]
+    pub stdin_filename: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct CommonSettings {
+    /// Use this configuration file, and not the nearest mcp-analyzer.toml or pyproject.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Review plain FastAPI routes as the tools that they would become
+    #[arg(long)]
+    routes: bool,
+}
+
+impl CommonSettings {
+    pub fn overrides(&self) -> Overrides {
+        Overrides { file: self.config.as_deref().map(absolute), routes: self.routes, ..Overrides::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub sources: Sources,
+    #[command(flatten)]
+    settings: CommonSettings,
+
+    /// The form of the report
+    #[arg(long, value_name = "FORMAT", default_value = "full", help_heading = "Report")]
+    pub output_format: CheckFormat,
+    /// Write the report to this file
+    #[arg(long, short, value_name = "FILE", help_heading = "Report")]
+    pub output_file: Option<PathBuf>,
+    /// Show every finding and tool in the full report, however many there are
+    #[arg(long, short, help_heading = "Report")]
+    pub verbose: bool,
+
+    /// Report only these rules
+    #[arg(long, value_name = "RULES", value_delimiter = ',', value_parser = rule_named, help_heading = "Rules")]
+    select: Option<Vec<&'static str>>,
+    /// Do not report these rules; the score still counts them
+    #[arg(long, value_name = "RULES", value_delimiter = ',', value_parser = rule_named, help_heading = "Rules")]
+    ignore: Vec<&'static str>,
+    /// Also check what this client requires
+    #[arg(long, value_delimiter = ',', value_parser = one_of(&PROFILES, profile_name), help_heading = "Rules")]
+    profile: Vec<Profile>,
+
+    /// The mildest level that fails the check [default: warning]
+    #[arg(long, value_name = "LEVEL", value_parser = one_of(&FailOn::ALL, FailOn::as_str), help_heading = "Gates")]
+    fail_on: Option<FailOn>,
+    /// Fail when a server scores less, or when no tool is found
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=100), help_heading = "Gates")]
+    min_score: Option<u8>,
+    /// Leave out the findings recorded in this file
+    #[arg(long, value_name = "FILE", help_heading = "Gates")]
+    baseline: Option<PathBuf>,
+    /// Record today's findings in this file, and pass
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline", help_heading = "Gates")]
+    pub write_baseline: Option<PathBuf>,
+    /// Exit with 0 whatever is found
+    #[arg(long, help_heading = "Gates")]
+    pub exit_zero: bool,
+}
+
+impl Check {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            select: self.select.clone(),
+            ignore: self.ignore.clone(),
+            profiles: self.profile.clone(),
+            fail_on: self.fail_on,
+            min_score: self.min_score,
+            baseline: self.baseline.as_deref().map(absolute),
+            ..self.settings.overrides()
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Tools {
+    #[command(flatten)]
+    pub sources: Sources,
+    #[command(flatten)]
+    pub settings: CommonSettings,
+    /// `json` is a valid tools/list result
+    #[arg(long, value_name = "FORMAT", default_value = "table")]
+    pub output_format: ListFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum CheckFormat {
+    Full,
+    Concise,
+    Json,
+    Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ListFormat {
+    Table,
+    Json,
+}
+
+fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
+    let find = move |written: String| all.iter().copied().find(|value| name(*value) == written).ok_or("unknown value");
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(find)
+}

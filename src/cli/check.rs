@@ -1,0 +1,68 @@
+//! `check`: report, then judge.
+
+use anyhow::Result;
+
+use super::arguments::{Check, CheckFormat};
+use super::console::Console;
+use super::input::Input;
+use super::{Outcome, baseline};
+use crate::config::FailOn;
+use crate::report::text::{RED, count, paint, printable};
+use crate::report::{self, Report};
+use crate::workspace::absolute;
+
+pub fn run(arguments: &Check, console: &Console) -> Result<Outcome> {
+    let with_edits = arguments.output_format != CheckFormat::Github && arguments.write_baseline.is_none();
+    let input = Input::new(&arguments.sources, arguments.overrides(), with_edits)?;
+    let analysis = input.analyse(console)?;
+    let mut report = Report::new(&input.workspace, &analysis, &input.folder);
+    if let Some(file) = &arguments.write_baseline {
+        let recorded = baseline::write(&absolute(file), &report, &input.paths)?;
+        console.note(&format!("Recorded {} in {}.", count(recorded, "finding"), file.display()));
+        return Ok(Outcome::Passed);
+    }
+    baseline::apply(&mut report)?;
+    publish(arguments, &report, console)?;
+    let shortfalls = shortfalls(&report, input.settings().min_score);
+    shortfalls.iter().for_each(|shortfall| console.note(&format!("{} {shortfall}", paint(RED, "Failed:"))));
+    let has_passed = shortfalls.is_empty() && !has_failing_finding(&report);
+    Ok(if has_passed || arguments.exit_zero { Outcome::Passed } else { Outcome::Failed })
+}
+
+fn publish(arguments: &Check, report: &Report, console: &Console) -> Result<()> {
+    let text = match arguments.output_format {
+        CheckFormat::Full => report::full(report, arguments.verbose),
+        CheckFormat::Concise => report::concise(report),
+        CheckFormat::Json => report::json(report),
+        CheckFormat::Github => report::github(report),
+    };
+    let is_for_terminal = matches!(arguments.output_format, CheckFormat::Full | CheckFormat::Concise);
+    match &arguments.output_file {
+        Some(file) => console.save(file, &text)?,
+        None if is_for_terminal => return console.print(&text),
+        None => console.write(text.as_bytes())?,
+    }
+    report.absence().inspect(|why| console.note(why));
+    Ok(())
+}
+
+fn has_failing_finding(report: &Report) -> bool {
+    report.servers.iter().any(|server| {
+        let FailOn(bar) = server.settings.fail_on.unwrap_or(FailOn::DEFAULT);
+        server.findings().any(|finding| bar.is_some_and(|bar| finding.level >= bar))
+    })
+}
+
+/// How the servers miss their minimum score. `overall` is the one that applies when there is none.
+fn shortfalls(report: &Report, overall: Option<u8>) -> Vec<String> {
+    if report.servers.iter().all(|server| server.score.total.is_none()) {
+        return Vec::from_iter(
+            overall.map(|bar| format!("a score of {bar} is required, and no tool could be scored.")),
+        );
+    }
+    let shortfalls = report.servers.iter().filter_map(|server| {
+        let (score, bar) = (server.score.total?, server.settings.min_score?);
+        (score < bar).then(|| format!("{} scores {score}, and {bar} is required.", printable(&server.server.name)))
+    });
+    shortfalls.collect()
+}

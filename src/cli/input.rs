@@ -1,0 +1,106 @@
+//! From the paths that were named to their analysis.
+
+use std::io::Read;
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::arguments::Sources;
+use super::console::Console;
+use crate::analysis::{self, Analysis, Options};
+use crate::config::{ConfigError, Configuration, Overrides, Settings};
+use crate::report::text::relative;
+use crate::source::{Encoding, Language, decode};
+use crate::workspace::{FileProblem, MAX_FILE_SIZE, Workspace, absolute};
+
+pub struct Input {
+    /// Never freed, since the process is about to end and freeing every module takes a while.
+    pub workspace: ManuallyDrop<Workspace>,
+    pub configuration: Configuration,
+    pub paths: Vec<PathBuf>,
+    /// The working folder, to which printed paths are relative.
+    pub folder: PathBuf,
+    /// Set when the one path's text came from stdin.
+    pub stdin_encoding: Option<Encoding>,
+    with_edits: bool,
+}
+
+impl Input {
+    pub fn new(sources: &Sources, overrides: Overrides, with_edits: bool) -> Result<Self> {
+        let mut input = Self::of_paths(&sources.paths, overrides, with_edits)?;
+        let names_stdin = sources.paths.iter().any(|path| path == Path::new("-"));
+        if names_stdin || sources.stdin_filename.is_some() {
+            if sources.paths.len() > usize::from(names_stdin) {
+                bail!("stdin cannot be checked together with other paths");
+            }
+            input.read_stdin(sources.stdin_filename.as_deref())?;
+        }
+        Ok(input)
+    }
+
+    pub fn of_paths(paths: &[PathBuf], overrides: Overrides, with_edits: bool) -> Result<Self> {
+        let folder = std::env::current_dir().context("could not tell the working folder")?;
+        let mut paths: Vec<_> = paths.iter().map(|path| absolute(path)).collect();
+        if paths.is_empty() {
+            paths.push(folder.clone());
+        }
+        paths.sort();
+        paths.dedup();
+        let workspace = ManuallyDrop::new(if with_edits { Workspace::keeping_trees() } else { Workspace::default() });
+        let configuration = Configuration::new(overrides);
+        Ok(Self { workspace, configuration, paths, folder, stdin_encoding: None, with_edits })
+    }
+
+    fn read_stdin(&mut self, name: Option<&Path>) -> Result<()> {
+        let mut bytes = Vec::new();
+        std::io::stdin().take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes).context("could not read stdin")?;
+        if bytes.len() as u64 > MAX_FILE_SIZE {
+            bail!("stdin: it is over the limit of {} MB", MAX_FILE_SIZE >> 20);
+        }
+        let (text, encoding) = decode(bytes, name.and_then(Language::of)).context("stdin")?;
+        let path = match name {
+            Some(name) => absolute(name),
+            None if text.trim_start().starts_with(['{', '[']) => self.folder.join("stdin.json"),
+            None => bail!("source on stdin needs --stdin-filename, which tells its language and its project"),
+        };
+        self.workspace.set_overlay(&path, text, None);
+        (self.paths, self.stdin_encoding) = (vec![path], Some(encoding));
+        Ok(())
+    }
+
+    /// The settings of the first path, for what concerns the run as a whole.
+    pub fn settings(&self) -> Arc<Settings> {
+        self.configuration.for_folder(&self.workspace, &self.paths[0])
+    }
+
+    /// Warns of each file that was given up, and fails if the user named it.
+    pub fn analyse(&self, console: &Console) -> Result<ManuallyDrop<Analysis>> {
+        self.settings();
+        self.check_configuration()?;
+        let analysis = console.with_progress(|progress| {
+            let options = Options { with_edits: self.with_edits, progress: Some(progress) };
+            analysis::analyse(&self.workspace, &self.configuration, &self.paths, options)
+        });
+        let analysis = analysis.map_err(|problem| anyhow!(self.describe(&problem)))?;
+        self.check_configuration()?;
+        for problem in &analysis.problems {
+            if self.paths.iter().any(|path| path.starts_with(&problem.path)) && analysis.servers().is_empty() {
+                bail!(self.describe(problem));
+            }
+            console.warning(&self.describe(problem));
+        }
+        Ok(ManuallyDrop::new(analysis))
+    }
+
+    pub fn describe(&self, problem: &FileProblem) -> String {
+        format!("{}: {}", relative(&problem.path, &self.folder), problem.reason)
+    }
+
+    fn check_configuration(&self) -> Result<()> {
+        let shown = |error: ConfigError| ConfigError { path: relative(&error.path, &self.folder).into(), ..error };
+        let errors: Vec<_> = self.configuration.errors().into_iter().map(|error| shown(error).to_string()).collect();
+        if errors.is_empty() { Ok(()) } else { bail!(errors.join("\n")) }
+    }
+}

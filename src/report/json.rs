@@ -1,0 +1,96 @@
+//! `check --output-format json`.
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::summary::unknown_parts;
+use super::text::relative;
+use super::{Item, Report};
+use crate::analysis::ServerView;
+use crate::config::profile_name;
+use crate::model::Tool;
+use crate::score::{ToolScore, grade};
+
+const VERSION: u32 = 1;
+
+pub fn json(report: &Report) -> String {
+    let problems = report.analysis.problems.iter();
+    let problems = problems.map(|it| json!({"file": relative(&it.path, report.folder), "message": it.reason}));
+    // Built from its members, since `json!` would copy each of them.
+    pretty(&Map::from_iter([
+        ("version".to_owned(), VERSION.into()),
+        ("servers".to_owned(), report.servers.iter().map(|it| server(report, it)).collect()),
+        ("findings".to_owned(), report.items().map(|it| finding(report, it)).collect()),
+        ("problems".to_owned(), problems.collect()),
+        ("baselined".to_owned(), report.baselined.into()),
+    ]))
+}
+
+pub(super) fn pretty(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("every key is a string") + "\n"
+}
+
+fn server(report: &Report, server: &ServerView) -> Value {
+    let profiles = server.obstacles.iter().map(|(profile, obstacles)| {
+        (profile_name(*profile).to_owned(), json!({"ready": obstacles.is_empty(), "obstacles": obstacles}))
+    });
+    let place = report.place(server.server.anchor);
+    let mut value = json!({
+        "name": server.server.name,
+        "file": place.file,
+        "line": place.line,
+        "sdk": server.server.sdk.to_string(),
+        "sdk_assumed": server.server.sdk.version.is_assumed(),
+        "effective_spec": server.score.effective_spec,
+        "score": server.score.total,
+        "grade": server.score.total.map(grade),
+        "tokens": server.score.tokens,
+        "ignored": server.hidden,
+        "profiles": profiles.collect::<Map<_, _>>(),
+        "generated": server.generated.iter().map(|span| report.place(*span)).collect::<Vec<_>>(),
+    });
+    value["tools"] = server.tools().map(|(it, score)| tool(report, it, score)).collect();
+    value
+}
+
+fn tool(report: &Report, tool: &Tool, score: &ToolScore) -> Value {
+    let place = report.place(tool.origin.anchor);
+    let tenths = |points: f64| (points * 10.0).round() / 10.0;
+    let parts = score.parts.iter().map(|part| (part.part.as_str().to_owned(), json!(part.earned.map(tenths))));
+    json!({
+        "name": tool.name,
+        "file": place.file,
+        "line": place.line,
+        "score": score.total,
+        "effect": tool.effect.kind.as_str(),
+        "tokens": score.tokens,
+        "parts": parts.collect::<Map<_, _>>(),
+        "unknown_parts": unknown_parts(score).collect::<Vec<_>>(),
+    })
+}
+
+fn finding(report: &Report, item: Item) -> Value {
+    let (finding, place) = (item.finding, report.place(item.finding.span));
+    let mut value = json!({
+        "rule": finding.rule,
+        "level": finding.level,
+        "message": finding.message,
+        "file": place.file,
+        "line": place.line,
+        "column": place.column,
+        "end_line": place.end_line,
+        "end_column": place.end_column,
+        "server": item.server.server.name,
+        "tools": item.tool_names().collect::<Vec<_>>(),
+        "parameter": finding.parameter,
+    });
+    if !finding.related.is_empty() {
+        let related = finding.related.iter().map(|(span, message)| (report.place(*span), message));
+        value["related"] =
+            related.map(|(at, message)| json!({"file": at.file, "line": at.line, "message": message})).collect();
+    }
+    if let Some((remedy, _)) = item.fix() {
+        value["fix"] = json!({"title": remedy.title, "safety": remedy.safety});
+    }
+    value
+}
