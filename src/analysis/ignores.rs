@@ -74,7 +74,8 @@ impl<'a> Ignores<'a> {
         let workspace = self.workspace;
         for source in files.iter().filter_map(|path| workspace.read(path).ok()) {
             // While a line is half typed, its findings come and go.
-            let Some(file) = self.file(source.id).filter(|file| !file.tree.root_node().has_error()) else { continue };
+            let is_whole = |file: &Rc<Commented>| workspace.module(&file.source).is_ok_and(|it| it.errors.is_empty());
+            let Some(file) = self.file(source.id).filter(is_whole) else { continue };
             for comment in &file.comments {
                 if comment.rules.is_empty() {
                     let message = "This comment ignores nothing. Name the rules, as in ignore[missing-annotations].";

@@ -45,6 +45,8 @@ struct Syntax {
     source: Arc<SourceFile>,
     module: Result<Arc<Module>, FileProblem>,
     tree: Option<tree_sitter::Tree>,
+    /// What the next version of an open file is parsed from.
+    reusable: Option<Parsed>,
 }
 
 impl Files {
@@ -131,7 +133,10 @@ impl Workspace {
             Some(known) if Arc::ptr_eq(&known.source, source) => known.module.clone(),
             _ => {
                 let mut parsed = parse(source, syntax.take());
-                parsed.tree.take_if(|_| !self.keeps_trees && !file.is_unsaved());
+                if !file.is_unsaved() {
+                    parsed.reusable = None;
+                    parsed.tree.take_if(|_| !self.keeps_trees);
+                }
                 syntax.insert(parsed).module.clone()
             }
         }
@@ -243,17 +248,17 @@ impl Workspace {
 
 fn parse(source: &Arc<SourceFile>, old: Option<Syntax>) -> Syntax {
     let attempt = catch_unwind(AssertUnwindSafe(|| match old {
-        Some(Syntax { source: before, module: Ok(module), tree: Some(tree) }) if before.language == source.language => {
-            syntax::reparse(source, &before, &Parsed { tree, module })
+        Some(Syntax { source: before, reusable: Some(parsed), .. }) if before.language == source.language => {
+            syntax::reparse(source, &before, &parsed)
         }
         _ => syntax::parse(source),
     }));
-    let (module, tree) = match attempt {
-        Ok(Ok(parsed)) => (Ok(parsed.module), Some(parsed.tree)),
+    let (module, reusable) = match attempt {
+        Ok(Ok(parsed)) => (Ok(parsed.module.clone()), Some(parsed)),
         Ok(Err(error)) => (Err(FileProblem::new(&source.path, error)), None),
         Err(panic) => (Err(FileProblem::new(&source.path, panic_message(&*panic))), None),
     };
-    Syntax { source: source.clone(), module, tree }
+    Syntax { source: source.clone(), module, tree: reusable.as_ref().map(|parsed| parsed.tree.clone()), reusable }
 }
 
 /// Says what went wrong in code that panicked, as the reason of a [`FileProblem`].
