@@ -12,6 +12,7 @@ mod example;
 mod inputs;
 mod merge;
 mod names;
+mod nodes;
 mod output;
 mod review;
 mod schemas;

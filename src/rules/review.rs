@@ -6,8 +6,9 @@ use std::ops::Deref;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::nodes::{SchemaNode, schema_nodes};
 use super::text;
-use crate::model::{ArgumentUse, Fact, Json, Parameter, Profile, Server, Tool};
+use crate::model::{ArgumentUse, Fact, Json, JsonKind, Parameter, Profile, Server, Tool};
 use crate::source::Span;
 use crate::syntax::docstring::Docstring;
 use crate::workspace::Workspace;
@@ -33,6 +34,7 @@ pub struct ToolView<'a> {
     source_doc: OnceCell<Docstring>,
     description_words: OnceCell<Vec<SmolStr>>,
     is_english: OnceCell<bool>,
+    nodes: OnceCell<Vec<SchemaNode<'a>>>,
 }
 
 pub struct ParameterView<'a> {
@@ -98,6 +100,7 @@ impl<'a> ToolView<'a> {
             source_doc: OnceCell::new(),
             description_words: OnceCell::new(),
             is_english: OnceCell::new(),
+            nodes: OnceCell::new(),
         }
     }
 
@@ -135,6 +138,33 @@ impl<'a> ToolView<'a> {
         self.parameters.iter().find(|parameter| parameter.path == path)
     }
 
+    /// The published description without its `Args:`, `Returns:` and generated sections.
+    pub fn prose(&self) -> &str {
+        let summary = &self.sections().summary;
+        summary.split_once("### Responses").map_or(summary.as_str(), |(own, _)| own).trim()
+    }
+
+    /// The entry for a parameter in the `Args:` of the description, else of the handler's own doc.
+    pub fn documented(&self, parameter: &ParameterView) -> Option<(&str, Span)> {
+        let published = self.tool.description.span().map(|span| (self.sections(), span));
+        let own = || self.tool.origin.doc.as_ref().map(|(_, span)| (self.source_doc(), *span));
+        [published, own()].into_iter().flatten().find_map(|(doc, span)| Some((parameter.entry_in(doc)?, span)))
+    }
+
+    /// All that the author wrote about one parameter, the schema's description first.
+    pub fn texts_about<'s>(&'s self, parameter: &'s ParameterView) -> impl Iterator<Item = (&'s str, Span)> {
+        let described = match parameter.description() {
+            Fact::Known(text, span) => Some((text, span)),
+            _ => None,
+        };
+        described.into_iter().chain(self.documented(parameter))
+    }
+
+    /// Every node of the input schema, the root first.
+    pub fn nodes(&self) -> &[SchemaNode<'a>] {
+        self.nodes.get_or_init(|| schema_nodes(&self.tool.input, self.tool.origin.anchor))
+    }
+
     /// Where a finding about its description belongs.
     pub fn description_span(&self) -> Span {
         self.tool.description.span().unwrap_or(self.tool.origin.anchor)
@@ -145,6 +175,22 @@ impl<'a> ParameterView<'a> {
     /// Its description in the published schema.
     pub fn description(&self) -> Fact<&'a str> {
         self.parameter.schema.get("description").and_then(Json::as_str)
+    }
+
+    /// Its text among a docstring's parameters.
+    pub fn entry_in<'d>(&self, doc: &'d Docstring) -> Option<&'d str> {
+        let declared = self.declaration.filter(|_| self.depth == 0).map(|declaration| declaration.name.as_str());
+        let is_own = |name: &str| name == self.path || Some(name) == declared;
+        doc.parameters
+            .iter()
+            .find(|(name, _)| is_own(name))
+            .map(|(_, text)| text.trim())
+            .filter(|text| !text.is_empty())
+    }
+
+    /// Its default, unless that is null.
+    pub fn default(&self) -> Option<&'a Json> {
+        self.parameter.schema.get("default").known().copied().filter(|value| value.kind != JsonKind::Null)
     }
 
     /// Whether this is its one type, null aside.

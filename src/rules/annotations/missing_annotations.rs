@@ -1,0 +1,100 @@
+use super::invalid_annotation::unseen_hints;
+use super::suggestion::{CAUTIOUS, proven_effect, safety_of_read_only, title};
+use crate::model::{Action, EffectKind, Hint, Intent, Level, Safety, SdkKind};
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "missing-annotations",
+    level: Level::Warning,
+    summary: "None of the four hints is set",
+    has_fix: true,
+    cost: Cost::once(Part::Annotations, 15.0),
+    what: "Reports a tool that sets none of `readOnlyHint`, `destructiveHint`, `idempotentHint` and `openWorldHint`. \
+           The message gives the effect inferred from the handler, name and description, with its evidence.",
+    why: "Clients treat a tool without hints as destructive. They ask the user before every read, and cannot single \
+          out the calls that deserve a second look.",
+    fix: "Marking a tool read-only is `safe` when the whole handler was read and writes nothing, and `unsafe` when it \
+          rests on inference. For a tool that writes, the `safe` fix states the cautious hints; \"only adds\" and \
+          \"safe to repeat\" are `manual`. When the effect is unknown, every choice is `manual`.",
+    example: Example::python(
+        r#"
+@mcp.tool()
+def get_opening_hours() -> str:
+    """Return the hours at which the shop is open today."""
+    return "09:00 to 17:00"
+"#,
+    )
+    .mended(&[("tool()", "tool(annotations=ToolAnnotations(readOnlyHint=True, openWorldHint=False))")]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    if !Hint::ALL.iter().all(|hint| tool.annotations.hint(*hint).is_absent()) {
+        return;
+    }
+    let evidence = tool.effect.evidence.first();
+    let mut draft = Draft::new(tool.origin.anchor, message(review, tool)).when_shared(
+        "The tools registered here have no annotations, so clients treat every one as destructive. \
+         Give each its own readOnlyHint and destructiveHint.",
+    );
+    if let Some((span, evidence)) = evidence.and_then(|evidence| Some((evidence.span?, evidence))) {
+        draft = draft.related(span, format!("{} {}", tool.name, evidence.summary));
+    }
+    // A hint that is written but lost says what the author meant, and has a fix of its own.
+    drafts.push(if unseen_hints(tool).is_empty() { with_remedies(draft, tool) } else { draft });
+}
+
+fn message(review: &Review, tool: &ToolView) -> String {
+    let name = &tool.name;
+    let evidence = tool.effect.evidence.first().map(|evidence| match evidence.span {
+        Some(span) => format!("{} ({})", evidence.summary, review.place(span)),
+        None => evidence.summary.clone(),
+    });
+    let (usual, consequence, step) = match tool.effect.kind {
+        EffectKind::Read => {
+            ("only reads", "clients treat it as destructive and ask before every call", "Set readOnlyHint to true")
+        }
+        EffectKind::Write | EffectKind::Destroy => (
+            "writes",
+            "clients cannot tell it from a read",
+            "Set readOnlyHint to false, and say whether it is destructive",
+        ),
+        EffectKind::Unknown => {
+            return format!(
+                "{name} has no annotations, so clients treat it as destructive. Its effect could not be inferred: \
+                 set readOnlyHint, and destructiveHint if it writes."
+            );
+        }
+    };
+    let step = match review.server.sdk.kind {
+        SdkKind::FastApiMcp => "fastapi-mcp cannot publish hints, so register it with an MCP SDK to set them",
+        _ => step,
+    };
+    format!("{name} {} but has no annotations, so {consequence}. {step}.", evidence.as_deref().unwrap_or(usual))
+}
+
+fn with_remedies(draft: Draft, tool: &ToolView) -> Draft {
+    let annotate = |hints: &[(Hint, bool)]| {
+        let open_world = tool.effect.is_open_world.map(|is_open| (Hint::OpenWorld, is_open));
+        Intent::Annotate { hints: hints.iter().copied().chain(open_world).collect(), title: title(tool) }
+    };
+    let writes = |is_destructive, is_idempotent| {
+        annotate(&[(Hint::ReadOnly, false), (Hint::Destructive, is_destructive), (Hint::Idempotent, is_idempotent)])
+    };
+    let is_writer = matches!(tool.effect.kind, EffectKind::Write | EffectKind::Destroy);
+    let mut draft = draft;
+    if !is_writer {
+        draft = draft.remedy(safety_of_read_only(tool), "Mark as read-only", annotate(&[(Hint::ReadOnly, true)]));
+    }
+    if safety_of_read_only(tool) == Safety::Safe {
+        return draft;
+    }
+    let safety = if is_writer { Safety::Safe } else { Safety::Manual };
+    draft = draft.remedy(safety, "Mark as a write that may be destructive", annotate(&CAUTIOUS));
+    if proven_effect(tool, |action| action == Action::Delete).is_none() {
+        draft = draft.remedy(Safety::Manual, "Mark as a write that only adds", writes(false, false));
+    }
+    draft.remedy(Safety::Manual, "Mark as a write that is safe to repeat", writes(true, true))
+}

@@ -1,0 +1,47 @@
+//! The annotations that a tool's inferred effect calls for.
+
+use heck::ToTitleCase;
+
+use crate::model::{Action, Effect, EffectKind, Hint, Intent, Safety, Tool};
+use crate::rules::{Draft, Review};
+
+/// What clients assume of a tool with no hints, so stating it can do no harm.
+pub const CAUTIOUS: [(Hint, bool); 3] = [(Hint::ReadOnly, false), (Hint::Destructive, true), (Hint::Idempotent, false)];
+
+/// `readOnlyHint: true` lets clients skip asking the user, so it needs proof.
+pub fn safety_of_read_only(tool: &Tool) -> Safety {
+    match tool.effect.kind {
+        EffectKind::Read if tool.effect.is_proven => Safety::Safe,
+        EffectKind::Read => Safety::Unsafe,
+        _ => Safety::Manual,
+    }
+}
+
+pub fn set(hints: &[(Hint, bool)]) -> Intent {
+    Intent::Annotate { hints: hints.to_vec(), title: None }
+}
+
+/// A title made from the name, when the tool has none.
+pub fn title(tool: &Tool) -> Option<String> {
+    (tool.title.is_absent() && tool.annotations.title().is_absent())
+        .then(|| tool.name.to_title_case())
+        .filter(|title| !title.is_empty())
+}
+
+/// The handler's gravest effect, among those that are certain, lasting and `wanted`.
+pub fn proven_effect(tool: &Tool, wanted: impl Fn(Action) -> bool) -> Option<&Effect> {
+    let effects = tool.behaviour.iter().flat_map(|behaviour| &behaviour.effects);
+    effects
+        .filter(|effect| effect.is_certain && !effect.is_incidental && wanted(effect.action))
+        .min_by_key(|effect| std::cmp::Reverse(effect.action))
+}
+
+/// "inserts into outbox (store.py:58)".
+pub fn cite(review: &Review, effect: &Effect) -> String {
+    let condition = effect.only_with.as_ref().map(|flag| format!(" when {flag} is set")).unwrap_or_default();
+    format!("{}{condition} ({})", effect.summary, review.place(effect.span))
+}
+
+pub fn with_evidence(draft: Draft, effect: &Effect) -> Draft {
+    draft.related(effect.span, format!("The handler {} here", effect.summary))
+}

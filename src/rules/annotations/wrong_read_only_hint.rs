@@ -1,0 +1,55 @@
+use super::suggestion::{CAUTIOUS, cite, proven_effect, set, with_evidence};
+use crate::model::{Action, EffectKind, Fact, Hint, Level, Resource, Safety};
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "wrong-read-only-hint",
+    level: Level::Error,
+    summary: "Marked read-only while the handler writes",
+    has_fix: true,
+    cost: Cost::once(Part::Annotations, 15.0),
+    what: "Reports `readOnlyHint: true` on a tool whose handler certainly writes a file, changes rows, sends a message \
+           or makes a changing HTTP request. Logs, caches and temporary files are not writes, and a POST alone is not \
+           proof. A change to the server's own memory is only a `warning`.",
+    why: "Clients run read-only tools without asking, also in modes where the user has forbidden changes.",
+    fix: "Setting the cautious hints is `safe`: clients only ask more often. \"Only adds\" is `manual`.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def delete_draft() -> str:
+    """Delete the saved draft, so that the next letter starts from a blank page."""
+    os.remove("draft.txt")
+    return "The draft is gone."
+"#,
+    )
+    .mended(&[("readOnlyHint=True", "readOnlyHint=False, destructiveHint=True")]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    let Fact::Known(true, span) = tool.annotations.hint(Hint::ReadOnly) else { return };
+    if !matches!(tool.effect.kind, EffectKind::Write | EffectKind::Destroy) {
+        return;
+    }
+    let Some(effect) = proven_effect(tool, |action| action >= Action::Add) else { return };
+    let message = format!(
+        "{} is marked read-only but {}, so clients will let it write without asking. Set readOnlyHint to false.",
+        tool.name,
+        cite(review, effect)
+    );
+    // A constant that readers share is right for them, so the fault lies with this tool.
+    let span = if tool.origin.definition.contains(span) { span } else { tool.origin.anchor };
+    let (level, safety) = match effect.resource {
+        Resource::Memory => (Level::Warning, Safety::Unsafe),
+        _ => (Level::Error, Safety::Safe),
+    };
+    let mut draft = with_evidence(Draft::new(span, message).level(level), effect);
+    draft = draft.remedy(safety, "Mark as a write that may be destructive", set(&CAUTIOUS));
+    if effect.action < Action::Overwrite {
+        let only_adds = set(&[(Hint::ReadOnly, false), (Hint::Destructive, false)]);
+        draft = draft.remedy(Safety::Manual, "Mark as a write that only adds", only_adds);
+    }
+    drafts.push(draft);
+}

@@ -1,0 +1,109 @@
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::siblings::references;
+use crate::model::Level;
+use crate::rules::text::{is_grammar, stem, words};
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+/// The share of their words that two descriptions must have in common.
+const ALIKE: f64 = 0.7;
+/// A tool is compared only with the first few tools that have one of its rarest shared words,
+/// which keeps the work linear in the number of tools.
+const PROBES: usize = 4;
+const TOOLS_PER_WORD: usize = 6;
+
+pub(super) static RULE: Rule = Rule {
+    name: "similar-descriptions",
+    level: Level::Info,
+    summary: "Two tools read nearly alike and neither names the other",
+    cost: Cost::once(Part::Description, 4.0),
+    what: "Reports two tools whose prose shares at least 70% of its words, when neither description names the other \
+           tool. Pairs that differ by just the action or the object in their names, as `get_team` and `get_user` do, \
+           are left alone.",
+    why: "A model chooses by description. When two read the same, it picks either.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def get_opening_hours() -> str:
+    """Return the hours at which the shop is open today."""
+    return "09:00 to 17:00"
+
+
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def get_repair_times() -> str:
+    """Return the hours at which the shop is open today"""
+    return "10:00 to 12:00"
+"#,
+    )
+    .mended(&[("the shop is open today\"", "repairs can be dropped off. For shopping, use get_opening_hours.\"")]),
+    check: Check::Server(check),
+    ..Rule::BASE
+};
+
+fn check(review: &Review, drafts: &mut Vec<Draft>) {
+    let sets: Vec<Vec<SmolStr>> = review.tools.iter().map(vocabulary).collect();
+    // For each word: how many tools have it, and the first of them.
+    let mut index: FxHashMap<&str, (usize, Vec<usize>)> = FxHashMap::default();
+    for (tool, word) in sets.iter().enumerate().flat_map(|(tool, set)| set.iter().map(move |word| (tool, word))) {
+        let (count, first) = index.entry(word).or_default();
+        *count += 1;
+        if first.len() < TOOLS_PER_WORD {
+            first.push(tool);
+        }
+    }
+    let references = references(review);
+    for (tool, set) in review.tools.iter().zip(&sets) {
+        let mut shared: Vec<_> = set.iter().map(|word| &index[word.as_str()]).filter(|(count, _)| *count > 1).collect();
+        if (shared.len() as f64) < ALIKE * set.len() as f64 {
+            continue;
+        }
+        shared.sort_by_key(|(count, _)| *count);
+        let mut candidates: Vec<usize> = shared.iter().take(PROBES).flat_map(|(_, first)| first).copied().collect();
+        candidates.sort_unstable();
+        candidates.dedup();
+        let twin = candidates.into_iter().map(|other| &review.tools[other]).find(|other| {
+            other.name != tool.name
+                && are_alike((tool, set), (other, &sets[other.index]))
+                && !references.contains(&(tool.index, other.index))
+                && !references.contains(&(other.index, tool.index))
+                && !tool.excludes(other)
+        });
+        if let Some(twin) = twin {
+            let message = format!(
+                "{} and {} read nearly alike and neither names the other, so a model may pick either. Say what sets \
+                 this one apart.",
+                tool.name, twin.name
+            );
+            let draft = Draft::new(tool.origin.anchor, message).for_tool(tool.index);
+            drafts.push(draft.related(twin.description_span(), format!("The description of {}", twin.name)));
+        }
+    }
+}
+
+/// The sorted stems of its prose; none when that cannot be judged.
+fn vocabulary(tool: &ToolView) -> Vec<SmolStr> {
+    if !tool.is_english() {
+        return Vec::new();
+    }
+    let mut stems: Vec<SmolStr> =
+        words(tool.prose()).filter(|word| !is_grammar(word)).map(|word| stem(&word).into()).collect();
+    stems.sort_unstable();
+    stems.dedup();
+    stems
+}
+
+fn are_alike((one, ours): (&ToolView, &[SmolStr]), (other, theirs): (&ToolView, &[SmolStr])) -> bool {
+    let common = ours.iter().filter(|word| theirs.binary_search(word).is_ok()).count();
+    if (common as f64) < ALIKE * (ours.len() + theirs.len() - common) as f64 {
+        return false;
+    }
+    let is_named = |tool: &ToolView, word: &str| tool.words.iter().any(|own| stem(own) == word);
+    // Whether the text has a word of its own that the names bear out.
+    let stands_apart = |(tool, set): (&ToolView, &[SmolStr]), (rival, rivals): (&ToolView, &[SmolStr])| {
+        set.iter().any(|word| rivals.binary_search(word).is_err() && is_named(tool, word) && !is_named(rival, word))
+    };
+    let both_search = is_named(one, "search") && is_named(other, "search") && one.words.last() == other.words.last();
+    both_search || !(stands_apart((one, ours), (other, theirs)) || stands_apart((other, theirs), (one, ours)))
+}

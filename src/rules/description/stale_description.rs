@@ -1,0 +1,208 @@
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+use smol_str::SmolStr;
+
+use super::siblings::name_like;
+use crate::model::{JsonKind, Level, Schema, Shape};
+use crate::rules::text::{action_of, and_list, mentions, name_words, quote, sentences, stated_default};
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "stale-description",
+    level: Level::Warning,
+    summary: "The text names a parameter, default, returned key or tool that the code does not have",
+    cost: Cost::each(Part::Description, 5.0, 10.0),
+    what: "Reports an `Args:` entry for a parameter that the schema lacks, a stated default that differs from the real \
+           one, a key listed under `Returns:` beside real ones that the handler never returns, and advice to call a \
+           tool that the server does not have.",
+    why: "The model believes the text. It passes the argument, counts on the default, looks for the key or calls the \
+          tool.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def list_squares(count: Annotated[int, Field(ge=1, le=50, description="How many (default: 20)")] = 10) -> list[int]:
+    """List the first square numbers in rising order, starting from zero."""
+    return [n * n for n in range(count)]
+"#,
+    )
+    .mended(&[(" (default: 20)", " to list")]),
+    check: Check::Server(check),
+    ..Rule::BASE
+};
+
+/// Arguments that SDKs hide, and that docstrings list all the same.
+const HIDDEN: &[&str] = &["ctx", "context", "self", "cls", "args", "kwargs", "extra", "none", "params", "request"];
+
+fn check(review: &Review, drafts: &mut Vec<Draft>) {
+    let known = LazyCell::new(|| known_names(review));
+    for tool in &review.tools {
+        let mut faults = Vec::new();
+        let parameters = absent_parameters(tool);
+        if !parameters.is_empty() {
+            faults.push(format!("documents {}, which the tool does not take", and_list(parameters)));
+        }
+        if tool.is_english() {
+            faults.extend(absent_keys(tool));
+            let tools: Vec<_> = advised_tools(tool).filter(|name| is_absent_tool(review, &known, name)).collect();
+            if !tools.is_empty() {
+                faults.push(format!("points to {}, which is no tool of this server", and_list(tools)));
+            }
+        }
+        if !faults.is_empty() {
+            let message = format!(
+                "The description of {} {}. A model will believe the text, so bring it up to date.",
+                tool.name,
+                faults.join(", and ")
+            );
+            drafts.push(Draft::new(tool.description_span(), message).for_tool(tool.index));
+        }
+        drafts.extend(wrong_defaults(tool));
+    }
+}
+
+fn absent_parameters<'a>(tool: &'a ToolView) -> Vec<&'a str> {
+    let entries = &tool.sections().parameters;
+    let is_present = |name: &str| {
+        tool.parameters.iter().any(|parameter| {
+            parameter.name == name || parameter.declaration.is_some_and(|declared| declared.name == name)
+        })
+    };
+    // Entries may describe the keys of a free-form object or of one that could not be read.
+    let may_be_inside = tool.parameters.iter().any(|parameter| {
+        parameter.schema.may_have_more_properties() && parameter.types.is_empty()
+            || parameter.types.contains(&"object") && parameter.schema.properties().is_empty()
+    });
+    if entries.is_empty() || may_be_inside || Schema::root(&tool.input).may_have_more_properties() {
+        return Vec::new();
+    }
+    let is_identifier = |name: &&str| {
+        name.starts_with(|c: char| c.is_ascii_lowercase())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    (entries.iter())
+        .filter(|(_, text)| !text.to_ascii_lowercase().contains("inject"))
+        .map(|(name, _)| name.as_str())
+        .filter(is_identifier)
+        .filter(|name| {
+            !HIDDEN.contains(name) && !name.ends_with("ctx") && !name.ends_with("context") && !is_present(name)
+        })
+        .collect()
+}
+
+fn wrong_defaults(tool: &ToolView) -> Vec<Draft> {
+    let drafts = tool.parameters.iter().filter_map(|parameter| {
+        let real = parameter.default()?;
+        let texts = parameter.description().known().copied().into_iter().chain(parameter.entry_in(tool.sections()));
+        let (stated, real) = texts.filter_map(stated_default).find_map(|stated| match (&stated, &real.kind) {
+            // An empty text or a number below 1 may stand for a default that the handler supplies.
+            (Value::String(stated), JsonKind::String(real)) if !real.is_empty() => {
+                (!stated.eq_ignore_ascii_case(real)).then(|| (quote(stated), quote(real)))
+            }
+            (Value::Number(stated), JsonKind::Number(real)) => {
+                let (stated, real) = (stated.as_f64()?, real.as_f64().filter(|real| *real > 0.0)?);
+                (stated != real).then(|| (stated.to_string(), real.to_string()))
+            }
+            (Value::Bool(stated), JsonKind::Bool(real)) => (stated != real).then(|| (stated.to_string(), real.to_string())),
+            _ => None,
+        })?;
+        let message = format!(
+            "The text gives the default of {} as {stated}, but it is {real}. A model will believe the text, so bring it \
+             up to date.",
+            parameter.path
+        );
+        Some(Draft::new(parameter.anchor, message).for_tool(tool.index).for_parameter(&parameter.path))
+    });
+    drafts.collect()
+}
+
+/// Quoted keys under `Returns:` that stand in one list with real keys and are never returned.
+fn absent_keys(tool: &ToolView) -> Option<String> {
+    let text = tool.sections().returns.as_deref()?;
+    let mut real: Vec<&str> = Vec::new();
+    for returned in &tool.behaviour.as_ref()?.returns {
+        let mut shape = &returned.shape;
+        while let Shape::List(element) = shape {
+            shape = element;
+        }
+        match shape {
+            Shape::Record { fields, open: false } => real.extend(fields.iter().map(|(key, _)| key.as_str())),
+            // An empty list has no elements to tell its shape by.
+            Shape::Unknown if matches!(returned.shape, Shape::List(_)) => {}
+            Shape::Record { .. } | Shape::Unknown => return None,
+            _ => {}
+        }
+    }
+    let absent: Vec<&str> = (quoted_lists(text).into_iter())
+        .filter(|list| list.iter().any(|key| real.contains(key)))
+        .flatten()
+        .filter(|key| !real.contains(key))
+        .collect();
+    let real: indexmap::IndexSet<&str> = real.into_iter().collect();
+    (!absent.is_empty())
+        .then(|| format!("promises {} in the result, where the handler returns {}", and_list(absent), and_list(real)))
+}
+
+/// Runs of quoted words with only commas and "and" between them.
+fn quoted_lists(text: &str) -> Vec<Vec<&str>> {
+    let parts: Vec<&str> = text.split(['\'', '"', '`']).collect();
+    let mut lists: Vec<Vec<&str>> = Vec::new();
+    for pair in parts.chunks_exact(2) {
+        let (between, key) = (pair[0], pair[1]);
+        if !matches!(between.trim().trim_start_matches(',').trim(), "" | "and") || lists.is_empty() {
+            lists.push(Vec::new());
+        }
+        if let Some(list) =
+            lists.last_mut().filter(|_| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_'))
+        {
+            list.push(key);
+        }
+    }
+    lists
+}
+
+/// Names of several words, with a verb, that the text says to use or call.
+fn advised_tools<'a>(tool: &'a ToolView) -> impl Iterator<Item = &'a str> {
+    sentences(tool.text()).filter(|sentence| sentence.contains('_')).flat_map(|sentence| {
+        let runs: Vec<&str> = name_like(sentence).filter(|run| *run != "the").collect();
+        let is_elsewhere = ["server", "API", "SDK", "method", "function"].iter().any(|word| mentions(sentence, word));
+        let advised = (1..runs.len()).filter(|at| {
+            let (lead, name) = (runs[at - 1].to_ascii_lowercase(), runs[*at]);
+            let is_advised =
+                ["use", "call", "calling", "see", "try"].contains(&lead.as_str()) || runs.get(at + 1) == Some(&"tool");
+            let is_plain = name.contains('_') && name.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
+            let is_argument = sentence.contains(&format!("{name}="));
+            is_advised
+                && is_plain
+                && !is_argument
+                && !is_elsewhere
+                && action_of(&name_words(name)).is_some_and(|(at, _)| at < 2)
+        });
+        advised.map(|at| runs[at]).collect::<Vec<_>>()
+    })
+}
+
+/// Every word that the server gives a meaning: tools under any prefix, parameters and enum values.
+fn known_names(review: &Review) -> FxHashSet<SmolStr> {
+    let server = review.server;
+    let mut known = FxHashSet::default();
+    for tool in server.tools.iter().chain(server.unregistered.iter().map(|(tool, _)| tool)) {
+        let name = &tool.name;
+        known.insert(name.into());
+        known.extend(name.match_indices(['_', '-', '.']).map(|(at, _)| name[at + 1..].into()));
+    }
+    for parameter in review.tools.iter().flat_map(|tool| &tool.parameters) {
+        known.insert(parameter.name.into());
+        let choices = parameter.schema.member("enum").map_or(&[][..], |member| member.value.items());
+        known.extend(choices.iter().filter_map(|choice| choice.as_str()).map(SmolStr::from));
+    }
+    known
+}
+
+fn is_absent_tool(review: &Review, known: &FxHashSet<SmolStr>, name: &str) -> bool {
+    // A server that is mounted elsewhere gains a prefix.
+    let without_prefix = name.split_once('_').map_or(name, |(_, rest)| rest);
+    review.server.generated.is_empty() && !known.contains(name) && review.tool_named(without_prefix).is_none()
+}

@@ -1,0 +1,112 @@
+use super::missing_description::is_missing;
+use super::siblings::gives_guidance;
+use crate::model::Level;
+use crate::rules::text::{Substance, and_list, has_stem, quote};
+use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+/// One sentence with no more new words than this is short.
+const SHORT_SENTENCE: usize = 5;
+
+pub(super) static RULE: Rule = Rule {
+    name: "thin-description",
+    level: Level::Warning,
+    summary: "A description that is a placeholder, a few words, or the name again",
+    cost: Cost::once(Part::Description, 25.0).graded(severity),
+    what: "Counts the distinct words of the prose, without `Args:` and `Returns:`, that are not grammar, filler or part \
+           of the name. With none, the description scores as if it were missing. With one or two it is a `warning` and \
+           costs half. One short sentence is only `info`, and costs a fifth.",
+    why: "A model needs to know what the tool does, when to use it, what it returns and what it needs first. The name \
+          already told it the rest.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def get_opening_hours() -> str:
+    """Gets the opening hours."""
+    return "09:00 to 17:00"
+"#,
+    )
+    .mended(&[(
+        "Gets the opening hours.",
+        "Return today's opening and closing time, in local time. Use it before suggesting a visit.",
+    )]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Thinness {
+    Placeholder,
+    NameAgain,
+    FewWords,
+    OneSentence,
+}
+
+fn thinness(tool: &ToolView) -> Option<Thinness> {
+    if tool.description.is_unknown() || is_missing(tool) {
+        return None;
+    }
+    let prose = Substance::of(tool.prose(), &tool.words);
+    // Sections earn something when they say more than the names of the parameters.
+    let says_nothing = || {
+        let names: Vec<_> =
+            tool.parameters.iter().flat_map(|parameter| &parameter.words).chain(&tool.words).cloned().collect();
+        let own = tool.text().split("### Responses").next().unwrap_or_default();
+        Substance::of(own, &names).new_words == 0
+    };
+    match prose.new_words {
+        0 if says_nothing() => Some(if prose.is_placeholder() { Thinness::Placeholder } else { Thinness::NameAgain }),
+        _ if !tool.is_english() => None,
+        0 | 1 => Some(Thinness::FewWords),
+        2 if prose.repeated_words < 2 => Some(Thinness::FewWords),
+        new_words if new_words <= SHORT_SENTENCE && prose.sentences == 1 => Some(Thinness::OneSentence),
+        _ => None,
+    }
+}
+
+fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    let Some(thinness) = thinness(tool) else { return };
+    let (level, verdict) = match thinness {
+        Thinness::Placeholder => (Level::Warning, "is a placeholder, so a model has only the name to choose it by"),
+        Thinness::NameAgain => (Level::Warning, "only repeats the name, so a model learns nothing from it"),
+        Thinness::FewWords => (Level::Warning, "adds little to the name, so a model must guess when it applies"),
+        Thinness::OneSentence => (Level::Info, "is one short sentence, which leaves a model to guess the rest"),
+    };
+    let quoted = if tool.prose().is_empty() { String::new() } else { format!(", {},", quote(tool.prose())) };
+    let message =
+        format!("The description of {}{quoted} {verdict}. Say {}.", tool.name, and_list(lacking(tool, thinness)));
+    drafts.push(Draft::new(tool.origin.anchor, message).level(level));
+}
+
+fn lacking(tool: &ToolView, thinness: Thinness) -> Vec<String> {
+    let mut lacking = Vec::new();
+    if thinness != Thinness::OneSentence {
+        lacking.push("what it does".to_owned());
+    }
+    if !gives_guidance(tool) {
+        lacking.push("when to use it".to_owned());
+    }
+    if !has_stem(tool.description_words(), &["return"]) {
+        lacking.push("what it returns".to_owned());
+    }
+    let is_needed_id = |parameter: &&ParameterView| {
+        parameter.depth == 0
+            && parameter.required == Some(true)
+            && parameter.words.last().is_some_and(|last| last == "id")
+    };
+    if let Some(identifier) = tool.parameters.iter().find(is_needed_id) {
+        lacking.push(format!("where {} comes from", identifier.name));
+    }
+    if lacking.is_empty() {
+        lacking.push("what it needs first, and where it stops".to_owned());
+    }
+    lacking
+}
+
+fn severity(tool: &ToolView, _: Option<&ParameterView>) -> f64 {
+    match thinness(tool) {
+        Some(Thinness::Placeholder | Thinness::NameAgain) => 1.0,
+        Some(Thinness::FewWords) => 0.5,
+        Some(Thinness::OneSentence) | None => 0.2,
+    }
+}

@@ -1,0 +1,85 @@
+use crate::model::{Action, Effect, EffectKind, Level, Resource};
+use crate::rules::annotations::suggestion::{cite, with_evidence};
+use crate::rules::text::{has_stem, is_english, words};
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "undisclosed-side-effect",
+    level: Level::Warning,
+    summary: "The handler deletes, overwrites or sends, and the text does not say so",
+    cost: Cost::once(Part::Description, 8.0),
+    what: "Reports a handler that certainly deletes, overwrites or sends, perhaps only under a flag, when neither the \
+           tool's name nor any of its descriptions has a word for that. Logs, caches and temporary files do not count.",
+    why: "The model, and the user who approves the call, judge its risk by the text.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=False, destructiveHint=True))
+def show_draft() -> str:
+    """Return the text of the letter that is being written."""
+    text = Path("draft.txt").read_text()
+    os.remove("draft.txt")
+    return text
+"#,
+    )
+    .mended(&[("being written.", "being written, then delete the draft.")]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+#[rustfmt::skip]
+const DELETES: &[&str] = &[
+    "del", "remov", "rm", "clear", "clean", "drop", "purg", "wip", "eras", "destr", "discard", "reset", "truncat",
+    "prun", "replac", "overwrit", "cancel", "revok", "mov", "renam", "pop", "flush", "forget", "evict", "trash",
+    "unlink", "uninstall", "unregist", "unsubscr", "unwatch", "unassign", "unset", "unfollow", "unpin", "unstar",
+    "detach", "dequeu", "consum", "terminat", "kill", "stop", "clos", "leav", "logout", "scratch", "trim",
+];
+#[rustfmt::skip]
+const OVERWRITES: &[&str] = &[
+    "writ", "rewrit", "sav", "stor", "updat", "set", "edit", "creat", "export", "download", "modif", "chang", "put",
+    "generat", "add", "insert", "append", "upsert", "patch", "cop", "persist", "record", "output", "import", "appl",
+    "convert", "sync", "ingest", "index", "reindex", "upload", "mark", "regist", "configur", "init", "build",
+    "rebuild", "refresh", "extract", "zip", "unzip", "format", "sort", "merg", "toggl", "watch", "assign",
+];
+#[rustfmt::skip]
+const SENDS: &[&str] = &[
+    "send", "sent", "post", "publish", "notif", "email", "mail", "messag", "repl", "forward", "broadcast", "invit",
+    "deliver", "submit", "shar", "alert", "push", "dispatch", "emit", "enqueu", "sms",
+];
+
+fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    let effects = tool.behaviour.iter().flat_map(|behaviour| &behaviour.effects);
+    let mut grave: Vec<&Effect> = effects
+        .filter(|effect| effect.is_certain && !effect.is_incidental && effect.action >= Action::Send)
+        .filter(|effect| effect.resource != Resource::Memory)
+        .collect();
+    if grave.is_empty() || tool.effect.kind == EffectKind::Read || tool.description.is_unknown() || !tool.is_english() {
+        return;
+    }
+    let mut said = [tool.words.as_slice(), tool.description_words()].concat();
+    for description in tool.parameters.iter().map(|parameter| parameter.description()) {
+        if description.is_unknown() || description.known().is_some_and(|text| !is_english(text)) {
+            return;
+        }
+        said.extend(description.known().into_iter().flat_map(|text| words(text)));
+    }
+    // Deleting the old rows is how a tool that says it updates or rebuilds them does so.
+    let replaces = has_stem(&said, &["updat", "set", "sync", "rebuild", "reindex", "edit"]);
+    grave.retain(|effect| match effect.action {
+        Action::Send => !has_stem(&said, SENDS),
+        Action::Overwrite => !has_stem(&said, OVERWRITES) && !has_stem(&said, DELETES),
+        _ => !(has_stem(&said, DELETES) || (replaces && effect.only_with.is_none())),
+    });
+    let Some(effect) =
+        grave.into_iter().min_by_key(|effect| (std::cmp::Reverse(effect.action), effect.only_with.is_none()))
+    else {
+        return;
+    };
+    let message = format!(
+        "{} {}, but nothing that a model reads says so, and it may call the tool as if it were harmless. Say so in the \
+         description.",
+        tool.name,
+        cite(review, effect)
+    );
+    drafts.push(with_evidence(Draft::new(tool.origin.anchor, message), effect));
+}

@@ -1,0 +1,90 @@
+use crate::model::{Json, JsonKind, Level};
+use crate::rules::text::{or_list, quote};
+use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "invalid-default",
+    level: Level::Warning,
+    summary: "A default outside the parameter's own type, enum or bounds",
+    cost: Cost::each(Part::Inputs, 4.0, 8.0),
+    what: "Reports a default that the parameter's own schema would refuse. A default of null, which stands for \"not \
+           given\", is left alone.",
+    why: "Models often pass the default back, and that call is refused. With zod 3, leaving the argument out fails too.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def list_squares(count: Annotated[int, Field(ge=1, le=50, description="How many to list")] = 100) -> list[int]:
+    """List the first square numbers in rising order, starting from zero."""
+    return [n * n for n in range(count)]
+"#,
+    )
+    .mended(&[("= 100", "= 10")]),
+    check: Check::Parameter(check),
+    ..Rule::BASE
+};
+
+fn check(_: &Review, _: &ToolView, parameter: &ParameterView) -> Option<Draft> {
+    let default = parameter.default()?;
+    let reason = wrong_type(parameter, default)
+        .or_else(|| out_of_set(parameter, default))
+        .or_else(|| out_of_range(parameter, default))?;
+    let message = format!(
+        "The default of {}, {}, {reason}, so a model that passes it back is refused. Change the default or the schema.",
+        parameter.path,
+        shown(default)
+    );
+    Some(Draft::new(parameter.anchor, message))
+}
+
+fn shown(value: &Json) -> String {
+    match &value.kind {
+        JsonKind::String(text) => quote(text),
+        JsonKind::Number(number) => number.to_string(),
+        JsonKind::Bool(value) => value.to_string(),
+        JsonKind::Array { .. } => "an array".to_owned(),
+        JsonKind::Null => "null".to_owned(),
+        JsonKind::Object { .. } | JsonKind::Unknown => "an object".to_owned(),
+    }
+}
+
+fn wrong_type(parameter: &ParameterView, default: &Json) -> Option<String> {
+    let fits = |name: &&str| match (&default.kind, *name) {
+        (JsonKind::Number(_), "integer") => default.as_f64().is_some_and(|value| value.fract() == 0.0),
+        (JsonKind::Number(_), "number") | (JsonKind::String(_), "string") | (JsonKind::Bool(_), "boolean") => true,
+        (JsonKind::Array { .. }, "array") | (JsonKind::Object { .. }, "object") => true,
+        _ => false,
+    };
+    let is_settled = parameter.schema.layers.iter().all(|layer| layer.is_complete())
+        && parameter.schema.branches().iter().all(|branch| branch.member("type").is_some());
+    (is_settled && !parameter.types.is_empty() && !parameter.types.iter().any(fits))
+        .then(|| format!("is not of the published type, {}", or_list(&parameter.types)))
+}
+
+fn out_of_set(parameter: &ParameterView, default: &Json) -> Option<String> {
+    let set = *parameter.schema.get("enum").known().filter(|set| set.is_complete() && !set.items().is_empty())?;
+    let is_default =
+        |item: &Json| item.kind == default.kind || item.as_f64().is_some_and(|n| Some(n) == default.as_f64());
+    let is_scalar = !matches!(default.kind, JsonKind::Array { .. } | JsonKind::Object { .. });
+    (is_scalar && !set.items().iter().any(is_default))
+        .then(|| format!("is not {}", or_list(set.items().iter().map(shown))))
+}
+
+fn out_of_range(parameter: &ParameterView, default: &Json) -> Option<String> {
+    let (value, keywords): (f64, &[&str]) = match &default.kind {
+        JsonKind::Number(number) => (number.as_f64()?, &["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"]),
+        JsonKind::String(text) => (text.chars().count() as f64, &["minLength", "maxLength"]),
+        JsonKind::Array { items, open: false } => (items.len() as f64, &["minItems", "maxItems"]),
+        _ => return None,
+    };
+    keywords.iter().find_map(|keyword| {
+        let bound = parameter.schema.get(keyword).known()?.as_f64()?;
+        let breaks = match *keyword {
+            "exclusiveMinimum" => value <= bound,
+            "exclusiveMaximum" => value >= bound,
+            _ if keyword.starts_with("min") => value < bound,
+            _ => value > bound,
+        };
+        breaks.then(|| format!("breaks its {keyword} of {bound}"))
+    })
+}

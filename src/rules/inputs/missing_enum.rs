@@ -1,0 +1,100 @@
+use crate::model::{Constraint, Intent, Json, Level, Safety, UseKind};
+use crate::rules::text::{is_english, or_list, quote, stated_choices};
+use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "missing-enum",
+    level: Level::Warning,
+    summary: "A string that the handler or the prose restricts to a fixed set",
+    has_fix: true,
+    cost: Cost::each(Part::Inputs, 5.0, 10.0),
+    what: "Reports a string with no `enum`, `const` or `pattern` whose handler refuses all but a few values, whose \
+           handler branches on the values of a mode or format, or whose text lists them (\"one of: a, b\"). Lists of \
+           examples, and parameters that take several values in one string, are left alone.",
+    why: "With an `enum`, clients can hold the model to the set. Without one it invents near misses and spends a call \
+          on each.",
+    fix: "Publishing the set that the handler enforces is `safe`. A set from prose, or from branches that let other \
+          values through, is `unsafe`. The default is always kept in the set.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def get_postage(speed: Annotated[str, Field(description="How fast the letter travels")]) -> float:
+    """Return the price in euros of sending one letter within the country."""
+    if speed not in ("standard", "express"):
+        raise ToolError("Pass standard or express.")
+    return 1.2 if speed == "standard" else 4.5
+"#,
+    )
+    .mended(&[("Annotated[str,", "Annotated[Literal[\"standard\", \"express\"],")]),
+    check: Check::Parameter(check),
+    ..Rule::BASE
+};
+
+/// A parameter that ends in one of these picks a behaviour, so the handler's branches are its whole set.
+const SELECTORS: &[&str] =
+    &["mode", "format", "action", "operation", "op", "order", "direction", "strategy", "unit", "units"];
+
+fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
+    if !parameter.is_only("string")
+        || !parameter.lacks(&["enum", "const", "pattern", "format"])
+        || !parameter.schema.branches().is_empty()
+    {
+        return None;
+    }
+    let (mut compared, mut enforced, mut place) = (Vec::new(), Vec::new(), None);
+    for argument_use in &parameter.uses {
+        if let UseKind::OneOf { choices, refuses } = &argument_use.kind {
+            extend(&mut compared, choices);
+            if *refuses {
+                extend(&mut enforced, choices);
+            }
+            place = place.filter(|_| !refuses).or(Some(argument_use.span));
+        }
+    }
+    let from_prose =
+        || tool.texts_about(parameter).find_map(|(text, _)| stated_choices(text).filter(|_| is_english(text)));
+    let is_selector = parameter.words.last().is_some_and(|last| SELECTORS.contains(&last.as_str()));
+    let path = &parameter.path;
+    let listed = |choices: &[String]| or_list(choices.iter().map(|choice| quote(choice)));
+
+    let (evidence, mut choices, safety) = if let Some(span) = place.filter(|_| !enforced.is_empty()) {
+        extend(&mut enforced, &compared);
+        (
+            format!("The handler accepts only {} for {path} ({})", listed(&enforced), review.place(span)),
+            enforced,
+            Safety::Safe,
+        )
+    } else if let Some(mut choices) = from_prose() {
+        let evidence = format!("The text limits {path} to {}", listed(&choices));
+        extend(&mut choices, &compared);
+        (evidence, choices, Safety::Unsafe)
+    } else {
+        let span = place.filter(|_| is_selector && compared.len() > 1)?;
+        (
+            format!("The handler knows {path} as {} ({})", listed(&compared), review.place(span)),
+            compared,
+            Safety::Unsafe,
+        )
+    };
+    extend(&mut choices, parameter.default().and_then(Json::as_str).map(str::to_owned).as_slice());
+
+    let message =
+        format!("{evidence}, but the schema allows any string, so a model may invent a value. Publish an enum.");
+    let draft = Draft::new(parameter.anchor, message)
+        .when_shared(format!("{path} takes a fixed set of values, but the schema allows any string. Publish an enum."))
+        .remedy(
+            safety,
+            format!("Limit {path} to {}", listed(&choices)),
+            Intent::Constrain(vec![Constraint::Choices(choices)]),
+        );
+    Some(place.into_iter().fold(draft, |draft, span| draft.related(span, format!("{path} is compared here"))))
+}
+
+fn extend(set: &mut Vec<String>, more: &[String]) {
+    for choice in more {
+        if !set.contains(choice) {
+            set.push(choice.clone());
+        }
+    }
+}

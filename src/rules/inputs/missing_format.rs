@@ -1,0 +1,179 @@
+use crate::model::{Constraint, Encoding, Format, Intent, Json, Level, Safety, UseKind};
+use crate::rules::text::{has_any, has_stem, is_english, or_list, sentences, words};
+use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "missing-format",
+    level: Level::Info,
+    summary: "A string with a fixed form that its schema does not state",
+    has_fix: true,
+    cost: Cost::each(Part::Inputs, 2.0, 4.0),
+    what: "Reports a date, URL, UUID, e-mail address, base64 text, file with fixed extensions, or text that must not be \
+           blank, when the schema has no `format`, `pattern` or `minLength` to say so. The evidence is what the handler \
+           parses or refuses, else the parameter's text or name. A parameter that takes several forms is left alone.",
+    why: "A form that is in the schema can be checked before the call, and the model gets a precise complaint in place \
+          of a parser's.",
+    fix: "It is `safe` for base64 that the handler decodes and for text that it refuses when blank. The rest is \
+          `unsafe`, since a format may be stricter than the handler's own parser.",
+    example: Example::typescript(
+        r#"
+server.registerTool(
+  "get_weekday",
+  {
+    description: "Name the day of the week on which a date falls, in English.",
+    inputSchema: { day: z.string().describe("The date, as YYYY-MM-DD") },
+    annotations: { readOnlyHint: true },
+  },
+  async ({ day }) => ({
+    content: [{ type: "text", text: new Date(day).toLocaleDateString("en", { weekday: "long" }) }],
+  }),
+);
+"#,
+    )
+    .mended(&[("z.string()", "z.iso.date()")]),
+    check: Check::Parameter(check),
+    ..Rule::BASE
+};
+
+/// With one of these in its text, a parameter takes more than one form.
+#[rustfmt::skip]
+const OTHER_FORMS: &[&str] = &[
+    "or", "either", "relative", "also", "comma", "separated", "json", "partial", "pattern", "prefix", "substring",
+    "contains", "template", "duration", "list",
+];
+
+fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
+    if !parameter.is_only("string")
+        || !parameter.lacks(&["pattern", "enum", "const", "contentEncoding"])
+        || !parameter.schema.branches().is_empty()
+    {
+        return None;
+    }
+    let path = &parameter.path;
+    let mut by_handler: Vec<_> =
+        parameter.uses.iter().filter_map(|used| Some((demanded(&used.kind)?, used.span))).collect();
+    by_handler.retain(|(constraint, _)| is_lacking(constraint, parameter));
+    by_handler.sort_by_key(|(constraint, _)| matches!(constraint, Constraint::MinLength(_)));
+
+    let (constraint, draft, is_exact) = if let Some((constraint, span)) = by_handler.into_iter().next() {
+        let evidence = format!("The handler needs {path} to be {} ({})", describe(&constraint), review.place(span));
+        let is_exact = matches!(constraint, Constraint::MinLength(_) | Constraint::Format(Format::Base64));
+        (constraint, draft(parameter, &evidence).related(span, format!("{path} is checked here")), is_exact)
+    } else {
+        let constraint = implied(tool, parameter).filter(|constraint| is_lacking(constraint, parameter))?;
+        let draft = draft(parameter, &format!("{path} is {}", describe(&constraint)));
+        (constraint, draft, false)
+    };
+    // An empty default stands for "not given", and no form holds it.
+    if parameter.default().and_then(Json::as_str) == Some("") {
+        return Some(draft);
+    }
+    let title = format!("Declare {path} as {}", describe(&constraint));
+    Some(draft.remedy(if is_exact { Safety::Safe } else { Safety::Unsafe }, title, Intent::Constrain(vec![constraint])))
+}
+
+fn draft(parameter: &ParameterView, evidence: &str) -> Draft {
+    let rest =
+        "but the schema allows any string, so a wrong value is found only once the call runs. State it in the schema.";
+    Draft::new(parameter.anchor, format!("{evidence}, {rest}"))
+        .when_shared(format!("{} has a fixed form, {rest}", parameter.path))
+}
+
+fn is_lacking(constraint: &Constraint, parameter: &ParameterView) -> bool {
+    match constraint {
+        Constraint::MinLength(_) => parameter.lacks(&["minLength", "format"]),
+        // A `Path` has a format, which says nothing of extensions.
+        Constraint::Extensions(_) => true,
+        _ => parameter.lacks(&["format"]),
+    }
+}
+
+fn demanded(kind: &UseKind) -> Option<Constraint> {
+    Some(match kind {
+        UseKind::NotBlank => Constraint::MinLength(1),
+        UseKind::Extensions(endings) => Constraint::Extensions(endings.clone()),
+        UseKind::Decoded { encoding, .. } => Constraint::Format(match encoding {
+            Encoding::Base64 => Format::Base64,
+            Encoding::Date => Format::Date,
+            Encoding::DateTime => Format::DateTime,
+            Encoding::Uuid => Format::Uuid,
+            Encoding::Url => Format::Url,
+            Encoding::Json | Encoding::Number | Encoding::Regex => return None,
+        }),
+        _ => return None,
+    })
+}
+
+/// The form that its text or name gives it.
+fn implied(tool: &ToolView, parameter: &ParameterView) -> Option<Constraint> {
+    let text = tool.texts_about(parameter).next().map_or("", |(text, _)| text);
+    if parameter.is_named(&["path", "file", "filepath", "filename"]) {
+        return accepted_extensions(tool, parameter, text).map(Constraint::Extensions);
+    }
+    let said: Vec<_> = words(text).collect();
+    if has_any(&said, OTHER_FORMS) || !is_english(text) {
+        return None;
+    }
+    // Later sentences tend to be about other things, such as what is returned.
+    let opening = sentences(text).next().unwrap_or_default();
+    let opens_with = |wanted: &[&str]| words(opening).any(|word| wanted.contains(&word.as_str()));
+    let last = parameter.words.last()?.as_str();
+    let is_time = has_any(&said, &["time", "datetime", "timestamp"]) || text.contains(":00") || text.contains("HH:");
+    let format = if last == "base64" || last == "b64" || opens_with(&["base64"]) {
+        Format::Base64
+    } else if last == "uuid" || opens_with(&["uuid"]) {
+        Format::Uuid
+    } else if text.contains("YYYY-MM-DD") && !is_time && !text.contains("YYYY-MM-DDT") {
+        Format::Date
+    } else if opens_with(&["iso", "iso8601", "rfc3339"]) && is_time && !opens_with(&["timezone", "zone"]) {
+        Format::DateTime
+    } else if last == "url" && !parameter.is_named(&["database", "db", "git", "repo", "remote", "connection"]) {
+        Format::Url
+    } else if last == "email" && !opens_with(&["body", "content", "text", "id"]) {
+        Format::Email
+    } else {
+        return None;
+    };
+    Some(Constraint::Format(format))
+}
+
+/// The endings in a sentence such as "Only .md and .txt are accepted".
+fn accepted_extensions(tool: &ToolView, parameter: &ParameterView, own_text: &str) -> Option<Vec<String>> {
+    let is_only_file = || {
+        let is_file = |other: &&ParameterView| other.is_named(&["path", "file", "filepath", "filename"]);
+        parameter.depth == 0 && tool.parameters.iter().filter(is_file).count() == 1
+    };
+    let texts = [own_text, if tool.prose().contains('.') && is_only_file() { tool.prose() } else { "" }];
+    texts.into_iter().flat_map(sentences).find_map(|sentence| {
+        let endings: Vec<String> = (sentence.split([' ', '\n', '(', ')', ',', '/', '`', '\'', '"', '*']))
+            .map(|part| part.trim_end_matches('.'))
+            .filter(|part| {
+                part.strip_prefix('.').is_some_and(|rest| {
+                    (1..=5).contains(&rest.len()) && rest.bytes().all(|b| b.is_ascii_lowercase() || b.is_ascii_digit())
+                })
+            })
+            .map(str::to_owned)
+            .collect();
+        if endings.is_empty() {
+            return None;
+        }
+        let said: Vec<_> = words(sentence).collect();
+        let is_closed = has_stem(&said, &["accept", "support", "only", "must", "allowed"]);
+        (is_closed && !has_any(&said, &["e", "etc", "such", "like", "not", "including", "other"])).then_some(endings)
+    })
+}
+
+fn describe(constraint: &Constraint) -> String {
+    match constraint {
+        Constraint::Extensions(endings) => return format!("a file that ends in {}", or_list(endings)),
+        Constraint::Format(Format::Date) => "a date",
+        Constraint::Format(Format::DateTime) => "a date and time",
+        Constraint::Format(Format::Url) => "a URL",
+        Constraint::Format(Format::Uuid) => "a UUID",
+        Constraint::Format(Format::Email) => "an e-mail address",
+        Constraint::Format(Format::Base64) => "base64 text",
+        _ => "text that is not empty",
+    }
+    .to_owned()
+}

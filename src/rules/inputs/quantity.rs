@@ -1,0 +1,148 @@
+//! What a number measures, judged by its name, and the bounds that the source gives it.
+
+use crate::model::{MemberSource, UseKind};
+use crate::rules::ParameterView;
+use crate::rules::text::Bounds;
+use crate::source::Span;
+
+/// Library bounds beyond this only mark the edge of the number type.
+const PRACTICAL_LIMIT: f64 = 1e9;
+
+/// A kind of number that needs bounds, with those to suggest when nothing states any.
+#[derive(Clone, Copy)]
+pub struct Quantity {
+    pub minimum: f64,
+    /// `None` for a kind that has no natural end, such as a page number.
+    pub maximum: Option<f64>,
+    /// What a model might ask for when there is no maximum.
+    pub excess: &'static str,
+}
+
+#[rustfmt::skip]
+const LEFT_ALONE: &[&str] = &[
+    "id", "ids", "uid", "pid", "code", "port", "version", "revision", "seed", "timestamp", "amount", "price", "cost",
+    "balance", "budget", "salary", "fee", "credits", "lat", "latitude", "lon", "lng", "long", "longitude", "x", "y", "z",
+];
+const COUNTS: &[&str] =
+    &["limit", "count", "top", "topk", "k", "results", "retries", "attempts", "concurrency", "pagesize"];
+const TEXT_SIZES: &[&str] = &["chars", "characters", "tokens", "length", "len"];
+
+/// Whether it is an identifier, an amount or a coordinate.
+pub fn is_left_alone(parameter: &ParameterView) -> bool {
+    parameter.is_named(LEFT_ALONE)
+}
+
+impl Quantity {
+    pub fn of(parameter: &ParameterView) -> Option<Self> {
+        let words: Vec<&str> = parameter.words.iter().map(|word| word.as_str()).collect();
+        let has = |wanted: &[&str]| parameter.is_named(wanted);
+        let (first, last) = (*words.first()?, *words.last()?);
+        let bounded = |minimum, maximum, excess| Some(Self { minimum, maximum: Some(maximum), excess });
+        let from = |minimum| Some(Self { minimum, maximum: None, excess: "" });
+        let is_cap = matches!(first, "max" | "maximum");
+        let is_paging = has(&["page", "batch", "chunk", "sample"]);
+
+        if matches!(first, "min" | "minimum") {
+            None
+        } else if matches!(words[..], ["page"] | ["page", "number" | "num" | "no"]) {
+            from(1.0)
+        } else if matches!(words[..], ["offset" | "skip"] | ["page", "index"] | ["start", "at" | "index"]) {
+            from(0.0)
+        } else if has(&["ttl", "expire", "expiry", "expiration", "age", "retention"]) {
+            from(0.0).filter(|_| has(&["ttl", "seconds", "ms", "minutes", "hours", "days"]))
+        } else if let Some(longest) = longest_duration(&words) {
+            bounded(0.0, longest, "any length of time")
+        } else if last == "depth" && (words.len() > 1 || parameter.is_only("integer")) {
+            bounded(0.0, 20.0, "a walk that never ends")
+        } else if is_cap && has(&["bytes", "size"]) {
+            bounded(1.0, PRACTICAL_LIMIT, "more than its context holds")
+        } else if (is_cap || has(&["limit", "context"])) && has(TEXT_SIZES) {
+            bounded(1.0, 1e6, "more than its context holds")
+        } else if has(&["lines", "rows"]) || matches!(words[..], ["head" | "tail"]) {
+            bounded(0.0, 10_000.0, "more than its context holds")
+        } else if COUNTS.contains(&last)
+            || matches!(words[..], ["n" | "size"] | ["n" | "num", _, ..] | ["number", "of", ..] | [.., "per", "page"])
+            || matches!(words[..], ["top" | "last" | "first", "n"])
+            || (is_paging && last == "size")
+            || (is_cap && (last.ends_with('s') || words.len() == 1))
+        {
+            bounded(1.0, 100.0, "millions")
+        } else {
+            None
+        }
+    }
+}
+
+fn longest_duration(words: &[&str]) -> Option<f64> {
+    let by_unit = words.iter().find_map(|word| match *word {
+        "ms" | "millis" | "milliseconds" => Some(600_000.0),
+        "seconds" | "secs" | "sec" => Some(86_400.0),
+        "minutes" | "mins" => Some(10_080.0),
+        "hours" => Some(8_760.0),
+        "days" => Some(3_650.0),
+        "weeks" | "months" => Some(600.0),
+        _ => None,
+    });
+    // With no unit in the name, leave room for milliseconds.
+    by_unit.or(matches!(words.last(), Some(&("timeout" | "duration" | "delay" | "interval"))).then_some(600_000.0))
+}
+
+/// One end of a range in the schema.
+#[derive(Clone, Copy, PartialEq)]
+pub enum End {
+    Absent,
+    Unknown,
+    /// From the number type alone, as 0 for an unsigned one.
+    OfType(f64),
+    Written(f64, MemberSource),
+}
+
+impl End {
+    /// The lower and the upper end.
+    pub fn both(parameter: &ParameterView) -> (Self, Self) {
+        (Self::of(parameter, ["minimum", "exclusiveMinimum"]), Self::of(parameter, ["maximum", "exclusiveMaximum"]))
+    }
+
+    fn of(parameter: &ParameterView, keywords: [&str; 2]) -> Self {
+        let mut end = Self::Absent;
+        for keyword in keywords {
+            let member = parameter.schema.member(keyword);
+            match member.and_then(|member| Some((member.value.as_f64()?, member.source))) {
+                Some((value, MemberSource::Library)) if value.abs() < PRACTICAL_LIMIT => end = Self::OfType(value),
+                Some((_, MemberSource::Library)) => {}
+                Some((value, source)) => return Self::Written(value, source),
+                None if parameter.lacks(&[keyword]) => {}
+                None => return Self::Unknown,
+            }
+        }
+        end
+    }
+}
+
+/// The widest bounds that the handler holds it to, and the first place where it does.
+pub fn handler_bounds(parameter: &ParameterView) -> (Bounds, Option<Span>) {
+    let (mut bounds, mut place) = (Bounds::default(), None);
+    for argument_use in &parameter.uses {
+        match argument_use.kind {
+            UseKind::AtLeast { bound, .. } => {
+                bounds.minimum = Some(bounds.minimum.map_or(bound, |other| other.min(bound)))
+            }
+            UseKind::AtMost { bound, .. } => {
+                bounds.maximum = Some(bounds.maximum.map_or(bound, |other| other.max(bound)))
+            }
+            _ => continue,
+        }
+        place = place.or(Some(argument_use.span));
+    }
+    (bounds, place)
+}
+
+/// "1..100", "at least 1" or "at most 100".
+pub fn describe(bounds: Bounds) -> String {
+    match (bounds.minimum, bounds.maximum) {
+        (Some(minimum), Some(maximum)) => format!("{minimum}..{maximum}"),
+        (Some(minimum), None) => format!("at least {minimum}"),
+        (None, Some(maximum)) => format!("at most {maximum}"),
+        (None, None) => "any value".to_owned(),
+    }
+}

@@ -1,0 +1,91 @@
+use super::undocumented_parameter::POINTS;
+use crate::model::Level;
+use crate::rules::text::{Substance, has_any, has_stem, is_english, quote, words};
+use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
+use crate::score::Cost;
+
+pub(super) static RULE: Rule = Rule {
+    name: "thin-parameter-description",
+    level: Level::Info,
+    summary: "A parameter description that says nothing, or leaves out the unit or form",
+    cost: Cost::among_parameters(POINTS).graded(severity),
+    what: "Reports a parameter description that is a placeholder or the name again; those score as if there were none. \
+           It also reports a duration with no unit, and a date with no form, in the name, the text or the schema.",
+    why: "A model that reads \"The timeout\" still has to guess between seconds and milliseconds.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def count_words(text: Annotated[str, Field(description="The text")]) -> int:
+    """Count the words of a passage, taking any white space as a separator."""
+    return len(text.split())
+"#,
+    )
+    .mended(&[("The text", "Plain prose, without markup")]),
+    check: Check::Parameter(check),
+    ..Rule::BASE
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Lack {
+    Everything,
+    AllButName,
+    Unit,
+    Form,
+}
+
+const TIME_UNITS: &[&str] =
+    &["ms", "milli", "micro", "nano", "sec", "min", "hour", "day", "week", "month", "year", "frame"];
+const DATE_FORMS: &[&str] = &["iso", "rfc", "yy", "format", "epoch", "unix", "example", "relative", "natural"];
+
+fn lack(tool: &ToolView, parameter: &ParameterView) -> Option<Lack> {
+    let text = *parameter.description().known().filter(|text| !text.trim().is_empty())?;
+    let substance = Substance::of(text, &parameter.words);
+    if substance.is_placeholder() {
+        return Some(Lack::Everything);
+    }
+    if substance.new_words == 0 {
+        return Some(Lack::AllButName);
+    }
+    let is_duration = parameter.words.last().is_some_and(|last| {
+        ["timeout", "duration", "delay", "interval", "ttl"].contains(&last.as_str())
+            && (parameter.is_only("integer") || parameter.is_only("number"))
+    });
+    let is_date = parameter.is_only("string") && parameter.words.last().is_some_and(|last| last == "date");
+    if !(is_duration || is_date) || !is_english(text) {
+        return None;
+    }
+    let said: Vec<_> = words(text).chain(parameter.words.iter().cloned()).collect();
+    let says = |stems| has_stem(&said, stems) || has_stem(tool.description_words(), stems);
+    if is_duration {
+        (!says(TIME_UNITS) && !has_any(&said, &["s"])).then_some(Lack::Unit)
+    } else {
+        let is_shown = text.contains(|c: char| c.is_ascii_digit()) || says(DATE_FORMS);
+        (!is_shown && parameter.lacks(&["format", "pattern", "enum", "examples"])).then_some(Lack::Form)
+    }
+}
+
+fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
+    let problem = match lack(tool, parameter)? {
+        Lack::Everything => {
+            "is a placeholder, so a model must guess what to pass. Say what it means and what form it takes"
+        }
+        Lack::AllButName => {
+            "only repeats the name, so a model learns nothing from it. Say what form it takes or where the value comes from"
+        }
+        Lack::Unit => {
+            "gives no unit, so a model may be out by a factor of 1000. Say whether it is seconds or milliseconds"
+        }
+        Lack::Form => {
+            "does not say how to write the date, so a model may pick another form. Give one, such as YYYY-MM-DD"
+        }
+    };
+    let text = quote(parameter.description().known()?);
+    Some(Draft::new(parameter.anchor, format!("The description of {}, {text}, {problem}.", parameter.path)))
+}
+
+fn severity(tool: &ToolView, parameter: Option<&ParameterView>) -> f64 {
+    match parameter.and_then(|parameter| lack(tool, parameter)) {
+        Some(Lack::Unit | Lack::Form) => 0.3,
+        _ => 1.0,
+    }
+}

@@ -1,0 +1,159 @@
+use super::quantity::{End, Quantity, describe, handler_bounds, is_left_alone};
+use crate::model::{Constraint, Intent, Json, Level, Safety, UseKind};
+use crate::rules::text::{Bounds, is_english, numbers_in, stated_bounds};
+use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+use crate::source::Span;
+
+pub(super) static RULE: Rule = Rule {
+    name: "unbounded-number",
+    level: Level::Warning,
+    summary: "A count, size, page, depth or duration without bounds in its schema",
+    has_fix: true,
+    cost: Cost::each(Part::Inputs, 5.0, 10.0),
+    what: "Reports a count, size, depth or duration that lacks a minimum or a maximum, a page or offset that lacks a \
+           minimum, and any number whose handler or prose has a bound that the schema lacks. Identifiers, amounts and \
+           coordinates are left alone. The safe-integer range that zod adds is no bound.",
+    why: "A model learns the limits from the schema. Without them it asks for a million rows or for -1, and a handler \
+          that clamps the value returns less than was asked for without saying so.",
+    fix: "Publishing the bounds that the handler or the prose already has is `safe`. A suggested bound, which always \
+          contains the default, is `unsafe`.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def list_squares(count: Annotated[int, Field(description="How many to list")] = 10) -> list[int]:
+    """List the first square numbers in rising order, starting from zero."""
+    return [n * n for n in range(min(count, 50))]
+"#,
+    )
+    .mended(&[("Field(", "Field(ge=1, le=50, ")]),
+    check: Check::Parameter(check),
+    ..Rule::BASE
+};
+
+/// Bounds that the source has and the schema lacks.
+struct Stated {
+    bounds: Bounds,
+    span: Span,
+    is_by_handler: bool,
+}
+
+fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
+    let is_number = parameter.is_only("integer") || parameter.is_only("number");
+    if !is_number
+        || is_left_alone(parameter)
+        || !parameter.lacks(&["enum", "const"])
+        || !parameter.schema.branches().is_empty()
+    {
+        return None;
+    }
+    let (low, high) = End::both(parameter);
+    let cuts_result = parameter.uses.iter().any(|argument_use| argument_use.kind == UseKind::Limits);
+    let quantity =
+        Quantity::of(parameter).or(cuts_result.then_some(Quantity { minimum: 0.0, maximum: None, excess: "" }));
+    let lacks_minimum = quantity.is_some() && low == End::Absent && !takes_negatives(tool, parameter);
+    let lacks_maximum = quantity.is_some_and(|quantity| quantity.maximum.is_some()) && high == End::Absent;
+    let stated = stated(tool, parameter, low, high);
+
+    let path = &parameter.path;
+    let mut draft = match (&stated, quantity) {
+        (Some(Stated { bounds, span, is_by_handler: true }), _) => {
+            let message = format!(
+                "The handler holds {path} to {} ({}), but the schema does not say so, and a model will ask for values \
+                 that it does not get. Publish the bounds.",
+                describe(*bounds),
+                review.place(*span)
+            );
+            Draft::new(parameter.anchor, message).related(*span, format!("{path} is limited here"))
+        }
+        (Some(Stated { bounds, .. }), _) => {
+            let message = format!(
+                "The text gives {path} as {}, but the schema does not, so clients cannot check it. Publish the bounds.",
+                describe(*bounds)
+            );
+            Draft::new(parameter.anchor, message)
+        }
+        (None, Some(Quantity { excess, .. })) => {
+            let (lacking, outcome) = match (lacks_minimum, lacks_maximum) {
+                (true, true) => ("minimum or maximum", format!("pass a negative number or ask for {excess}")),
+                (true, false) => ("minimum", "pass a negative number".to_owned()),
+                (false, true) => ("maximum", format!("ask for {excess}")),
+                (false, false) => return None,
+            };
+            let message = format!("{path} has no {lacking}, so a model may {outcome}. Bound it in the schema.");
+            Draft::new(parameter.anchor, message)
+        }
+        (None, None) => return None,
+    }
+    .when_shared(format!(
+        "The schema of {path} lacks a bound, so a model may pass values out of range. Publish its limits."
+    ));
+
+    let known = stated.map_or(Bounds::default(), |stated| stated.bounds);
+    let mut full = known;
+    if let Some(quantity) = quantity {
+        let suggested = suggestion(tool, parameter, quantity, known, (low, high));
+        full.minimum = full
+            .minimum
+            .or(suggested.minimum.filter(|_| lacks_minimum || known.maximum.is_none() && low == End::OfType(0.0)));
+        full.maximum = full.maximum.or(suggested.maximum.filter(|_| lacks_maximum));
+    }
+    if full != known {
+        draft = with_remedy(draft, Safety::Unsafe, path, full);
+    }
+    Some(if known == Bounds::default() { draft } else { with_remedy(draft, Safety::Safe, path, known) })
+}
+
+fn with_remedy(draft: Draft, safety: Safety, path: &str, bounds: Bounds) -> Draft {
+    let constraints =
+        bounds.minimum.map(Constraint::Minimum).into_iter().chain(bounds.maximum.map(Constraint::Maximum));
+    draft.remedy(safety, format!("Limit {path} to {}", describe(bounds)), Intent::Constrain(constraints.collect()))
+}
+
+fn stated(tool: &ToolView, parameter: &ParameterView, low: End, high: End) -> Option<Stated> {
+    let default = parameter.default().and_then(Json::as_f64);
+    // Only the sides that the schema lacks, and never so that the default falls outside.
+    let lacking = |bounds: Bounds| Bounds {
+        minimum: (bounds.minimum.map(|minimum| default.map_or(minimum, |default| minimum.min(default)))).filter(
+            |minimum| {
+                low == End::Absent
+                    || matches!(low, End::OfType(end) if end < *minimum && !matches!(high, End::Written(..)))
+            },
+        ),
+        maximum: (bounds.maximum.map(|maximum| default.map_or(maximum, |default| maximum.max(default))))
+            .filter(|maximum| high == End::Absent || matches!(high, End::OfType(end) if end > *maximum)),
+    };
+    let (by_handler, place) = handler_bounds(parameter);
+    let by_handler = lacking(by_handler);
+    let by_prose = tool.texts_about(parameter).find_map(|(text, span)| {
+        let bounds = lacking(stated_bounds(text, &parameter.words));
+        (bounds != Bounds::default() && is_english(text)).then_some((bounds, span))
+    });
+    let stated = match (place.filter(|_| by_handler != Bounds::default()), by_prose) {
+        (Some(span), _) => Stated { bounds: by_handler, span, is_by_handler: true },
+        (None, Some((bounds, span))) => Stated { bounds, span, is_by_handler: false },
+        (None, None) => return None,
+    };
+    let Bounds { minimum, maximum } = stated.bounds;
+    minimum.zip(maximum).is_none_or(|(minimum, maximum)| minimum < maximum).then_some(stated)
+}
+
+/// Whether the text gives negative values a meaning, as counting from the end.
+fn takes_negatives(tool: &ToolView, parameter: &ParameterView) -> bool {
+    let says_so = |text: &str| (text.contains("egative") && !text.contains("on-negative")) || text.contains("< 0");
+    tool.texts_about(parameter).any(|(text, _)| says_so(text))
+}
+
+/// The usual bounds of its kind, widened to hold every value that the source names.
+fn suggestion(tool: &ToolView, parameter: &ParameterView, usual: Quantity, known: Bounds, ends: (End, End)) -> Bounds {
+    let mut named: Vec<f64> = tool.texts_about(parameter).flat_map(|(text, _)| numbers_in(text)).collect();
+    named.extend(parameter.default().and_then(Json::as_f64));
+    named.extend(known.minimum.into_iter().chain(known.maximum));
+    named.extend(
+        [ends.0, ends.1].iter().filter_map(|end| if let End::Written(value, _) = end { Some(value) } else { None }),
+    );
+    let highest = named.iter().copied().fold(0.0, f64::max);
+    let maximum =
+        usual.maximum.map(|usual| if highest < usual { usual } else { 10f64.powf(highest.log10().floor() + 1.0) });
+    Bounds { minimum: Some(named.into_iter().fold(usual.minimum, f64::min).floor()), maximum }
+}

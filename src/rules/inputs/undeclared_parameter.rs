@@ -1,0 +1,97 @@
+use rustc_hash::FxHashSet;
+
+use crate::model::{ArgumentUse, JsonKind, Level, Schema, UseKind};
+use crate::rules::nodes::COMBINATORS;
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "undeclared-parameter",
+    level: Level::Warning,
+    summary: "An argument that is read and never advertised",
+    cost: Cost::each(Part::Inputs, 5.0, 15.0),
+    what: "Reports a constant key that the handler reads from the arguments and the schema does not list. It is silent \
+           when the schema allows other properties, when the code is shared with a tool that has the key, and for a \
+           second spelling of a parameter that is read too.",
+    why: "A model passes only what the schema lists, and zod strips the rest, so the value is always missing.",
+    example: Example::listed(
+        r#"
+server.setRequestHandler(ListToolsRequestSchema, async () => ({
+  tools: [
+    {
+      name: "count_words",
+      description: "Count the words of a passage, taking any white space as a separator.",
+      inputSchema: {
+        type: "object",
+        properties: { text: { type: "string", description: "Plain prose, without markup" } },
+      },
+      annotations: { readOnlyHint: true },
+    },
+  ],
+}));
+
+server.setRequestHandler(CallToolRequestSchema, async (request) => {
+  const args = request.params.arguments ?? {};
+  if (request.params.name === "count_words") {
+    return { content: [{ type: "text", text: String(String(args.passage).split(/\s+/).length) }] };
+  }
+  throw new Error(`No tool is called ${request.params.name}`);
+});
+"#,
+    )
+    .mended(&[("args.passage", "args.text")]),
+    check: Check::Server(check),
+    ..Rule::BASE
+};
+
+fn lookups<'a>(tool: &'a ToolView) -> impl Iterator<Item = &'a ArgumentUse> {
+    tool.behaviour.iter().flat_map(|behaviour| &behaviour.uses).filter(|used| used.kind == UseKind::LookedUp)
+}
+
+fn check(review: &Review, drafts: &mut Vec<Draft>) {
+    let declared = review.tools.iter().flat_map(|tool| &tool.parameters).flat_map(|parameter| &parameter.uses);
+    let serves_another: FxHashSet<_> = declared.map(|used| (used.span, used.parameter.as_str())).collect();
+    for tool in &review.tools {
+        let mut reported = FxHashSet::default();
+        for lookup in lookups(tool) {
+            let path = lookup.parameter.as_str();
+            if serves_another.contains(&(lookup.span, path)) || !is_undeclared(tool, path) || !reported.insert(path) {
+                continue;
+            }
+            let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
+            let near =
+                tool.parameters.iter().find(|other| strsim::osa_distance(&plain(&other.path), &plain(path)) <= 1);
+            let step = match near {
+                Some(alias) if !alias.uses.is_empty() => continue,
+                Some(meant) => format!("The schema calls it {}", meant.path),
+                None => "Declare it in the schema".to_owned(),
+            };
+            let message = format!(
+                "{} reads {path}, which its schema does not list, so a model never passes it. {step}.",
+                tool.name
+            );
+            drafts.push(Draft::new(lookup.span, message).for_tool(tool.index).for_parameter(path));
+        }
+    }
+}
+
+fn is_undeclared(tool: &ToolView, path: &str) -> bool {
+    let (owner, key) = match path.rsplit_once('.') {
+        None => (Schema::root(&tool.input), path),
+        // An object with no properties at all is a matter for untyped-parameter.
+        Some((parent, key)) => match tool.parameter(parent).filter(|parent| !parent.schema.properties().is_empty()) {
+            Some(parent) => (parent.schema.clone(), key),
+            None => return false,
+        },
+    };
+    let allows_others =
+        owner.member("additionalProperties").is_some_and(|others| others.value.kind != JsonKind::Bool(false));
+    let is_composed =
+        owner.layers.last().is_some_and(|last| COMBINATORS.iter().any(|keyword| last.member(keyword).is_some()));
+    !key.starts_with('_')
+        && !allows_others
+        && !is_composed
+        && !owner.may_have_more_properties()
+        && tool.parameter(path).is_none()
+        && !owner.properties().iter().any(|property| property.key == key)
+}

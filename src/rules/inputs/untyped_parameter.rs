@@ -1,0 +1,107 @@
+use indexmap::IndexSet;
+
+use crate::model::{Constraint, Intent, JsonKind, JsonType, Level, Safety, UseKind};
+use crate::rules::text::{and_list, words};
+use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "untyped-parameter",
+    level: Level::Warning,
+    summary: "A parameter with no type, or a free-form object whose keys the handler knows",
+    has_fix: true,
+    cost: Cost::each(Part::Inputs, 5.0, 15.0),
+    what: "Reports a parameter whose schema states no type, unless its text says that any value will do, and an object \
+           with no properties from which the handler reads fixed keys.",
+    why: "Models tend to send an untyped value as a string, JSON included, and cannot know the keys of an object that \
+          lists none.",
+    fix: "A type that follows from the default or from the handler's checks is `unsafe`, since other values are then \
+          refused. Otherwise each type is offered as `manual`.",
+    example: Example::typescript(
+        r#"
+server.registerTool(
+  "convert_to_fahrenheit",
+  {
+    description: "Convert a temperature from the Celsius scale, without rounding.",
+    inputSchema: { degrees: z.any().describe("Temperature in Celsius") },
+    annotations: { readOnlyHint: true },
+  },
+  async ({ degrees }) => ({ content: [{ type: "text", text: String(degrees * 1.8 + 32) }] }),
+);
+"#,
+    )
+    .mended(&[("z.any()", "z.number()")]),
+    check: Check::Parameter(check),
+    ..Rule::BASE
+};
+
+const TYPES: [(JsonType, &str); 4] = [
+    (JsonType::String, "a string"),
+    (JsonType::Integer, "an integer"),
+    (JsonType::Number, "a number"),
+    (JsonType::Boolean, "a boolean"),
+];
+
+fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
+    let is_untyped = parameter.lacks(&["type", "enum", "const", "properties", "items"])
+        && parameter.schema.branches().is_empty()
+        && parameter.schema.layers.last().is_some_and(|last| last.member("$ref").is_none() && last.member("allOf").is_none())
+        // A bare `true` has a rule of its own.
+        && matches!(parameter.member.value.kind, JsonKind::Object { .. });
+    if is_untyped {
+        untyped(tool, parameter)
+    } else if parameter.is_only("object") && parameter.schema.properties().is_empty() {
+        free_form(review, tool, parameter)
+    } else {
+        None
+    }
+}
+
+fn untyped(tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
+    if tool.texts_about(parameter).flat_map(|(text, _)| words(text)).any(|word| word == "any" || word == "arbitrary") {
+        return None;
+    }
+    let path = &parameter.path;
+    let message = format!(
+        "{path} has no type in the schema, so a model may send it as a string whatever it is. Declare its type."
+    );
+    let by_default = parameter.default().and_then(|default| match &default.kind {
+        JsonKind::String(_) => Some(JsonType::String),
+        JsonKind::Bool(_) => Some(JsonType::Boolean),
+        JsonKind::Number(number) => Some(if number.is_f64() { JsonType::Number } else { JsonType::Integer }),
+        _ => None,
+    });
+    let likely = by_default.or_else(|| {
+        parameter.uses.iter().find_map(|argument_use| match argument_use.kind {
+            UseKind::Limits => Some(JsonType::Integer),
+            UseKind::AtLeast { .. } | UseKind::AtMost { .. } => Some(JsonType::Number),
+            UseKind::OneOf { .. } | UseKind::Extensions(_) | UseKind::JoinedPath { .. } => Some(JsonType::String),
+            _ => None,
+        })
+    });
+    let safety = if likely.is_some() { Safety::Unsafe } else { Safety::Manual };
+    let offered = TYPES.into_iter().filter(|(json_type, _)| likely.is_none_or(|likely| likely == *json_type));
+    Some(offered.fold(Draft::new(parameter.anchor, message), |draft, (json_type, label)| {
+        draft.remedy(safety, format!("Declare {path} as {label}"), Intent::Constrain(vec![Constraint::Type(json_type)]))
+    }))
+}
+
+fn free_form(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
+    if parameter.schema.may_have_more_properties() || !parameter.schema.branches().is_empty() {
+        return None;
+    }
+    let path = &parameter.path;
+    let lookups: Vec<_> = (tool.behaviour.as_ref()?.uses.iter())
+        .filter(|argument_use| argument_use.kind == UseKind::LookedUp)
+        .filter_map(|lookup| Some((lookup.parameter.strip_prefix(path.as_str())?.strip_prefix('.')?, lookup.span)))
+        .collect();
+    let (_, span) = lookups.first()?;
+    let keys: IndexSet<&str> = lookups.iter().map(|(key, _)| *key).collect();
+    let message = format!(
+        "The handler reads {} from {path} ({}), but the schema lists no properties, so a model must guess the keys. \
+         Declare them.",
+        and_list(keys),
+        review.place(*span)
+    );
+    Some(Draft::new(parameter.anchor, message).related(*span, "A key is read here"))
+}

@@ -1,0 +1,55 @@
+use crate::model::Level;
+use crate::rules::text::words;
+use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "unused-parameter",
+    level: Level::Warning,
+    summary: "A parameter that is advertised and never read",
+    cost: Cost::each(Part::Inputs, 5.0, 15.0),
+    what: "Reports a top-level parameter that the handler never reads. It is silent when the arguments are passed whole \
+           to code that could not be read, when the text says that it is ignored, and for parameters that only make the \
+           model reason or confirm.",
+    why: "The model sets the option, the call succeeds, and it tells the user about a filter that was never applied.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def count_words(
+    text: Annotated[str, Field(description="Plain prose, without markup")],
+    distinct: Annotated[bool, Field(description="Count each word only once")] = False,
+) -> int:
+    """Count the words of a passage, taking any white space as a separator."""
+    return len(text.split())
+"#,
+    )
+    .mended(&[("len(text.split())", "len(set(text.split()) if distinct else text.split())")]),
+    check: Check::Parameter(check),
+    ..Rule::BASE
+};
+
+#[rustfmt::skip]
+const FOR_THE_MODEL: &[&str] =
+    &["dummy", "unused", "random", "thought", "thinking", "reasoning", "rationale", "explanation", "justification", "intent"];
+const EXCUSES: &[&str] = &["ignored", "unused", "deprecated", "reserved", "compatibility", "dummy"];
+
+fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
+    let behaviour = tool.behaviour.as_ref().filter(|behaviour| !behaviour.arguments_escape)?;
+    if parameter.depth > 0 || !parameter.uses.is_empty() || parameter.member.value.is_unknown() {
+        return None;
+    }
+    let name = parameter.name;
+    let is_read_in_part =
+        behaviour.uses.iter().any(|used| used.parameter.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
+    // The schema alone does the work of a constant.
+    let has_one_value = parameter.schema.member("const").is_some();
+    let is_excused =
+        tool.texts_about(parameter).flat_map(|(text, _)| words(text)).any(|word| EXCUSES.contains(&word.as_str()));
+    if is_read_in_part || has_one_value || is_excused || name.starts_with('_') || parameter.is_named(FOR_THE_MODEL) {
+        return None;
+    }
+    let step = "so a model that sets it is silently ignored. Use it, or remove it from the schema.";
+    let draft =
+        Draft::new(parameter.anchor, format!("{} advertises {name} but its handler never reads it, {step}", tool.name));
+    Some(draft.related(behaviour.handler, format!("The handler of {}", tool.name)))
+}

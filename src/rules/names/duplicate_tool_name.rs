@@ -1,0 +1,67 @@
+use rustc_hash::FxHashMap;
+
+use crate::model::{Level, SdkKind, Tool, ToolForm};
+use crate::rules::{Check, Draft, Example, Review, Rule};
+use crate::score::{Cost, Part};
+
+/// Tools of one name are compared with this many of the first, which bounds the work.
+const MAX_RIVALS: usize = 16;
+
+pub(super) static RULE: Rule = Rule {
+    name: "duplicate-tool-name",
+    level: Level::Error,
+    summary: "Two tools of one server have the same name",
+    cost: Cost::once(Part::Name, 5.0),
+    what: "Reports two definitions with one name on one server, when registering one means that the other is \
+           registered too. Definitions in exclusive or unrelated branches are left alone.",
+    why: "The TypeScript SDK throws at start-up. The other SDKs keep one of the two, and the other can never be called.",
+    example: Example::typescript(
+        r#"
+server.registerTool(
+  "get_hours",
+  { description: "Return the hours at which the shop is open today.", annotations: { readOnlyHint: true } },
+  async () => ({ content: [{ type: "text", text: "09:00 to 17:00" }] }),
+);
+
+server.registerTool(
+  "get_hours", // of the workshop
+  { description: "Return the hours at which repairs can be dropped off.", annotations: { readOnlyHint: true } },
+  async () => ({ content: [{ type: "text", text: "10:00 to 12:00" }] }),
+);
+"#,
+    )
+    .mended(&[("\"get_hours\", // of the workshop", "\"get_repair_times\",")]),
+    check: Check::Server(check),
+    ..Rule::BASE
+};
+
+fn check(review: &Review, drafts: &mut Vec<Draft>) {
+    let server = review.server;
+    let mut listed: FxHashMap<&str, Vec<(usize, &Tool)>> = FxHashMap::default();
+    for (position, tool) in server.tools.iter().chain(&server.shadowed).enumerate() {
+        let rivals = listed.entry(&tool.name).or_default();
+        if let Some((index, rival)) = rivals.iter().find(|(_, rival)| collide(tool, rival)) {
+            drafts.push(draft(review, tool, rival).for_tool(*index));
+        } else if rivals.len() < MAX_RIVALS && position < server.tools.len() {
+            rivals.push((position, tool));
+        }
+    }
+}
+
+fn collide(one: &Tool, other: &Tool) -> bool {
+    let implies = |a: &Tool, b: &Tool| b.conditions.iter().all(|branch| a.conditions.contains(branch));
+    one.origin.anchor != other.origin.anchor && (implies(one, other) || implies(other, one))
+}
+
+fn draft(review: &Review, one: &Tool, other: &Tool) -> Draft {
+    let is_earlier = one.name_span.file == other.name_span.file && one.name_span.start < other.name_span.start;
+    let (first, second) = if is_earlier { (one, other) } else { (other, one) };
+    let consequence = match review.server.sdk.kind {
+        _ if matches!(one.origin.form, ToolForm::Listed | ToolForm::Saved) => "clients refuse the list or lose one",
+        SdkKind::TypeScriptSdk | SdkKind::TypeScriptServer => "the server throws at start-up",
+        _ => "only one of the two can be called",
+    };
+    let place = review.place(first.name_span);
+    let message = format!("{} is also defined at {place}, so {consequence}. Rename or remove one.", second.name);
+    Draft::new(second.name_span, message).related(first.name_span, "The other definition")
+}

@@ -1,0 +1,39 @@
+use crate::model::Level;
+use crate::rules::text::quote;
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+const LIMIT: usize = 64;
+
+pub(super) static RULE: Rule = Rule {
+    name: "tool-name-too-long",
+    level: Level::Error,
+    summary: "A name of more than 64 characters",
+    cost: Cost::once(Part::Name, 5.0),
+    what: "Reports a published name, a mount's prefix included, that is longer than 64 characters.",
+    why: "The specification allows 128, but OpenAI's API and Claude Desktop stop at 64. Some clients put the server's \
+          name in front, so shorter is safer.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def get_opening_hours_of_the_shop_for_today_with_public_holidays_taken_into_account() -> str:
+    """Return the hours at which the shop is open today."""
+    return "09:00 to 17:00"
+"#,
+    )
+    .mended(&[("_of_the_shop_for_today_with_public_holidays_taken_into_account", "")]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    let length = tool.name.chars().count();
+    if length > LIMIT {
+        let message = format!(
+            "The name {} has {length} characters, and OpenAI and Claude Desktop refuse more than {LIMIT}. Shorten it \
+             and leave the detail to the description.",
+            quote(&tool.name)
+        );
+        drafts.push(Draft::new(tool.name_span, message));
+    }
+}

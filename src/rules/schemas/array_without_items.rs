@@ -1,0 +1,64 @@
+use crate::model::{Fact, Intent, JsonKind, JsonType, Level, Safety};
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "array-without-items",
+    level: Level::Error,
+    summary: "An array schema with no `items`",
+    has_fix: true,
+    cost: Cost::each(Part::Inputs, 8.0, 16.0),
+    what: "Reports a node of the input schema, at any depth, that has the type `array` and no `items`. A Python \
+           `tuple[A, B]` is one, since it publishes only `prefixItems`.",
+    why: "VS Code fails every chat request while such a tool is enabled, and Gemini refuses it too.",
+    fix: "Adding `items: {}`, which accepts the same values, is `safe`. Each element type is offered as `manual`.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def measure_distance(point: Annotated[tuple[float, float], Field(description="East and north, in metres")]) -> float:
+    """Measure the straight line from the origin to a point on the plane."""
+    return (point[0] ** 2 + point[1] ** 2) ** 0.5
+"#,
+    )
+    .mended(&[("tuple[float, float], Field(", "list[float], Field(min_length=2, max_length=2, ")]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    for node in
+        tool.nodes().iter().filter(|node| node.has_type("array") && !node.is_composed() && !node.path.is_empty())
+    {
+        match node.json.get("items") {
+            Fact::Absent => {}
+            Fact::Known(items, _) if items.kind == JsonKind::Bool(false) => {}
+            _ => continue,
+        }
+        let path = &node.path;
+        let consequence = "so VS Code fails every request while the tool is enabled";
+        if node.json.member("prefixItems").is_some() {
+            let message = format!(
+                "{path} has a tuple, which is published as an array with no items, {consequence}. Use a list of one \
+                 type with a fixed length, or an object."
+            );
+            drafts.push(node.draft(node.anchor, message));
+            continue;
+        }
+        let add = |element| Intent::AddItems { array: node.json.span, element };
+        let message = format!("{path} has an array with no items, {consequence}. State the type of its elements.");
+        drafts.push(
+            node.draft(node.anchor, message)
+                .remedy(Safety::Safe, format!("Allow any element in {path}"), add(None))
+                .remedy(
+                    Safety::Manual,
+                    format!("Declare the elements of {path} as strings"),
+                    add(Some(JsonType::String)),
+                )
+                .remedy(
+                    Safety::Manual,
+                    format!("Declare the elements of {path} as numbers"),
+                    add(Some(JsonType::Number)),
+                ),
+        );
+    }
+}

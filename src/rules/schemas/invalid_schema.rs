@@ -1,0 +1,131 @@
+use crate::model::{Fact, Json, JsonKind, Level, Member, ToolForm};
+use crate::rules::nodes::{Role, SchemaNode};
+use crate::rules::text::quote;
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "array", "object", "null"];
+const CONSEQUENCE: &str = "so clients that validate schemas refuse the tool or the whole list";
+
+pub(super) static RULE: Rule = Rule {
+    name: "invalid-schema",
+    level: Level::Error,
+    summary: "A schema that is not valid JSON Schema, or whose root is no object",
+    cost: Cost::each(Part::Inputs, 8.0, 16.0),
+    what: "Reports an input or output schema whose root is not `type: \"object\"`, a local `$ref` with no target, and a \
+           keyword of the wrong form: an unknown type name, `required: true`, a list under `items` (as `z.tuple` \
+           publishes), or a bound that is not a number.",
+    why: "Clients built on the TypeScript SDK refuse the whole tool list over one bad root, and the Anthropic API checks \
+          every schema against JSON Schema 2020-12.",
+    example: Example::listed(
+        r#"
+server.setRequestHandler(ListToolsRequestSchema, async () => ({
+  tools: [
+    {
+      name: "echo_arguments",
+      description: "Return the arguments as JSON text, to test the connection to the server.",
+      inputSchema: {
+        type: "object",
+        properties: { word: { type: "str", description: "Sent back unchanged" } },
+      },
+      annotations: { readOnlyHint: true },
+    },
+  ],
+}));
+
+server.setRequestHandler(CallToolRequestSchema, async (request) => ({
+  content: [{ type: "text", text: JSON.stringify(request.params.arguments) }],
+}));
+"#,
+    )
+    .mended(&[("\"str\"", "\"string\"")]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    // A saved reply may come from a revision that allows any output.
+    let output = tool.output.known().filter(|_| tool.origin.form != ToolForm::Saved);
+    for (label, schema) in [("input", Some(&tool.input)), ("output", output)] {
+        let span = match schema.map(|schema| schema.get("type")) {
+            Some(Fact::Absent) => tool.origin.anchor,
+            Some(Fact::Known(name, span)) if name.as_str() != Some("object") => span,
+            _ => continue,
+        };
+        let message = format!(
+            "The root of the {label} schema does not have the type object, {CONSEQUENCE}. Make it an object, with the \
+             values as its properties."
+        );
+        drafts.push(Draft::new(span, message));
+    }
+    for node in tool.nodes() {
+        let mut report = |span, (fault, step): (String, &str)| {
+            drafts.push(node.draft(span, format!("{} {fault}, {CONSEQUENCE}. {step}.", node.subject())));
+        };
+        let is_value = matches!(node.json.kind, JsonKind::String(_) | JsonKind::Number(_) | JsonKind::Array { .. });
+        if node.role == Role::Property && is_value {
+            report(node.anchor, ("has a plain value in place of a schema".to_owned(), "Write an object with a type"));
+        }
+        for member in node.json.members() {
+            if let Some(fault) = fault(tool, node, member) {
+                report(member.key_span, fault);
+            }
+        }
+    }
+}
+
+/// What is wrong with one keyword, and what to do.
+fn fault(tool: &ToolView, node: &SchemaNode, member: &Member) -> Option<(String, &'static str)> {
+    let (keyword, value) = (member.key.as_str(), &member.value);
+    let must_be = |form: &str, step| Some((format!("has a value for {keyword} that is not {form}"), step));
+    match (keyword, &value.kind) {
+        (_, JsonKind::Unknown | JsonKind::Null) => None,
+        ("type", _) if node.role != Role::Root => {
+            let mut names = value.items().iter().chain([value]).filter_map(Json::as_str);
+            let name = names.find(|name| !TYPES.contains(name))?;
+            Some((
+                format!("has the unknown type {}", quote(name)),
+                "Use string, number, integer, boolean, array or object",
+            ))
+        }
+        ("$ref", JsonKind::String(pointer)) if leads_nowhere(pointer, &tool.input) => {
+            Some((format!("refers to {}, which is not there", quote(pointer)), "Define it, or write it in place"))
+        }
+        ("items", JsonKind::Array { .. }) => Some((
+            "has a list under items, which JSON Schema 2020-12 forbids".to_owned(),
+            "Use an array of one type with a fixed length, or an object",
+        )),
+        ("required" | "enum" | "oneOf" | "anyOf" | "allOf", JsonKind::Array { .. }) => None,
+        ("required", _) => {
+            must_be("a list of names", "List the name under required in the object that has the property")
+        }
+        ("enum" | "oneOf" | "anyOf" | "allOf", _) => must_be("a list", "Write a list"),
+        ("properties" | "items", JsonKind::Object { .. }) | ("items", JsonKind::Bool(_)) => None,
+        ("properties" | "items", _) => must_be("an object", "Write an object"),
+        ("description" | "pattern", JsonKind::String(_)) => None,
+        ("description" | "pattern", _) => must_be("a string", "Write a string"),
+        (_, JsonKind::Number(_)) => None,
+        ("minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum", _)
+        | ("minLength" | "maxLength" | "minItems" | "maxItems", _) => {
+            must_be("a number", "Write the bound as a number")
+        }
+        _ => None,
+    }
+}
+
+/// Whether a local pointer surely has no target.
+fn leads_nowhere(pointer: &str, root: &Json) -> bool {
+    let Some(steps) = pointer.strip_prefix("#/").filter(|steps| !steps.contains('%')) else { return false };
+    let mut at = root;
+    for step in steps.split('/') {
+        let next = match &at.kind {
+            JsonKind::Array { items, .. } => step.parse().ok().and_then(|index: usize| items.get(index)),
+            _ => at.member(&step.replace("~1", "/").replace("~0", "~")).map(|member| &member.value),
+        };
+        match next {
+            Some(next) => at = next,
+            None => return !at.is_open(),
+        }
+    }
+    false
+}

@@ -1,0 +1,49 @@
+use crate::model::{DefectKind, Level, Safety};
+use crate::rules::{Check, Draft, Example, Review, Rule};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "unrepresentable-type",
+    level: Level::Error,
+    summary: "A type that makes `tools/list` fail on this library version",
+    has_fix: true,
+    cost: Cost::each(Part::Inputs, 8.0, 16.0),
+    what: "Reports a type that the schema library cannot turn into JSON Schema, such as `z.date()` or `z.bigint()` \
+           under zod 4. It is only a `warning` when the project also allows a version that can.",
+    why: "Building the list throws, so the client gets none of the server's tools.",
+    fix: "Replaces the type with one that can be published. It is `unsafe`, since the handler may receive another kind \
+          of value.",
+    example: Example::typescript(
+        r#"
+server.registerTool(
+  "echo_arguments",
+  {
+    description: "Return the arguments as JSON text, to test the connection to the server.",
+    inputSchema: { day: z.date().describe("Sent back unchanged") },
+    annotations: { readOnlyHint: true },
+  },
+  async (args) => ({ content: [{ type: "text", text: JSON.stringify(args) }] }),
+);
+"#,
+    )
+    .mended(&[("z.date()", "z.iso.date()")]),
+    check: Check::Server(check),
+    ..Rule::BASE
+};
+
+fn check(review: &Review, drafts: &mut Vec<Draft>) {
+    for defect in review.server.defects.iter().filter(|defect| defect.kind == DefectKind::UnrepresentableType) {
+        let level = if defect.is_certain { Level::Error } else { Level::Warning };
+        let mut draft = Draft::new(defect.span, &defect.message).level(level);
+        if let Some(tool) = defect.tool.as_deref().and_then(|name| review.tool_named(name)) {
+            draft = draft.for_tool(tool.index);
+        }
+        if let Some(path) = &defect.parameter {
+            draft = draft.for_parameter(path);
+        }
+        if let Some((title, intent)) = &defect.remedy {
+            draft = draft.remedy(Safety::Unsafe, title, intent.clone());
+        }
+        drafts.push(draft);
+    }
+}

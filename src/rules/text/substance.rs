@@ -1,0 +1,112 @@
+//! Measures what a text says beyond a name, so that placeholders and padding count for nothing.
+
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+use super::{name_words, sentences, stem};
+
+/// Counts of distinct words; grammar, filler and placeholders are left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Substance {
+    /// Words that the name does not already have.
+    pub new_words: usize,
+    /// Words of the name that it repeats.
+    pub repeated_words: usize,
+    /// Sentences that bring a new word.
+    pub sentences: usize,
+}
+
+impl Substance {
+    pub fn of(text: &str, name: &[SmolStr]) -> Self {
+        let mut substance = Self::default();
+        let mut seen: FxHashSet<SmolStr> = FxHashSet::default();
+        for sentence in sentences(text) {
+            let words = name_words(sentence);
+            if is_stand_in(sentence, &words, name) {
+                continue;
+            }
+            let before = substance.new_words;
+            for word in words.iter().filter(|word| !is_grammar(word)) {
+                let root = stem(word);
+                if name.iter().any(|own| stem(own) == root || abbreviates(own, word)) {
+                    substance.repeated_words += usize::from(seen.insert(root.into()));
+                } else if !is_filler(word) && !is_noise(word) {
+                    substance.new_words += usize::from(seen.insert(root.into()));
+                }
+            }
+            substance.sentences += usize::from(substance.new_words > before);
+        }
+        substance
+    }
+
+    /// Whether it has nothing at all, not even the name.
+    pub fn is_placeholder(self) -> bool {
+        self.new_words + self.repeated_words == 0
+    }
+}
+
+fn abbreviates(short: &str, word: &str) -> bool {
+    matches!((short, word), ("id", "identifier") | ("info", "information") | ("dir", "directory"))
+}
+
+/// A note to write the text later, or dummy text.
+fn is_stand_in(sentence: &str, words: &[SmolStr], name: &[SmolStr]) -> bool {
+    let Some(first) = words.first() else { return true };
+    // "Todo items that are due" is about a to-do list.
+    let is_marked = sentence.contains("TODO") || sentence.contains("FIXME") || sentence.get(4..5) == Some(":");
+    let is_note =
+        matches!(first.as_str(), "todo" | "fixme" | "tbd" | "wip" | "xxx") && is_marked && !name.contains(first);
+    is_note || words.iter().any(|word| is_dummy_latin(word))
+}
+
+#[rustfmt::skip]
+fn is_dummy_latin(word: &str) -> bool {
+    matches!(
+        word,
+        "lorem" | "ipsum" | "consectetur" | "eiusmod" | "incididunt" | "veniam" | "ullamco" | "aute" | "excepteur"
+    )
+}
+
+/// Keyboard runs, one letter over and over, and lone characters.
+fn is_noise(word: &str) -> bool {
+    let is_repeat = word.chars().all(|c| word.starts_with(c));
+    let is_run =
+        word.len() >= 4 && ["qwertyuiop", "asdfghjkl", "zxcvbnm", "abcdefgh"].iter().any(|row| row.starts_with(word));
+    word.bytes().all(|byte| byte.is_ascii_alphabetic()) && (is_repeat || is_run)
+}
+
+#[rustfmt::skip]
+pub fn is_grammar(word: &str) -> bool {
+    matches!(
+        word,
+        "a" | "an" | "the" | "of" | "and" | "or" | "to" | "for" | "with" | "from" | "in" | "on" | "at" | "by" | "as"
+            | "is" | "are" | "be" | "been" | "was" | "it" | "its" | "this" | "that" | "these" | "those" | "which"
+            | "you" | "your" | "we" | "our" | "will" | "can" | "may" | "should" | "would" | "has" | "have" | "do"
+            | "does" | "into" | "about" | "against" | "so" | "s" | "they" | "them" | "their" | "there" | "what"
+            | "when" | "whenever" | "if" | "also" | "then" | "than" | "but" | "such"
+    )
+}
+
+/// Words that could stand in the description of anything.
+#[rustfmt::skip]
+fn is_filler(word: &str) -> bool {
+    matches!(
+        word,
+        "todo" | "tbd" | "fixme" | "wip" | "placeholder" | "description" | "describe" | "desc" | "docstring" | "here"
+            | "goes" | "foo" | "bar" | "baz" | "qux" | "blah" | "dummy" | "na" | "no" | "none" | "yet" | "later"
+            | "coming" | "soon" | "fill" | "documentation" | "documented" | "provided" | "available" | "tool"
+            | "tools" | "function" | "method" | "helper" | "utility" | "mcp" | "parameter" | "parameters" | "param"
+            | "argument" | "arguments" | "arg" | "args" | "input" | "inputs" | "value" | "values" | "field" | "string"
+            | "str" | "int" | "integer" | "boolean" | "bool" | "optional" | "required" | "thing" | "things" | "stuff"
+            | "something" | "anything" | "everything" | "some" | "any" | "many" | "various" | "very" | "really"
+            | "quite" | "extremely" | "highly" | "truly" | "simply" | "just" | "basically" | "useful" | "helpful"
+            | "powerful" | "great" | "good" | "best" | "nice" | "amazing" | "awesome" | "excellent" | "robust"
+            | "important" | "comprehensive" | "efficient" | "efficiently" | "effectively" | "reliable" | "flexible"
+            | "versatile" | "seamless" | "seamlessly" | "easy" | "easily" | "properly" | "correctly" | "well"
+            | "appropriate" | "relevant" | "necessary" | "need" | "needs" | "needed" | "want" | "use" | "used"
+            | "uses" | "using" | "allows" | "lets" | "helps" | "provides" | "performs" | "perform" | "handles"
+            | "works" | "functionality" | "operation" | "purpose" | "purposes" | "way" | "ways" | "please" | "given"
+            | "specified" | "specific" | "certain" | "call" | "called" | "calling" | "pass" | "passed" | "returns"
+            | "return" | "result" | "more" | "much" | "lot" | "lots" | "designed" | "exactly" | "indeed"
+    )
+}
