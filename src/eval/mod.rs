@@ -1,4 +1,288 @@
 //! One bounded partial evaluator for all languages.
+//!
+//! It walks the lowered form as an interpreter would, with three differences. What it cannot work
+//! out becomes a [`Term`] that remembers how it was made. A branch that it cannot decide is taken
+//! both ways. And a library is never entered: calls into one go to the [`Host`], or else become
+//! terms and [`Event`]s.
+
+mod arguments;
+mod branch;
+mod builtins;
+mod call;
+mod class;
+mod control;
+mod expr;
+mod function;
+mod heap;
+mod import;
+mod input;
+mod instance;
+mod member;
+mod module;
+mod operators;
+mod pattern;
+mod rust_items;
+mod scope;
+mod trace;
+mod typed;
+mod value;
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use bumpalo::Bump;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::arguments::{Argument, Arguments, Passing, param_name};
+pub use self::builtins::python_title;
+pub use self::class::Class;
+pub use self::expr::last_name;
+pub use self::function::Closure;
+pub use self::heap::{Entry, Flavor, Item, List, Object};
+pub use self::input::Dispatch;
+pub use self::module::Module;
+pub use self::rust_items::Implementation;
+pub use self::scope::Scope;
+pub use self::trace::{Context, Event, EventKind, Frame, Mutation};
+pub use self::value::{Alternative, CallTerm, External, Gap, GapKind, Kind, Term, Value, Variant};
+use crate::source::{Language, SourceFile, Span};
+use crate::syntax::ir;
+use crate::workspace::{FileProblem, Project, Workspace};
 
 /// The stack that a thread needs to parse and evaluate at the depth limits.
 pub const STACK_SIZE: usize = 256 << 20;
+
+/// Steps for one module's top level, or one entry point.
+pub const START_UP_STEPS: u64 = 2_000_000;
+/// Steps for a start-up call into a file that never mentions tools.
+const SIDE_CALL_STEPS: u64 = 20_000;
+/// Steps for one handler, and for each call that it makes below the first few levels.
+const HANDLER_STEPS: u64 = 60_000;
+const HANDLER_CALL_STEPS: u64 = 6_000;
+const START_UP_CALL_DEPTH: usize = 40;
+const HANDLER_CALL_DEPTH: usize = 12;
+/// Expressions, calls and imports inside each other.
+const MAX_NESTING: usize = 3_000;
+const MAX_TEXT_BYTES: usize = 1 << 20;
+const MAX_ITEMS: usize = 50_000;
+/// For all the values of one project.
+const MAX_HEAP_BYTES: usize = 200 << 20;
+
+/// Owns everything that values borrow, so that they are `Copy` and are freed at once.
+#[derive(Default)]
+pub struct Arena {
+    values: Bump,
+    modules: typed_arena::Arena<Arc<ir::Module>>,
+    sources: typed_arena::Arena<Arc<SourceFile>>,
+    expressions: typed_arena::Arena<ir::Expr>,
+    paths: typed_arena::Arena<PathBuf>,
+}
+
+/// Gives library calls their meaning. `None` leaves a call to the evaluator.
+pub trait Host<'a> {
+    /// A call of something outside the project. A method's callee is a [`Term::Member`].
+    fn call(&self, evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Option<Value<'a>>;
+
+    /// A member of a term or a library's object.
+    fn member(&self, evaluator: &mut Evaluator<'a>, object: Value<'a>, name: &'a str) -> Option<Value<'a>>;
+
+    /// Whether a library call surely gives an object, such as a schema.
+    fn is_definite(&self, call: &CallTerm<'a>) -> bool;
+
+    /// An object literal, struct literal or instance was made outside a handler.
+    fn created(&self, evaluator: &mut Evaluator<'a>, object: Value<'a>);
+}
+
+/// Why evaluation left a block early, from the nearest destination to the farthest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Continue,
+    Break,
+    Return,
+    Throw,
+    OutOfSteps,
+}
+
+type Flow<'a> = Result<Value<'a>, Exit>;
+
+pub struct Evaluator<'a> {
+    pub workspace: &'a Workspace,
+    pub project: &'a Project,
+    pub language: Language,
+    arena: &'a Arena,
+    host: Rc<dyn Host<'a> + 'a>,
+    /// Files that may define tools. They run as soon as they are imported; others wait until used.
+    eager_files: FxHashSet<&'a Path>,
+    modules: FxHashMap<&'a Path, Option<&'a Module<'a>>>,
+    /// Top-level declarations that were needed before their turn.
+    forced_early: FxHashSet<*const ir::Stmt>,
+    glob_hits: FxHashMap<(*const Module<'a>, &'a str), Option<Value<'a>>>,
+    rust: rust_items::RustItems<'a>,
+    journal: branch::Journal<'a>,
+    calls: Vec<function::ActiveCall<'a>>,
+    context: &'a Context<'a>,
+    events: Vec<Event<'a>>,
+    in_handler: bool,
+    dispatch: Option<Dispatch<'a>>,
+    steps: u64,
+    step_limit: u64,
+    nesting: usize,
+    /// Functions and classes made at start-up, from which entry points are chosen.
+    pub closures: Vec<&'a Closure<'a>>,
+    pub classes: Vec<&'a Class<'a>>,
+    entered: FxHashSet<Span>,
+    pub files_read: Vec<PathBuf>,
+    pub problems: Vec<FileProblem>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(
+        arena: &'a Arena,
+        workspace: &'a Workspace,
+        project: &'a Project,
+        eager_files: FxHashSet<&'a Path>,
+        host: Rc<dyn Host<'a> + 'a>,
+    ) -> Self {
+        Self {
+            workspace,
+            project,
+            language: project.language,
+            arena,
+            host,
+            eager_files,
+            modules: FxHashMap::default(),
+            forced_early: FxHashSet::default(),
+            glob_hits: FxHashMap::default(),
+            rust: rust_items::RustItems::default(),
+            journal: branch::Journal::default(),
+            calls: Vec::new(),
+            context: arena.values.alloc(Context { frame: Frame::Root, parent: None }),
+            events: Vec::new(),
+            in_handler: false,
+            dispatch: None,
+            steps: 0,
+            step_limit: u64::MAX,
+            nesting: 0,
+            closures: Vec::new(),
+            classes: Vec::new(),
+            entered: FxHashSet::default(),
+            files_read: Vec::new(),
+            problems: Vec::new(),
+        }
+    }
+
+    pub fn alloc<T>(&self, value: T) -> &'a T {
+        self.arena.values.alloc(value)
+    }
+
+    pub fn alloc_str(&self, text: &str) -> &'a str {
+        self.arena.values.alloc_str(text)
+    }
+
+    pub fn alloc_slice<T: Copy>(&self, items: &[T]) -> &'a [T] {
+        self.arena.values.alloc_slice_copy(items)
+    }
+
+    pub fn context(&self) -> &'a Context<'a> {
+        self.context
+    }
+
+    pub fn in_handler(&self) -> bool {
+        self.in_handler
+    }
+
+    pub fn was_entered(&self, function: &ir::Function) -> bool {
+        self.entered.contains(&function.span)
+    }
+
+    /// What has happened outside handlers so far.
+    pub fn take_events(&mut self) -> Vec<Event<'a>> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// Runs `work` as start-up code, with steps of its own.
+    pub fn run_start_up<T>(&mut self, place: Span, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.steps, self.step_limit);
+        (self.steps, self.step_limit) = (0, START_UP_STEPS);
+        let result = work(self);
+        if self.steps >= START_UP_STEPS {
+            self.report_limit(place, &format!("its start-up code takes over {START_UP_STEPS} evaluation steps"));
+        } else if self.heap_is_full() {
+            self.report_limit(place, &format!("the project's values take over {} MB", MAX_HEAP_BYTES >> 20));
+        }
+        (self.steps, self.step_limit) = outer;
+        result
+    }
+
+    /// Runs `work` as a tool call would run: shared state may hold anything, and writes to it are
+    /// reported and then undone. Gives the result and what happened on the way.
+    pub fn run_handler<T>(
+        &mut self,
+        dispatch: Option<Dispatch<'a>>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Vec<Event<'a>>) {
+        let outer = (self.take_events(), self.steps, self.step_limit, self.context);
+        (self.in_handler, self.dispatch, self.steps, self.step_limit) = (true, dispatch, 0, HANDLER_STEPS);
+        let result = self.undoing(work);
+        (self.in_handler, self.dispatch) = (false, None);
+        let events = self.take_events();
+        (self.events, self.steps, self.step_limit, self.context) = outer;
+        (result, events)
+    }
+
+    /// Runs `work` as if it had happened at start-up, whatever needs its result now.
+    fn detached<T>(&mut self, place: Span, work: impl FnOnce(&mut Self) -> T) -> T {
+        let handler_events = self.in_handler.then(|| self.take_events());
+        let outer = (self.in_handler, self.dispatch.take(), std::mem::take(&mut self.calls), self.context);
+        self.in_handler = false;
+        let journal = self.journal.suspend();
+        let result = self.run_start_up(place, work);
+        self.journal.resume(journal);
+        (self.in_handler, self.dispatch, self.calls, self.context) = outer;
+        if let Some(events) = handler_events {
+            self.events = events;
+        }
+        result
+    }
+
+    fn report_limit(&mut self, place: Span, cause: &str) {
+        let Some(source) = self.workspace.source(place.file) else { return };
+        let problem = FileProblem { path: source.path.clone(), reason: format!("read only in part: {cause}") };
+        if !self.problems.iter().any(|earlier| earlier.reason == problem.reason) {
+            self.problems.push(problem);
+        }
+    }
+
+    fn heap_is_full(&self) -> bool {
+        self.arena.values.allocated_bytes() > MAX_HEAP_BYTES
+    }
+
+    fn spend(&mut self, steps: usize) -> Result<(), Exit> {
+        self.steps += steps as u64;
+        if self.steps >= self.step_limit || self.nesting > MAX_NESTING || self.heap_is_full() {
+            return Err(Exit::OutOfSteps);
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, kind: EventKind<'a>, span: Span) {
+        self.events.push(Event { kind, span, context: self.context });
+    }
+
+    /// Evaluates an expression that was not reached in order, such as a type or an attribute.
+    pub fn evaluate(&mut self, expr: &'a ir::Expr, scope: &'a Scope<'a>) -> Value<'a> {
+        let context = self.context;
+        let value = self.expr(expr, scope).unwrap_or(Value::unknown(expr.span));
+        self.context = context;
+        value
+    }
+
+    /// Evaluates a Python type that was written as a string.
+    pub fn evaluate_quoted_type(&mut self, text: &str, span: Span, scope: &'a Scope<'a>) -> Value<'a> {
+        match crate::syntax::parse_python_type(text, span) {
+            Some(expr) => self.evaluate(self.arena.expressions.alloc(expr), scope),
+            None => Value::unknown(span),
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! The arguments of a call, and how they meet a function's parameters.
+
+use super::{CallTerm, Closure, Entry, Evaluator, Exit, Flavor, GapKind, Item, Kind, Scope, Term, Value};
+use crate::source::{Language, Span};
+use crate::syntax::ir::{self, ArgKind, ListKind, Param, ParamKind, PatternKind};
+
+#[derive(Clone, Copy)]
+pub struct Argument<'a> {
+    pub value: Value<'a>,
+    pub passing: Passing<'a>,
+    /// The expression that was written for it.
+    pub written: Span,
+}
+
+#[derive(Clone, Copy)]
+pub enum Passing<'a> {
+    Position,
+    /// With the place of the name, and the call or literal that it was written in.
+    Name {
+        name: &'a str,
+        span: Span,
+        home: Span,
+    },
+    /// `*rest`, of unknown length.
+    UnknownPositions,
+    /// `**rest`, with unknown keys.
+    UnknownNames,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Arguments<'a>(pub &'a [Argument<'a>]);
+
+impl<'a> Argument<'a> {
+    pub fn positional(value: Value<'a>) -> Self {
+        Self { value, passing: Passing::Position, written: value.span }
+    }
+
+    pub fn named(name: &'a str, value: Value<'a>) -> Self {
+        Self { value, passing: Passing::Name { name, span: value.span, home: value.span }, written: value.span }
+    }
+
+    pub fn name(&self) -> Option<&'a str> {
+        match self.passing {
+            Passing::Name { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
+    /// A named argument as the entry of an object.
+    pub fn entry(&self) -> Option<Entry<'a>> {
+        let Passing::Name { name, span, home } = self.passing else { return None };
+        Some(Entry { home, written: self.written, ..Entry::new(name, span, self.value) })
+    }
+}
+
+impl<'a> Arguments<'a> {
+    /// Those whose position is known.
+    pub fn positional(self) -> impl Iterator<Item = &'a Argument<'a>> + Clone {
+        let known = self.0.iter().take_while(|argument| !matches!(argument.passing, Passing::UnknownPositions));
+        known.filter(|argument| matches!(argument.passing, Passing::Position))
+    }
+
+    pub fn at(self, position: usize) -> Option<Value<'a>> {
+        self.positional().nth(position).map(|argument| argument.value)
+    }
+
+    pub fn find(self, name: &str) -> Option<&'a Argument<'a>> {
+        self.0.iter().rfind(|argument| argument.name() == Some(name))
+    }
+
+    pub fn named(self, name: &str) -> Option<Value<'a>> {
+        self.find(name).map(|argument| argument.value)
+    }
+
+    /// A Python argument, however it was passed.
+    pub fn get(self, position: usize, name: &str) -> Option<Value<'a>> {
+        self.at(position).or_else(|| self.named(name))
+    }
+
+    pub fn values(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        self.0.iter().map(|argument| argument.value)
+    }
+
+    /// The unknown value that may supply more named arguments.
+    pub fn more_names(self) -> Option<Value<'a>> {
+        self.0.iter().find(|argument| matches!(argument.passing, Passing::UnknownNames)).map(|argument| argument.value)
+    }
+
+    pub fn more_positions(self) -> Option<Value<'a>> {
+        self.0
+            .iter()
+            .find(|argument| matches!(argument.passing, Passing::UnknownPositions))
+            .map(|argument| argument.value)
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn arguments(&self, arguments: &[Argument<'a>]) -> Arguments<'a> {
+        Arguments(self.alloc_slice(arguments))
+    }
+
+    pub fn positional(&self, values: &[Value<'a>]) -> Arguments<'a> {
+        Arguments(self.arena.values.alloc_slice_fill_iter(values.iter().copied().map(Argument::positional)))
+    }
+
+    /// Stands for whatever a caller that was never seen passes.
+    pub fn unknown_arguments(&self, span: Span) -> Arguments<'a> {
+        self.arguments(&[Argument { value: Value::unknown(span), passing: Passing::UnknownPositions, written: span }])
+    }
+
+    pub(super) fn evaluate_arguments(
+        &mut self,
+        args: &'a [ir::Arg],
+        scope: &'a Scope<'a>,
+        home: Span,
+    ) -> Result<Arguments<'a>, Exit> {
+        let mut passed = Vec::with_capacity(args.len());
+        for arg in args {
+            let (value, written) = (self.expr(&arg.value, scope)?, arg.value.span);
+            let as_written = |passing| Argument { value, passing, written };
+            match &arg.kind {
+                ArgKind::Positional => passed.push(as_written(Passing::Position)),
+                ArgKind::Named(name) => {
+                    passed.push(as_written(Passing::Name { name: &name.name, span: name.span, home }))
+                }
+                ArgKind::Spread => self.spread_positions(value, &mut passed),
+                ArgKind::Keywords => {
+                    let names = self.literal_object(written);
+                    self.spread_into(names, value);
+                    for entry in self.entries(names) {
+                        let passing = Passing::Name { name: entry.key, span: entry.key_value.span, home: entry.home };
+                        passed.push(Argument { value: self.entry_value(entry), passing, written: entry.written });
+                    }
+                    passed.extend(names.rest.get().map(|value| Argument {
+                        value,
+                        passing: Passing::UnknownNames,
+                        written,
+                    }));
+                }
+            }
+        }
+        Ok(self.arguments(&passed))
+    }
+
+    pub(super) fn spread_positions(&mut self, list: Value<'a>, passed: &mut Vec<Argument<'a>>) {
+        let items = list.list().map(|list| list.items()).unwrap_or_default();
+        let certain = items.iter().take_while(|item| item.when.is_none()).count();
+        passed.extend(items[..certain].iter().map(|item| Argument::positional(item.value)));
+        if certain < items.len() || list.list().is_none() {
+            let value =
+                if certain == 0 { list } else { self.new_list(ListKind::List, items[certain..].to_vec(), list.span) };
+            passed.push(Argument { value, passing: Passing::UnknownPositions, written: list.span });
+        }
+    }
+
+    /// Declares each parameter in `scope`.
+    pub(super) fn bind(&mut self, closure: &'a Closure<'a>, call: &CallTerm<'a>, scope: &'a Scope<'a>) {
+        let (args, mut params) = (call.args, &closure.def.params[..]);
+        if let Some((first, rest)) = params.split_first().filter(|(first, _)| first.kind == ParamKind::Plain)
+            && let Some(receiver) = closure.receiver.filter(|_| self.language != Language::TypeScript)
+        {
+            self.test(receiver, &first.pattern, scope);
+            params = rest;
+        }
+        let mut positional = args.positional().map(|argument| argument.value);
+        for (position, param) in params.iter().enumerate() {
+            let name = param_name(param);
+            let value = match param.kind {
+                ParamKind::Rest => {
+                    let mut items: Vec<_> = positional.by_ref().map(Item::certain).collect();
+                    items.extend(args.more_positions().into_iter().flat_map(|more| self.iterate(more)));
+                    self.new_list(ListKind::Tuple, items, call.span)
+                }
+                ParamKind::Keywords => self.other_names(args, params, call.span),
+                _ => {
+                    let by_position = if param.kind == ParamKind::KeywordOnly { None } else { positional.next() };
+                    let given = by_position.or_else(|| args.named(name));
+                    let value = self.argument_or_default(given, param, position, closure, call, scope);
+                    self.with_declared_type(value, param.ty.as_ref(), scope)
+                }
+            };
+            if let Some(generic) = param
+                .ty
+                .as_ref()
+                .map(super::expr::last_name)
+                .filter(|ty| closure.def.generics.iter().any(|it| it == ty))
+                && let Some(class) = self.class_of(value)
+            {
+                self.declare(scope, generic, Value::new(Kind::Class(class), param.span));
+            }
+            if let (ParamKind::Property, Some(object)) = (param.kind, closure.receiver.and_then(Value::object)) {
+                self.set(object, name, value);
+            }
+            self.test(value, &param.pattern, scope);
+        }
+    }
+
+    fn argument_or_default(
+        &mut self,
+        given: Option<Value<'a>>,
+        param: &'a Param,
+        position: usize,
+        closure: &'a Closure<'a>,
+        call: &CallTerm<'a>,
+        scope: &'a Scope<'a>,
+    ) -> Value<'a> {
+        let (name, is_python) = (param_name(param), self.language == Language::Python);
+        if let Some(value) = given.filter(|value| {
+            is_python || param.default.is_none() || !matches!(value.kind, Kind::Undefined | Kind::Missing(_))
+        }) {
+            return value;
+        }
+        match (call.args.more_names(), call.args.more_positions()) {
+            (Some(names), _) if given.is_none() => {
+                return self.index(names, &[Value::str(name, param.span)], param.span);
+            }
+            (_, Some(_)) if given.is_none() => return self.term(Term::Parameter(name), param.span),
+            _ => {}
+        }
+        let default =
+            param.default.as_ref().map(|default| self.evaluate(default, if is_python { closure.scope } else { scope }));
+        match default {
+            // A framework that reads such a default puts the real value in its place.
+            Some(default) if is_python && default.call().is_some() => self.derived(&[default], param.span),
+            Some(default) if !default.is_nullish() => default,
+            _ if is_python => self.gap(call.span, name, GapKind::Keyword),
+            _ => given.unwrap_or_else(|| self.gap(call.span, name, GapKind::Argument(position))),
+        }
+    }
+
+    fn other_names(&mut self, args: Arguments<'a>, params: &[Param], span: Span) -> Value<'a> {
+        let others = self.new_object(Flavor::Map, None, span);
+        let is_declared = |key: &str| params.iter().any(|it| it.kind != ParamKind::Keywords && param_name(it) == key);
+        for entry in args.0.iter().filter_map(Argument::entry).filter(|entry| !is_declared(entry.key)) {
+            self.put(others, entry);
+        }
+        others.rest.set(args.more_names().or(args.more_positions().map(|_| Value::unknown(span))));
+        Value::new(Kind::Object(others), span)
+    }
+}
+
+/// Empty for a parameter that is destructured.
+pub fn param_name(param: &Param) -> &str {
+    match &param.pattern.kind {
+        PatternKind::Bind(name) | PatternKind::Rest(Some(name)) => name,
+        _ => "",
+    }
+}

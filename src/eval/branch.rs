@@ -1,0 +1,205 @@
+//! Takes a choice that cannot be decided every way, and merges what the arms leave behind.
+
+use std::cell::Cell;
+
+use rustc_hash::FxHashMap;
+
+use super::heap::{Birth, Content, Slot};
+use super::{Alternative, Context, Evaluator, Exit, Flow, Frame, Value};
+use crate::source::Span;
+
+#[derive(Default)]
+pub(super) struct Journal<'a> {
+    /// Each overwritten content, oldest first.
+    writes: Vec<(&'a Slot<'a>, Content<'a>)>,
+    serial: Cell<u32>,
+    scope: JournalScope,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct JournalScope {
+    /// Whatever was made before this is older than the innermost open choice.
+    choice_start: u32,
+    /// Likewise for a loop iteration that may have been cut short.
+    doubt_start: u32,
+}
+
+impl Journal<'_> {
+    pub fn suspend(&mut self) -> (JournalScope, usize) {
+        (std::mem::take(&mut self.scope), self.writes.len())
+    }
+
+    pub fn resume(&mut self, (scope, writes): (JournalScope, usize)) {
+        self.scope = scope;
+        self.writes.truncate(writes);
+    }
+
+    fn next_serial(&self) -> u32 {
+        self.serial.set(self.serial.get() + 1);
+        self.serial.get()
+    }
+}
+
+/// One way that a choice can go: where `condition` is `holds`.
+#[derive(Clone, Copy)]
+pub(super) struct Way<'a> {
+    pub condition: Value<'a>,
+    pub holds: bool,
+}
+
+struct Outcome<'a> {
+    flow: Flow<'a>,
+    context: &'a Context<'a>,
+    writes: Vec<(&'a Slot<'a>, Content<'a>)>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn birth(&self) -> Birth {
+        Birth { serial: self.journal.serial.get(), at_start_up: !self.in_handler }
+    }
+
+    /// Whether a change made now to something born then happens on some paths only.
+    pub(super) fn is_conditional(&self, birth: Birth) -> bool {
+        birth.serial < self.journal.scope.choice_start.max(self.journal.scope.doubt_start)
+    }
+
+    pub(super) fn write(&mut self, slot: &'a Slot<'a>, content: Content<'a>) {
+        let old = slot.content.replace(content);
+        if slot.birth.serial < self.journal.scope.choice_start || (self.in_handler && slot.birth.at_start_up) {
+            self.journal.writes.push((slot, old));
+        }
+    }
+
+    /// Runs `work`, then restores whatever it changed that was there before.
+    pub(super) fn undoing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.tentatively(work).0
+    }
+
+    /// As [`Self::undoing`], and gives the last content of each slot that was restored.
+    fn tentatively<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Vec<(&'a Slot<'a>, Content<'a>)>) {
+        let (outer, mark) = (self.journal.scope, self.journal.writes.len());
+        self.journal.scope.choice_start = self.journal.next_serial();
+        let result = work(self);
+        self.journal.scope = outer;
+        let undone = self.journal.writes.split_off(mark);
+        let last = undone.iter().map(|(slot, _)| (*slot, slot.content.get())).collect();
+        for (slot, old) in undone.into_iter().rev() {
+            slot.content.set(old);
+        }
+        (result, last)
+    }
+
+    /// Runs one iteration of a loop, or one call: an arm that left early casts no doubt beyond it.
+    pub(super) fn containing_doubt<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (self.journal.scope.doubt_start, self.context);
+        let result = work(self);
+        (self.journal.scope.doubt_start, self.context) = outer;
+        result
+    }
+
+    /// Runs `work` on the path where `condition` holds, beside a path that does nothing.
+    pub(super) fn perhaps(
+        &mut self,
+        span: Span,
+        condition: Value<'a>,
+        work: &mut dyn FnMut(&mut Self) -> Flow<'a>,
+    ) -> Flow<'a> {
+        self.fork(span, condition, &mut |this, holds| if holds { work(this) } else { Ok(Value::undefined(span)) })
+    }
+
+    /// Runs `arm` with `condition` true and with it false.
+    pub(super) fn fork(
+        &mut self,
+        span: Span,
+        condition: Value<'a>,
+        arm: &mut dyn FnMut(&mut Self, bool) -> Flow<'a>,
+    ) -> Flow<'a> {
+        let ways = [true, false].map(|holds| Way { condition, holds });
+        self.choose(span, &ways, &mut |this, index| arm(this, index == 0))
+    }
+
+    pub(super) fn choose(
+        &mut self,
+        choice: Span,
+        ways: &[Way<'a>],
+        arm: &mut dyn FnMut(&mut Self, usize) -> Flow<'a>,
+    ) -> Flow<'a> {
+        let outer = self.context;
+        let frame = |index: usize, is_after| {
+            let Way { condition, holds } = ways[index];
+            Frame::Branch { choice, arm: index as u32, condition, holds, is_after }
+        };
+        let mut outcomes = Vec::with_capacity(ways.len());
+        for index in 0..ways.len() {
+            self.enter(frame(index, false));
+            let (flow, writes) = self.tentatively(|this| arm(this, index));
+            outcomes.push(Outcome { flow, context: self.context, writes });
+            self.context = outer;
+        }
+        self.merge_writes(&outcomes, choice);
+
+        let exits = || outcomes.iter().filter_map(|outcome| outcome.flow.err());
+        if exits().any(|exit| exit == Exit::OutOfSteps) {
+            return Err(Exit::OutOfSteps);
+        }
+        let going_on: Vec<_> = (0..outcomes.len()).filter(|&index| outcomes[index].flow.is_ok()).collect();
+        if going_on.is_empty() {
+            return Err(exits().min().unwrap_or(Exit::Throw));
+        }
+        if exits().any(|exit| exit <= Exit::Break) {
+            self.journal.scope.doubt_start = self.journal.next_serial();
+        }
+        if let [only] = going_on[..] {
+            self.enter(frame(only, true));
+        }
+        let values: Vec<_> =
+            outcomes.iter().filter_map(|it| Some(Alternative { value: it.flow.ok()?, when: it.context })).collect();
+        Ok(self.either(&values, choice))
+    }
+
+    fn merge_writes(&mut self, outcomes: &[Outcome<'a>], span: Span) {
+        if outcomes.iter().all(|outcome| outcome.writes.is_empty()) {
+            return;
+        }
+        // An arm that returned keeps its writes to objects, which its caller may still read.
+        let reaches_here = |outcome: &Outcome<'a>| !matches!(outcome.flow, Err(Exit::Return | Exit::Throw));
+        let any_reaches = outcomes.iter().any(reaches_here);
+        let call_start = self.calls.last().map_or(0, |call| call.serial);
+        let mut order = Vec::new();
+        let mut contents: FxHashMap<*const Slot<'a>, Vec<Option<Content<'a>>>> = FxHashMap::default();
+        for (index, outcome) in outcomes.iter().enumerate() {
+            for &(slot, content) in &outcome.writes {
+                contents.entry(slot).or_insert_with(|| {
+                    order.push(slot);
+                    vec![None; outcomes.len()]
+                })[index] = Some(content);
+            }
+        }
+        self.steps += (order.len() * outcomes.len() / 4) as u64;
+        for slot in order {
+            let (mut values, mut is_certain) = (Vec::new(), true);
+            for (outcome, written) in outcomes.iter().zip(&contents[&std::ptr::from_ref(slot)]) {
+                let outlives = outcome.flow.err() == Some(Exit::Return) && slot.birth.serial < call_start;
+                if !(reaches_here(outcome) || !any_reaches || (outlives && written.is_some())) {
+                    continue;
+                }
+                let content = written.unwrap_or(slot.content.get());
+                is_certain &= matches!(content, Content::Set(_));
+                if let Content::Set(value) | Content::Maybe(value) = content {
+                    values.push(Alternative { value, when: outcome.context });
+                }
+            }
+            match (values.is_empty(), slot.content.get()) {
+                (true, Content::Lazy(_)) => {}
+                (true, _) => self.write(slot, Content::Unset),
+                (false, _) if is_certain => self.write(slot, Content::Set(self.either(&values, span))),
+                (false, _) => self.write(slot, Content::Maybe(self.either(&values, span))),
+            }
+        }
+    }
+
+    /// Starts a new span of time, and gives its serial.
+    pub(super) fn tick(&self) -> u32 {
+        self.journal.next_serial()
+    }
+}

@@ -1,0 +1,132 @@
+//! Functions that make or inspect collections.
+
+use crate::eval::{Argument, CallTerm, Evaluator, Flavor, Item, Kind, Value};
+use crate::syntax::ir::{BinaryOp, ListKind};
+
+const MAX_COPY_DEPTH: usize = 24;
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn collection_function(&mut self, path: &str, call: &CallTerm<'a>) -> Option<Value<'a>> {
+        let (first, span) = (call.args.at(0), call.span);
+        // Rust reaches one type by several paths.
+        let tail = path.rmatch_indices('.').nth(1).map_or(path, |(at, _)| &path[at + 1..]);
+        let is_known = first.is_none_or(|first| first.term().is_none());
+        Some(match tail {
+            "list" | "tuple" | "iter" | "Array.from" | "Vec.from" | "Vec.from_iter"
+                if call.args.0.len() <= 1 && is_known =>
+            {
+                self.sequence_from(ListKind::List, first, call)
+            }
+            "set" | "frozenset" | "Set" | "HashSet.from" if is_known => self.sequence_from(ListKind::Set, first, call),
+            "Vec.new" | "Vec.with_capacity" | "VecDeque.new" | "HashSet.new" | "BTreeSet.new" | "collections.deque" => {
+                self.list_of([], span)
+            }
+            "dict" | "collections.OrderedDict" | "types.MappingProxyType" => {
+                let dictionary = self.object_from(Flavor::Map, first.or(call.args.more_names()), span).object()?;
+                call.args.0.iter().filter_map(Argument::entry).for_each(|entry| self.put(dictionary, entry));
+                self.announce(dictionary)
+            }
+            "Map" | "HashMap.from" | "BTreeMap.from" | "Map.from_iter" | "HashMap.from_iter" => {
+                self.object_from(Flavor::Map, first, span)
+            }
+            "HashMap.new"
+            | "HashMap.with_capacity"
+            | "HashMap.default"
+            | "BTreeMap.new"
+            | "IndexMap.new"
+            | "Map.new"
+            | "DashMap.new"
+            | "JsonObject.new"
+            | "JsonObject.default"
+            | "collections.defaultdict" => self.object_from(Flavor::Map, None, span),
+            "Object.fromEntries" => self.object_from(Flavor::Record, first, span),
+            "Object.create" if first?.is_nullish() => self.object_from(Flavor::Record, None, span),
+            "Object.keys" | "Object.values" | "Object.entries" if is_known => {
+                let object = first?.object().or_else(|| self.object_from(Flavor::Record, first, span).object())?;
+                self.map_view(object, &tail["Object.".len()..], span)
+            }
+            "Object.assign" => {
+                let target = first?.object().or(first?.function().map(|closure| closure.attributes))?;
+                call.args.values().skip(1).for_each(|source| self.spread_into(target, source));
+                first?
+            }
+            "Object.hasOwn" => self.binary(BinaryOp::In, call.args.at(1)?, first?, span),
+            "Array.isArray" if !first?.is_unknown() => Value::bool(first?.list().is_some(), span),
+            "Boolean" | "bool" => Value::bool(self.truth(first?)?, span),
+            "len" => self.length(first?, span)?,
+            "int" | "Number" | "float" => Some(first?).filter(|number| number.as_f64().is_some())?,
+            "min" | "max" | "Math.min" | "Math.max" if call.args.0.len() > 1 => {
+                let mut numbers: Vec<_> =
+                    call.args.values().map(|value| Some((value.as_f64()?, value))).collect::<Option<_>>()?;
+                numbers.sort_by(|a, b| a.0.total_cmp(&b.0));
+                if tail.ends_with("min") { numbers.first()?.1 } else { numbers.last()?.1 }
+            }
+            "range" if !self.in_handler => match (first?.as_int()?, call.args.at(1), call.args.at(2)) {
+                (end, None, _) => self.range(0, end, span)?,
+                (start, Some(end), None) => self.range(start, end.as_int()?, span)?,
+                _ => return None,
+            },
+            "sorted" | "reversed" if is_known => self.reorder(first?, tail, call),
+            "enumerate" if call.args.0.len() == 1 => self.enumerate(first?, span),
+            "zip" => {
+                let (left, right) =
+                    (first?.list()?.exact()?, call.args.at(1).filter(|_| call.args.0.len() == 2)?.list()?.exact()?);
+                self.list_of(left.into_iter().zip(right).map(|(left, right)| self.pair(left, right)), span)
+            }
+            "itertools.chain" => {
+                let items: Vec<_> = call.args.values().flat_map(|part| self.iterate(part)).collect();
+                self.iterator(items, span)
+            }
+            "next" => {
+                let items = first?.list()?.items();
+                let certain = items.iter().position(|item| item.when.is_none());
+                let possible = items.iter().take(certain.map_or(items.len(), |at| at + 1)).map(|item| item.value);
+                self.any_of(&possible.chain(call.args.at(1).filter(|_| certain.is_none())).collect::<Vec<_>>(), span)
+            }
+            "any" | "all" => {
+                let truths: Vec<_> =
+                    first?.list()?.exact()?.into_iter().map(|item| self.truth(item)).collect::<Option<_>>()?;
+                Value::bool(truths.contains(&(tail == "any")) == (tail == "any"), span)
+            }
+            "copy.copy" | "dataclasses.replace" => self.updated_copy(first?.object()?, None, call),
+            "dataclasses.asdict" => self.dump(first?.object()?, span),
+            "copy.deepcopy" | "structuredClone" => self.deep_copy(first?, MAX_COPY_DEPTH),
+            "types.SimpleNamespace" => {
+                let namespace = self.new_object(Flavor::Record, None, span);
+                call.args.0.iter().filter_map(Argument::entry).for_each(|entry| self.put(namespace, entry));
+                self.announce(namespace)
+            }
+            _ => return None,
+        })
+    }
+
+    fn sequence_from(&mut self, kind: ListKind, source: Option<Value<'a>>, call: &CallTerm<'a>) -> Value<'a> {
+        let items = source.map(|source| self.iterate(source)).unwrap_or_default();
+        self.new_list(kind, items, call.span)
+    }
+
+    fn deep_copy(&mut self, value: Value<'a>, depth: usize) -> Value<'a> {
+        let Some(depth) = depth.checked_sub(1).filter(|_| self.spend(1).is_ok()) else {
+            return Value::unknown(value.span);
+        };
+        match value.kind {
+            Kind::List(list) => {
+                let items: Vec<_> = list
+                    .items()
+                    .into_iter()
+                    .map(|item| Item { value: self.deep_copy(item.value, depth), ..item })
+                    .collect();
+                self.new_list(list.kind, items, value.span)
+            }
+            Kind::Object(object) if object.class.is_none() => {
+                let copy = self.copy_object(object);
+                for entry in self.entries(object).into_iter().filter(|entry| entry.is_certain) {
+                    let value = self.deep_copy(entry.value, depth);
+                    self.put(copy, crate::eval::Entry { value, ..entry });
+                }
+                Value::new(Kind::Object(copy), value.span)
+            }
+            _ => value,
+        }
+    }
+}

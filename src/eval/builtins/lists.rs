@@ -1,0 +1,246 @@
+//! Lists, sets and iterators.
+
+use super::Builtin;
+use crate::eval::{CallTerm, Evaluator, Exit, Flavor, Flow, Item, Kind, List, Mutation, Value};
+use crate::source::Language;
+use crate::syntax::ir::{BinaryOp, ListKind};
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn list_method(
+        &mut self,
+        receiver: Value<'a>,
+        list: &'a List<'a>,
+        name: &str,
+        call: &CallTerm<'a>,
+    ) -> Builtin<'a> {
+        let (first, span) = (call.args.at(0), call.span);
+        let iterates = list.is_iterator || self.language != Language::Rust;
+        Some(Ok(match name {
+            "append" | "push" | "add" | "push_back" | "extend" | "update" | "extend_from_slice" | "insert"
+            | "unshift" => self.grow(receiver, list, name, call),
+            "clear" | "pop" | "shift" | "remove" | "discard" | "delete" | "splice" | "truncate" | "drain"
+            | "swap_remove" => {
+                self.note_write(
+                    receiver,
+                    call.subject,
+                    if name == "clear" { Mutation::Clear } else { Mutation::Remove },
+                    None,
+                    span,
+                );
+                let doubtful = list.items().into_iter().map(|item| Item { when: Some(self.context), ..item });
+                self.replace_items(list, doubtful.filter(|_| name != "clear").collect());
+                if name == "truncate" { self.slice(receiver, None, first, span) } else { self.element_of(receiver) }
+            }
+            "retain" => {
+                self.note_write(receiver, call.subject, Mutation::Remove, None, span);
+                let kept = self.transform(receiver, "filter", first?, call).ok()?;
+                self.replace_items(list, kept.list()?.items());
+                receiver
+            }
+            "iter" | "into_iter" | "iter_mut" | "values" | "cloned" | "copied" | "copy" | "to_vec" | "clone" => {
+                let items = self.iterate(receiver);
+                if name.contains("iter") || list.is_iterator {
+                    self.iterator(items, receiver.span)
+                } else {
+                    self.new_list(list.kind, items, receiver.span)
+                }
+            }
+            "collect" => self.collect(list, call),
+            "concat" | "chain" | "union" if first.is_some() => {
+                let mut items = self.iterate(receiver);
+                for more in call.args.values() {
+                    items.extend(if more.list().is_some() || more.is_unknown() {
+                        self.iterate(more)
+                    } else {
+                        vec![Item::certain(more)]
+                    });
+                }
+                self.iterator(items, span)
+            }
+            "flat" | "flatten" | "concat" => {
+                let items = list.items().into_iter().flat_map(|item| self.flattened(item)).collect::<Vec<_>>();
+                self.iterator(items, span)
+            }
+            "enumerate" => self.enumerate(receiver, span),
+            "sort" | "toSorted" | "sort_by" | "sort_by_key" | "sort_unstable" | "sort_unstable_by" | "dedup"
+            | "rev" | "reverse" => self.reorder(receiver, name, call),
+            "join" => self.join(receiver, first.unwrap_or(Value::str(",", span)), span)?,
+            "includes" | "has" | "contains" => self.binary(BinaryOp::In, first?, receiver, span),
+            "slice" => self.slice(receiver, first, call.args.at(1), span),
+            "take" => return Some(Ok(self.slice(receiver, None, first, span))).filter(|_| list.is_iterator),
+            "len" | "count" if first.is_none() => self.length(receiver, span)?,
+            "is_empty" => Value::bool(self.is_empty(receiver)?, span),
+            "at" | "get" => self.index(receiver, &[first?], span),
+            "first" | "next" => self.index(receiver, &[Value::int(0, span)], span),
+            "reduce" | "fold" => return self.fold(receiver, name, call),
+            _ if iterates => return self.visit(receiver, name, call),
+            _ => return None,
+        }))
+    }
+
+    /// The methods that take a callback, on a list or on an unknown collection.
+    pub(super) fn visit(&mut self, receiver: Value<'a>, name: &str, call: &CallTerm<'a>) -> Builtin<'a> {
+        let callback = call.args.at(0)?;
+        match name {
+            "map" | "filter" | "flatMap" | "flat_map" | "filter_map" | "forEach" | "for_each" => {
+                Some(self.transform(receiver, name, callback, call))
+            }
+            "find" | "some" | "any" | "every" | "all" => Some(self.search(receiver, name, callback, call)),
+            _ => None,
+        }
+    }
+
+    fn grow(&mut self, receiver: Value<'a>, list: &'a List<'a>, name: &str, call: &CallTerm<'a>) -> Value<'a> {
+        let takes_many = matches!(name, "extend" | "update" | "extend_from_slice")
+            || (name == "append" && self.language == Language::Rust);
+        self.note_write(receiver, call.subject, Mutation::Add, call.args.values().last(), call.span);
+        for argument in call.args.0.iter().skip(usize::from(name == "insert" && call.args.0.len() == 2)) {
+            let is_many = takes_many || !matches!(argument.passing, crate::eval::Passing::Position);
+            for item in if is_many { self.iterate(argument.value) } else { vec![Item::certain(argument.value)] } {
+                self.push(list, item);
+            }
+        }
+        Value::unknown(call.span)
+    }
+
+    fn flattened(&mut self, item: Item<'a>) -> Vec<Item<'a>> {
+        let is_collection = item.value.alternatives().any(|value| value.list().is_some());
+        let inner = if is_collection { self.iterate(item.value) } else { self.if_present(item.value) };
+        inner.into_iter().map(|inner| Item { when: inner.when.or(item.when), ..inner }).collect()
+    }
+
+    /// The value as an item, unless it is null or an error.
+    fn if_present(&mut self, value: Value<'a>) -> Vec<Item<'a>> {
+        let present: Vec<_> = value.alternatives().filter(|it| !it.is_nullish() && it.error().is_none()).collect();
+        let when = (self.is_null(value) != Some(false)).then_some(self.context);
+        present.first().map(|_| Item { value: self.any_of(&present, value.span), when }).into_iter().collect()
+    }
+
+    pub(super) fn transform(
+        &mut self,
+        receiver: Value<'a>,
+        name: &str,
+        callback: Value<'a>,
+        call: &CallTerm<'a>,
+    ) -> Flow<'a> {
+        let (mut results, mut position) = (Vec::new(), 0);
+        let items = self.iterate(receiver);
+        let is_exact = items.iter().all(|item| item.when.is_none());
+        self.within(crate::eval::Frame::Loop { iterable: receiver, span: call.span }, |this| {
+            for item in items {
+                let index = if is_exact { Value::int(position, call.span) } else { Value::unknown(call.span) };
+                position += 1;
+                let mut result = Value::unknown(call.span);
+                this.containing_doubt(|this| {
+                    this.with_item(item, &mut |this| {
+                        this.call_with_item(callback, item.value, index, call).inspect(|value| result = *value)
+                    })
+                })?;
+                match (name, this.truth(result)) {
+                    ("filter", Some(true)) => results.push(item),
+                    ("filter", None) => results.extend(
+                        this.if_present(item.value).iter().map(|kept| Item { when: Some(this.context), ..*kept }),
+                    ),
+                    ("filter", Some(false)) => {}
+                    ("map", _) => results.push(Item { value: result, ..item }),
+                    _ => results.extend(this.flattened(Item { value: result, ..item })),
+                }
+            }
+            Ok(this.iterator(results, call.span))
+        })
+    }
+
+    fn call_with_item(
+        &mut self,
+        callback: Value<'a>,
+        item: Value<'a>,
+        index: Value<'a>,
+        call: &CallTerm<'a>,
+    ) -> Flow<'a> {
+        let takes_index = self.language == Language::TypeScript && callback.function().is_some();
+        self.call_back(callback, &[item, index][..1 + usize::from(takes_index)], call)
+    }
+
+    fn search(&mut self, receiver: Value<'a>, name: &str, callback: Value<'a>, call: &CallTerm<'a>) -> Flow<'a> {
+        let (wanted, span) = (!matches!(name, "every" | "all"), call.span);
+        let (mut possible, mut tests, mut is_found) = (Vec::new(), Vec::new(), false);
+        for item in self.iterate(receiver) {
+            let passes = self.call_with_item(callback, item.value, Value::unknown(span), call)?;
+            let truth = self.truth(passes);
+            if truth != Some(!wanted) {
+                possible.push(item.value);
+                tests.push(passes);
+            }
+            if truth == Some(wanted) {
+                is_found = item.when.is_none();
+                break;
+            }
+        }
+        Ok(match name {
+            "find" => {
+                self.any_of(&[possible, if is_found { vec![] } else { vec![Value::undefined(span)] }].concat(), span)
+            }
+            _ if is_found || possible.is_empty() => Value::bool(is_found == wanted, span),
+            _ => self.derived(&tests, span),
+        })
+    }
+
+    fn fold(&mut self, receiver: Value<'a>, name: &str, call: &CallTerm<'a>) -> Builtin<'a> {
+        let (callback, start) =
+            if name == "fold" { (call.args.at(1)?, call.args.at(0)?) } else { (call.args.at(0)?, call.args.at(1)?) };
+        Some(self.iterate(receiver).into_iter().try_fold(start, |total, item| {
+            let mut next = total;
+            self.with_item(item, &mut |this| {
+                this.call_back(callback, &[total, item.value], call).inspect(|value| next = *value)
+            })?;
+            Ok::<_, Exit>(if item.when.is_some() { self.any_of(&[total, next], call.span) } else { next })
+        }))
+    }
+
+    pub(super) fn enumerate(&mut self, collection: Value<'a>, span: crate::source::Span) -> Value<'a> {
+        let items = self.iterate(collection);
+        let is_exact = items.iter().all(|item| item.when.is_none());
+        let number = |position| if is_exact { Value::int(position, span) } else { Value::unknown(span) };
+        self.iterator(
+            items.iter().enumerate().map(|(at, item)| Item { value: self.pair(number(at), item.value), ..*item }),
+            span,
+        )
+    }
+
+    /// Plain texts are sorted; in any other case the same items come back in an order that is not claimed.
+    pub(super) fn reorder(&mut self, collection: Value<'a>, name: &str, call: &CallTerm<'a>) -> Value<'a> {
+        let mut items = self.iterate(collection);
+        let is_plain = call.args.0.len() == usize::from(name == "sorted")
+            && items.iter().all(|item| item.value.as_str().is_some());
+        match name {
+            "rev" | "reverse" | "reversed" => items.reverse(),
+            _ if is_plain => items.sort_by_key(|item| item.value.as_str()),
+            _ => items
+                .iter_mut()
+                .filter(|item| item.value.as_str().is_some())
+                .for_each(|item| item.when = Some(self.context)),
+        }
+        if let Some(list) = collection.list().filter(|_| name.starts_with("sort") && name != "sorted") {
+            self.replace_items(list, items.clone());
+        }
+        self.iterator(items, call.span)
+    }
+
+    /// Rust's `collect`: pairs keyed by text make a map.
+    fn collect(&mut self, list: &'a List<'a>, call: &CallTerm<'a>) -> Value<'a> {
+        let (items, target) =
+            (list.items(), call.type_args.first().and_then(|ty| ty.origin()).map_or("", |it| it.last()));
+        let is_entry =
+            |item: &Item<'a>| item.value.list().is_some_and(|pair| pair.kind == ListKind::Tuple && pair.count() == 2);
+        let whole = Value::new(Kind::List(list), call.span);
+        match target {
+            "String" => self
+                .join(whole, Value::str("", call.span), call.span)
+                .unwrap_or_else(|| self.derived(&[whole], call.span)),
+            _ if target.ends_with("Map") || (target.is_empty() && !items.is_empty() && items.iter().all(is_entry)) => {
+                self.object_from(Flavor::Map, Some(whole), call.span)
+            }
+            _ => self.new_list(ListKind::List, items, call.span),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The parts of each standard library that definitions are built with. One table serves all three
+//! languages wherever they only spell a thing differently.
+
+mod collections;
+mod files;
+mod functions;
+mod lists;
+mod maps;
+mod reflection;
+mod text;
+mod wrappers;
+
+pub use self::text::python_title;
+use super::{CallTerm, Evaluator, Flow, Kind, Term, Value};
+
+/// `None` leaves the call unknown.
+type Builtin<'a> = Option<Flow<'a>>;
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn builtin(&mut self, call: &CallTerm<'a>) -> Builtin<'a> {
+        match self.without_type_arguments(call.callee).term()? {
+            Term::External(external) => {
+                let path = external.path;
+                let known = self.collection_function(path, call).or_else(|| self.text_function(*external, call));
+                let known = known.or_else(|| self.file_function(*external, call)).or_else(|| self.reflect(path, call));
+                known.map(Ok).or_else(|| self.function_tool(*external, call))
+            }
+            Term::Member(receiver, name) => self.builtin_method(*receiver, name, call),
+            Term::Call(factory) => self.apply_wraps(factory, call).map(Ok),
+            _ => None,
+        }
+    }
+
+    fn builtin_method(&mut self, receiver: Value<'a>, name: &'a str, call: &CallTerm<'a>) -> Builtin<'a> {
+        let specific = match receiver.plain().kind {
+            Kind::Str(text) => self.text_method(receiver.plain(), text, name, call).map(Ok),
+            Kind::List(list) => self.list_method(receiver, list, name, call),
+            Kind::Object(object) => self.object_method(receiver, object, name, call),
+            Kind::Class(class) => self.class_method(class, name, call).map(Ok),
+            Kind::Term(_) => self.term_method(receiver, name, call),
+            _ => None,
+        };
+        specific
+            .or_else(|| self.function_method(receiver, name, call))
+            .or_else(|| self.wrapper_method(receiver, name, call))
+    }
+}

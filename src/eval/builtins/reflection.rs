@@ -1,0 +1,208 @@
+//! Code that looks at code: dynamic imports, attributes by name, signatures and subclasses.
+
+use crate::eval::{CallTerm, Class, Evaluator, Flavor, Item, Kind, Value};
+use crate::source::Language;
+use crate::syntax::docstring;
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn reflect(&mut self, path: &str, call: &CallTerm<'a>) -> Option<Value<'a>> {
+        let (span, module) = (call.span, call.scope.module);
+        if matches!(path, "globals" | "vars") && call.args.0.is_empty() {
+            return Some(self.object_from(Flavor::Map, Some(module.value()), span));
+        }
+        let (first, second) = (call.args.at(0)?, call.args.at(1));
+        let is_known = !first.is_unknown();
+        Some(match path {
+            "require" | "import" => {
+                let loaded = self.module_value(module, first.as_str()?, span);
+                let Kind::Module(target) = loaded.kind else { return Some(loaded) };
+                self.commonjs_exports(target).filter(|_| path == "require").unwrap_or(loaded)
+            }
+            "module.createRequire" => self.external("", "require", span),
+            "importlib.import_module" | "__import__" => {
+                let (name, package) = (first.as_str()?, call.args.get(1, "package").and_then(Value::as_str));
+                let absolute = package
+                    .filter(|package| name.starts_with('.') && !package.is_empty())
+                    .map(|package| self.alloc_str(&format!("{package}{name}")));
+                self.module_value(module, absolute.unwrap_or(name), span)
+            }
+            "pkgutil.iter_modules" | "pkgutil.walk_packages" => self.package_listing(first, call)?,
+            "getattr" => self.attribute_or(first, second?.as_str()?, call.args.at(2), call),
+            "hasattr" => Value::bool(self.has_attribute(first, second?.as_str()?, call)?, span),
+            "setattr" if is_known => {
+                self.store(first, second?, call.args.at(2)?, span);
+                Value::null(span)
+            }
+            "isinstance" => Value::bool(self.is_instance(first, second?)?, span),
+            "issubclass" => {
+                let (class, base) = (first.class()?, second?);
+                Value::bool(
+                    class.lineage().any(|it| it.value().is(base))
+                        || base.external().is_some_and(|it| class.inherits(it.last())),
+                    span,
+                )
+            }
+            "type" if second.is_none() => self.class_of(first)?.value(),
+            "callable" if is_known => Value::bool(first.function().is_some() || first.class().is_some(), span),
+            "inspect.isfunction" | "inspect.ismethod" | "inspect.isroutine" if is_known => {
+                Value::bool(first.function().is_some(), span)
+            }
+            "inspect.isclass" if is_known => Value::bool(first.class().is_some(), span),
+            "inspect.isabstract" => Value::bool(self.is_abstract(first.class()?), span),
+            "inspect.iscoroutinefunction" | "asyncio.iscoroutinefunction" => {
+                Value::bool(first.function()?.def.is_async, span)
+            }
+            "inspect.unwrap" => Value::new(Kind::Function(self.unwrapped(first.function()?)), first.span),
+            "inspect.getdoc" => {
+                let doc = self.defined_member(first, "__doc__", span)?;
+                doc.as_str().map_or(doc, |text| self.string(&docstring::clean(text), doc.span))
+            }
+            "inspect.signature" => self.signature(first, call)?,
+            "dir" => self
+                .attribute_names(first)
+                .map(|names| self.list_of(names.into_iter().map(|name| Value::str(name, span)), span))?,
+            "inspect.getmembers" => {
+                let mut members = Vec::new();
+                for name in self.attribute_names(first)? {
+                    let value = self.member(first, name, span);
+                    let passes = second
+                        .map_or(Some(Value::bool(true, span)), |test| self.call_back(test, &[value], call).ok())?;
+                    members
+                        .extend((self.truth(passes) == Some(true)).then(|| self.pair(Value::str(name, span), value)));
+                }
+                self.list_of(members, span)
+            }
+            _ => return None,
+        })
+    }
+
+    fn attribute_or(
+        &mut self,
+        object: Value<'a>,
+        name: &'a str,
+        default: Option<Value<'a>>,
+        call: &CallTerm<'a>,
+    ) -> Value<'a> {
+        match default {
+            Some(default) if self.has_attribute(object, name, call) == Some(false) => default,
+            _ => self.member(object, name, call.span),
+        }
+    }
+
+    fn has_attribute(&mut self, object: Value<'a>, name: &'a str, call: &CallTerm<'a>) -> Option<bool> {
+        if self.defined_member(object, name, call.span).is_some() {
+            return Some(true);
+        }
+        let class = self.class_of(object).or(object.class());
+        let is_plain = class
+            .is_some_and(|class| !class.has_unknown_base && class.libraries.iter().all(|base| base.last() == "ABC"));
+        let is_closed = matches!(object.kind, Kind::Function(_) | Kind::Module(_))
+            || object.is_nullish()
+            || (is_plain && !object.is_unknown() && !self.is_volatile(object));
+        (is_closed && !name.starts_with("__")).then_some(false)
+    }
+
+    fn attribute_names(&mut self, object: Value<'a>) -> Option<Vec<&'a str>> {
+        if let Kind::Module(module) = object.kind {
+            return Some(self.exports(module).into_iter().map(|(name, _)| name).collect());
+        }
+        let class = self.class_of(object).or(object.class())?;
+        let methods = class.lineage().flat_map(|class| &class.def.methods).filter_map(|method| method.name.as_ref());
+        let mut names: Vec<_> = methods.map(|name| name.name.as_str()).collect();
+        names.sort_unstable();
+        names.dedup();
+        Some(names)
+    }
+
+    fn is_abstract(&mut self, class: &'a Class<'a>) -> bool {
+        let names = self.attribute_names(class.value()).unwrap_or_default();
+        names.into_iter().any(|name| {
+            self.class_member(class, name)
+                .and_then(Value::function)
+                .is_some_and(|it| it.has_decorator(&["abstractmethod"]))
+        })
+    }
+
+    /// The part of `inspect.signature` that decides how a function is registered.
+    fn signature(&mut self, function: Value<'a>, call: &CallTerm<'a>) -> Option<Value<'a>> {
+        let closure = self.unwrapped(function.function()?);
+        let signature = self.new_object(Flavor::Handle, call.callee.external(), call.span);
+        let returns = closure.def.returns.as_ref().map(|ty| self.evaluate(ty, closure.scope));
+        self.set(
+            signature,
+            "return_annotation",
+            returns.unwrap_or_else(|| self.external("inspect", "inspect.Signature.empty", call.span)),
+        );
+        self.set(signature, "__wrapped__", function);
+        Some(Value::new(Kind::Object(signature), call.span))
+    }
+
+    /// `pkgutil`'s records of the modules in a package, which unpack as tuples and have names.
+    fn package_listing(&mut self, folders: Value<'a>, call: &CallTerm<'a>) -> Option<Value<'a>> {
+        let (span, prefix) = (call.span, call.args.get(1, "prefix").map_or(Some(""), Value::as_str)?);
+        let mut records = Vec::new();
+        for folder in folders.list()?.exact()? {
+            let folder = self.known_path(folder, 16)?;
+            for name in self.workspace.package_modules(&folder) {
+                let is_package = self.project.files.binary_search(&folder.join(&name).join("__init__.py")).is_ok();
+                let (record, name) =
+                    (self.new_object(Flavor::Record, None, span), self.string(&format!("{prefix}{name}"), span));
+                for (keys, value) in [
+                    (["0", "module_finder"], Value::unknown(span)),
+                    (["1", "name"], name),
+                    (["2", "ispkg"], Value::bool(is_package, span)),
+                ] {
+                    keys.into_iter().for_each(|key| self.set(record, key, value));
+                }
+                records.push(Item::certain(Value::new(Kind::Object(record), span)));
+            }
+        }
+        Some(self.iterator(records, span))
+    }
+
+    pub(super) fn class_method(&mut self, class: &'a Class<'a>, name: &str, call: &CallTerm<'a>) -> Option<Value<'a>> {
+        match (self.language, name) {
+            (Language::Python, "__subclasses__") => {
+                for path in self
+                    .project
+                    .files
+                    .iter()
+                    .filter(|path| self.eager_files.contains(path.as_path()))
+                    .collect::<Vec<_>>()
+                {
+                    self.load(path);
+                }
+                let is_child = |other: &&&Class<'a>| {
+                    let inherits = |other: &Class<'a>| other.ancestors.iter().any(|it| std::ptr::eq(*it, class));
+                    inherits(other) && !other.ancestors.iter().any(|between| inherits(between))
+                };
+                Some(self.list_of(self.classes.iter().filter(is_child).map(|child| child.value()), call.span))
+            }
+            (Language::Rust, "default") => Some(self.derived_default(class, call)),
+            _ => None,
+        }
+    }
+
+    /// What `#[derive(Default)]` gives: the marked variant, or a struct of empty collections.
+    pub fn derived_default(&mut self, class: &'a Class<'a>, call: &CallTerm<'a>) -> Value<'a> {
+        let marked = class
+            .def
+            .fields
+            .iter()
+            .find(|field| field.decorators.iter().any(|it| crate::eval::last_name(it) == "default"));
+        if let Some(variant) = marked.and_then(|field| self.class_member(class, &field.name.name)) {
+            return variant;
+        }
+        let object = self.new_instance(class, call.span);
+        for (field, ty) in class.def.fields.iter().filter_map(|field| Some((field, field.ty.as_ref()?))) {
+            let empty = match crate::eval::last_name(ty) {
+                "Vec" => self.list_of([], call.span),
+                name if name.ends_with("Map") => self.object_from(Flavor::Map, None, call.span),
+                "Option" => Value::null(call.span),
+                _ => continue,
+            };
+            self.set(object, &field.name.name, empty);
+        }
+        Value::new(Kind::Object(object), call.span)
+    }
+}

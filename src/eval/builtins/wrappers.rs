@@ -1,0 +1,195 @@
+//! Methods of the wrappers that values are kept without: options, results, promises and locks.
+
+use super::Builtin;
+use crate::eval::{Alternative, CallTerm, Evaluator, Flow, Item, Kind, Term, Value};
+use crate::source::Language;
+use crate::syntax::ir::BinaryOp;
+
+/// Rust methods that give the same value under another type.
+const CONVERSIONS: [&str; 34] = [
+    "into",
+    "clone",
+    "cloned",
+    "copied",
+    "to_owned",
+    "to_string",
+    "into_owned",
+    "as_ref",
+    "as_mut",
+    "as_str",
+    "as_deref",
+    "as_slice",
+    "borrow",
+    "borrow_mut",
+    "deref",
+    "as_object",
+    "as_object_mut",
+    "as_array",
+    "as_array_mut",
+    "as_u64",
+    "as_i64",
+    "as_f64",
+    "as_bool",
+    "to_value",
+    "lock",
+    "into_inner",
+    "boxed",
+    "try_into",
+    "transpose",
+    "as_path",
+    "to_path_buf",
+    "inspect_err",
+    "context",
+    "with_context",
+];
+
+const OPTION_METHODS: [&str; 21] = [
+    "unwrap",
+    "expect",
+    "unwrap_or",
+    "unwrap_or_else",
+    "unwrap_or_default",
+    "ok",
+    "ok_or",
+    "ok_or_else",
+    "map_err",
+    "or",
+    "or_else",
+    "is_some",
+    "is_none",
+    "is_ok",
+    "is_err",
+    "and_then",
+    "map",
+    "map_or",
+    "map_or_else",
+    "is_some_and",
+    "take",
+];
+
+impl<'a> Evaluator<'a> {
+    /// Whether the method treats the alternatives of its receiver as one value.
+    pub(in crate::eval) fn is_wrapper_method(&self, name: &str) -> bool {
+        match self.language {
+            Language::Rust => OPTION_METHODS.contains(&name) || CONVERSIONS.contains(&name),
+            Language::TypeScript => matches!(name, "then" | "catch" | "finally"),
+            Language::Python => false,
+        }
+    }
+
+    pub(super) fn wrapper_method(&mut self, receiver: Value<'a>, name: &str, call: &CallTerm<'a>) -> Builtin<'a> {
+        let (first, span) = (call.args.at(0), call.span);
+        match (self.language, name) {
+            (Language::TypeScript, "then") => Some(self.call_back(first?, &[receiver], call)),
+            (Language::TypeScript, "catch" | "finally") => {
+                self.opaque(call);
+                Some(Ok(receiver))
+            }
+            (Language::Rust, "to_string") if receiver.as_str().is_none() => {
+                Some(Ok(self.concatenate(&[receiver], span)))
+            }
+            (Language::Rust, "into") if self.class_of(receiver).is_some() && !self.in_handler => Some(Ok(receiver)),
+            (Language::Rust, _) if CONVERSIONS.contains(&name) => Some(Ok(receiver)),
+            (Language::Rust, "read" | "write") if first.is_none() && receiver.term().is_none() => Some(Ok(receiver)),
+            (Language::Rust, "get_or_init") => Some(self.call_back(first?, &[], call)),
+            (Language::Rust, "then" | "then_some") if first?.function().is_some() || name == "then_some" => {
+                let mut arm = |this: &mut Self, holds: bool| match first {
+                    Some(callback) if holds && name == "then" => this.call_back(callback, &[], call),
+                    _ => Ok(first.filter(|_| holds).unwrap_or(Value::null(span))),
+                };
+                Some(match self.truth(receiver) {
+                    Some(holds) => arm(self, holds),
+                    None => self.fork(span, receiver, &mut arm),
+                })
+            }
+            (Language::Rust, "take") if first.is_some() => None,
+            (Language::Rust, _) if OPTION_METHODS.contains(&name) => self.option_method(receiver, name, call),
+            _ => None,
+        }
+    }
+
+    fn option_method(&mut self, receiver: Value<'a>, name: &str, call: &CallTerm<'a>) -> Builtin<'a> {
+        let single = [Alternative { value: receiver, when: self.context }];
+        let alternatives = if let Kind::Either(alternatives) = receiver.kind { alternatives } else { &single[..] };
+        let mut results = Vec::new();
+        for alternative in alternatives {
+            match self.option_case(alternative.value, name, call)? {
+                Ok(Value { kind: Kind::Undefined, .. }) if matches!(name, "unwrap" | "expect") => {}
+                Ok(value) => results.push(Alternative { value, ..*alternative }),
+                exit => return Some(exit),
+            }
+        }
+        Some(Ok(self.either(&results, call.span)))
+    }
+
+    fn option_case(&mut self, value: Value<'a>, name: &str, call: &CallTerm<'a>) -> Builtin<'a> {
+        let (first, span) = (call.args.at(0), call.span);
+        let (error, is_unknown) = (value.error(), value.is_unknown());
+        let is_empty = value.is_nullish() || error.is_some();
+        let error_or_unknown = error.unwrap_or_else(|| self.term(Term::ErrorOf(value), span));
+        let fallback = |this: &mut Self| -> Flow<'a> {
+            let given = first.unwrap_or(Value::unknown(span));
+            if name.ends_with("_else") || name == "map_err" {
+                this.call_back(given, &[error_or_unknown], call)
+            } else {
+                Ok(given)
+            }
+        };
+        Some(match name {
+            "is_some" | "is_ok" | "is_none" | "is_err" if is_unknown => return None,
+            "is_some" | "is_ok" => Ok(Value::bool(!is_empty, span)),
+            "is_none" | "is_err" => Ok(Value::bool(is_empty, span)),
+            "unwrap" | "expect" => Ok(if is_empty { Value::undefined(span) } else { value }),
+            "ok" if is_empty => Ok(Value::null(span)),
+            "map" | "and_then" if is_empty => Ok(value),
+            "is_some_and" if is_empty => Ok(Value::bool(false, span)),
+            "map" | "and_then" | "is_some_and" => self.call_back(first?, &[value], call),
+            "map_or" | "map_or_else" if is_empty => fallback(self),
+            "map_or" | "map_or_else" => {
+                self.call_back(call.args.at(1)?, &[value], call).and_then(|mapped| match is_unknown {
+                    true => fallback(self).map(|other| self.any_of(&[mapped, other], span)),
+                    false => Ok(mapped),
+                })
+            }
+            "ok_or" | "ok_or_else" | "map_err" if is_empty => fallback(self).map(|error| self.rust_error(error, span)),
+            "ok_or" | "ok_or_else" | "map_err" if is_unknown && self.in_handler => {
+                self.fork(span, self.derived(&[value], span), &mut |this, holds| {
+                    if holds { Ok(value) } else { fallback(this).map(|error| this.rust_error(error, span)) }
+                })
+            }
+            "unwrap_or" | "unwrap_or_else" | "or" | "or_else" | "unwrap_or_default" if is_empty => fallback(self),
+            "unwrap_or" | "unwrap_or_else" | "or" | "or_else" if is_unknown => {
+                let mut other = Value::unknown(span);
+                let tried = self.perhaps(span, self.derived(&[value], span), &mut |this| {
+                    fallback(this).inspect(|value| other = *value)
+                });
+                tried.map(|_| self.fall_back(BinaryOp::Coalesce, value, other, span))
+            }
+            _ => Ok(value),
+        })
+    }
+
+    /// Methods of an unknown receiver that are worth more than an unknown result.
+    pub(super) fn term_method(&mut self, receiver: Value<'a>, name: &str, call: &CallTerm<'a>) -> Builtin<'a> {
+        let span = call.span;
+        match (self.language, name) {
+            (Language::Python, "read") => self.read_opened(receiver).map(Ok),
+            (Language::Python, "read_text") => self.read_path(receiver, span).map(Ok),
+            (Language::Rust, "iter" | "into_iter" | "iter_mut") => {
+                let item = self.some_item(receiver);
+                Some(Ok(self.iterator([item], span)))
+            }
+            (Language::Rust, "collect")
+                if call.type_args.first().and_then(|ty| ty.origin()).is_some_and(|ty| ty.last() == "Vec") =>
+            {
+                Some(Ok(
+                    self.iterator([Item { value: self.derived(&[receiver], span), when: Some(self.context) }], span)
+                ))
+            }
+            (Language::TypeScript, "map" | "flatMap" | "forEach") if call.args.at(0)?.function().is_some() => {
+                self.visit(receiver, name, call)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Finds out what a call calls.
+
+use super::branch::Way;
+use super::expr::last_name;
+use super::{Arguments, CallTerm, Evaluator, EventKind, Flavor, Flow, Frame, Kind, Scope, Term, Value};
+use crate::source::{Language, Span};
+use crate::syntax::ir::{self, ExprKind};
+
+/// A callee with more alternatives than this is unknown.
+const MAX_CALLEES: usize = 8;
+
+impl<'a> Evaluator<'a> {
+    pub fn call_term(&self, callee: Value<'a>, args: Arguments<'a>, scope: &'a Scope<'a>, span: Span) -> CallTerm<'a> {
+        CallTerm { callee, args, type_args: &[], is_awaited: false, is_decorator: false, subject: "", scope, span }
+    }
+
+    /// Calls `callee`. The result is unknown when it throws or runs out of steps; see [`Self::try_call`].
+    pub fn call(&mut self, callee: Value<'a>, args: Arguments<'a>, scope: &'a Scope<'a>, span: Span) -> Value<'a> {
+        self.try_call(callee, args, scope, span).unwrap_or(Value::unknown(span))
+    }
+
+    /// Calls `callee`; `None` when it gives no result. [`Self::is_out_of_steps`] then tells why.
+    pub fn try_call(
+        &mut self,
+        callee: Value<'a>,
+        args: Arguments<'a>,
+        scope: &'a Scope<'a>,
+        span: Span,
+    ) -> Option<Value<'a>> {
+        let context = self.context;
+        let result = self.apply(&self.call_term(callee, args, scope, span)).ok();
+        self.context = context;
+        result
+    }
+
+    pub fn is_out_of_steps(&self) -> bool {
+        self.steps >= self.step_limit
+    }
+
+    pub(super) fn call_expr(&mut self, node: &'a ir::Call, scope: &'a Scope<'a>, span: Span) -> Flow<'a> {
+        let (target, method) = match &node.callee.kind {
+            ExprKind::Member(receiver, name) => (&**receiver, Some(name.name.as_str())),
+            _ => (&node.callee, None),
+        };
+        let is_super = self.language != Language::Rust && is_super(target, self.language);
+        let callee = if is_super { Value::unknown(span) } else { self.expr(target, scope)? };
+        let args = self.evaluate_arguments(&node.args, scope, span)?;
+        let type_args = if self.language == Language::Rust { self.exprs(&node.type_args, scope)? } else { Vec::new() };
+        let call = CallTerm {
+            type_args: self.alloc_slice(&type_args),
+            is_awaited: node.is_awaited,
+            subject: last_name(target),
+            ..self.call_term(callee, args, scope, span)
+        };
+        match method {
+            // Text is a plain value, so appending to it assigns its variable.
+            Some("push_str" | "push") if self.language == Language::Rust && is_text(callee) => {
+                let text = self.concatenate(&[callee, args.at(0).unwrap_or(callee)], callee.span);
+                self.assign(target, text, span, scope, span).map(|()| Value::null(span))
+            }
+            _ if is_super => self.call_super(method, &call),
+            Some(name) => self.call_method(callee, name, &call),
+            None => self.apply(&call),
+        }
+    }
+
+    pub(super) fn apply(&mut self, call: &CallTerm<'a>) -> Flow<'a> {
+        self.spend(1)?;
+        self.nesting += 1;
+        let flow = match self.without_type_arguments(call.callee).kind {
+            Kind::Function(closure) => self.invoke(closure, call),
+            Kind::Class(class) => self.construct(class, call),
+            Kind::Variant(variant) => {
+                let fields = self.new_object(Flavor::Record, None, call.span);
+                self.set_by_position(fields, call.args);
+                Ok(self.variant_with(variant, Value::new(Kind::Object(fields), call.span), call.span))
+            }
+            Kind::Either(_) => {
+                self.for_alternatives(call.callee, call, &mut |this, callee| this.apply(&CallTerm { callee, ..*call }))
+            }
+            Kind::Object(object) if object.class.is_some() => self.call_method(call.callee, "__call__", call),
+            _ if call.callee.is_nullish() => Ok(Value::undefined(call.span)),
+            _ => self.call_library(call),
+        };
+        self.nesting -= 1;
+        flow
+    }
+
+    fn for_alternatives(
+        &mut self,
+        value: Value<'a>,
+        call: &CallTerm<'a>,
+        work: &mut dyn FnMut(&mut Self, Value<'a>) -> Flow<'a>,
+    ) -> Flow<'a> {
+        let Kind::Either(alternatives) = value.kind else { return work(self, value) };
+        match self.usable(alternatives)[..] {
+            [only] => work(self, only.value),
+            ref usable if (2..=MAX_CALLEES).contains(&usable.len()) => {
+                let ways = vec![Way { condition: Value::unknown(call.span), holds: true }; usable.len()];
+                self.choose(call.span, &ways, &mut |this, index| work(this, usable[index].value))
+            }
+            _ => Ok(self.opaque(call)),
+        }
+    }
+
+    pub(super) fn call_method(&mut self, receiver: Value<'a>, name: &'a str, call: &CallTerm<'a>) -> Flow<'a> {
+        let is_structured =
+            |value: Value<'a>| !matches!(value.kind, Kind::Str(_) | Kind::Int(_) | Kind::Float(_) | Kind::Bool(_));
+        if let Some(callee) = self.own_method(receiver, name, call.span) {
+            return self.apply(&CallTerm { callee, ..*call });
+        }
+        let call = &CallTerm { callee: self.term(Term::Member(receiver, name), call.span), ..*call };
+        match receiver.kind {
+            Kind::Either(_) if !self.is_wrapper_method(name) && receiver.alternatives().all(is_structured) => {
+                self.for_alternatives(receiver, call, &mut |this, receiver| this.call_method(receiver, name, call))
+            }
+            _ if receiver.is_nullish() && self.language == Language::TypeScript && !self.is_wrapper_method(name) => {
+                Ok(if self.in_handler { self.opaque(call) } else { receiver })
+            }
+            _ => self.call_library(call),
+        }
+    }
+
+    /// A method that the project defines, or a function of a library's module.
+    fn own_method(&mut self, receiver: Value<'a>, name: &'a str, span: Span) -> Option<Value<'a>> {
+        if self.language == Language::Rust {
+            let method = self.class_of(receiver).and_then(|class| self.class_member(class, name))?;
+            return method.function().map(|closure| self.with_receiver(closure, receiver));
+        }
+        match receiver.untyped().kind {
+            Kind::Term(Term::External(_)) if !matches!(name, "bind" | "call" | "apply") => {
+                Some(self.member(receiver.untyped(), name, span))
+            }
+            Kind::Either(_) => None,
+            _ => {
+                let method = self.defined_member(receiver, name, span)?;
+                let is_plain = |closure: &&super::Closure<'a>| {
+                    self.language == Language::TypeScript && closure.def.kind == ir::FunctionKind::Plain
+                };
+                Some(method.function().filter(is_plain).map_or(method, |closure| self.with_receiver(closure, receiver)))
+            }
+        }
+    }
+
+    pub(super) fn call_library(&mut self, call: &CallTerm<'a>) -> Flow<'a> {
+        if let Some(value) = self.host.clone().call(self, call) {
+            return Ok(value);
+        }
+        if let Some(value) = self.in_handler.then(|| self.input_call(call)).flatten() {
+            return Ok(value);
+        }
+        self.builtin(call).unwrap_or_else(|| Ok(self.opaque(call)))
+    }
+
+    /// Records a call whose result is unknown, and gives its term.
+    pub fn opaque(&mut self, call: &CallTerm<'a>) -> Value<'a> {
+        let result = self.term(Term::Call(*call), call.span);
+        let Some(call) = result.call() else { return result };
+        self.record(EventKind::Call(call), call.span);
+        if self.in_handler {
+            // What a library does with a callback is unknown, so it may run.
+            for callback in call.args.values().filter(|value| value.function().is_some()) {
+                let handed =
+                    call.method().map_or(result, |(receiver, _)| self.term(Term::Element(receiver), call.span));
+                let args = [super::Argument::positional(handed), self.unknown_arguments(call.span).0[0]];
+                let inner = self.call_term(callback, self.arguments(&args), call.scope, call.span);
+                let _ = self.within(Frame::Callback { call }, |this| {
+                    this.perhaps(call.span, result, &mut |this| this.apply(&inner))
+                });
+            }
+        }
+        result
+    }
+
+    /// Calls back with these values, from the place of `call`.
+    pub(super) fn call_back(&mut self, callback: Value<'a>, values: &[Value<'a>], call: &CallTerm<'a>) -> Flow<'a> {
+        self.apply(&self.call_term(callback, self.positional(values), call.scope, call.span))
+    }
+}
+
+fn is_super(expr: &ir::Expr, language: Language) -> bool {
+    match &expr.kind {
+        ExprKind::Call(call) => matches!(&call.callee.kind, ExprKind::Name(name) if name == "super"),
+        ExprKind::Name(name) => name == "super" && language == Language::TypeScript,
+        _ => false,
+    }
+}
+
+fn is_text(value: Value<'_>) -> bool {
+    value.alternatives().any(|value| value.as_str().is_some() || matches!(value.untyped().term(), Some(Term::Text(_))))
+}

@@ -1,0 +1,299 @@
+//! Classes, structs, enums and traits: their bases and their members.
+
+use std::cell::Cell;
+
+use super::heap::{Content, Table};
+use super::module::Lazy;
+use super::operators::agree;
+use super::{Entry, Evaluator, External, Flavor, Kind, Scope, Term, Value, Variant};
+use crate::source::{Language, Span};
+use crate::syntax::ir::{self, ArgKind, BinaryOp, ClassKind};
+
+const MAX_ANCESTORS: usize = 64;
+
+pub struct Class<'a> {
+    pub def: &'a ir::Class,
+    /// Where its types are looked up: the scope around it, with its nested classes or `Self`.
+    pub scope: &'a Scope<'a>,
+    /// That scope with the fields' values too.
+    pub(super) body: &'a Scope<'a>,
+    /// The project's classes that it inherits from, nearest first.
+    pub ancestors: &'a [&'a Class<'a>],
+    /// The libraries' classes that it inherits from.
+    pub libraries: &'a [External<'a>],
+    /// Whether some base could not be resolved, and may bring anything.
+    pub has_unknown_base: bool,
+    /// Members that have been looked up or assigned.
+    pub(super) members: Table<'a>,
+    /// How many instances start-up made, and the last.
+    pub(super) instances: Cell<(usize, Option<Value<'a>>)>,
+    /// An instance made from unknown arguments.
+    pub(super) specimen: Cell<Option<Value<'a>>>,
+}
+
+impl<'a> Class<'a> {
+    pub fn name(&self) -> &'a str {
+        &self.def.name.name
+    }
+
+    /// Itself, then its ancestors.
+    pub fn lineage(&'a self) -> impl DoubleEndedIterator<Item = &'a Class<'a>> + Clone {
+        [self].into_iter().chain(self.ancestors.iter().copied())
+    }
+
+    /// Whether a library class of this name is among its bases.
+    pub fn inherits(&self, name: &str) -> bool {
+        self.libraries.iter().any(|base| base.last() == name)
+    }
+
+    pub fn is_python_enum(&self) -> bool {
+        self.libraries.iter().any(|base| base.last().ends_with("Enum"))
+    }
+
+    /// The nearest declaration of a field, and the class that has it.
+    pub fn field(&'a self, name: &str) -> Option<(&'a ir::Field, &'a Class<'a>)> {
+        self.lineage().find_map(|class| Some((class.def.fields.iter().rfind(|field| field.name.name == name)?, class)))
+    }
+
+    /// Every field, those of the bases first; one that is declared again keeps its place.
+    pub fn all_fields(&'a self) -> Vec<(&'a ir::Field, &'a Class<'a>)> {
+        let mut fields = indexmap::IndexMap::new();
+        for class in self.lineage().rev() {
+            fields.extend(class.def.fields.iter().map(|field| (field.name.name.as_str(), (field, class))));
+        }
+        fields.into_values().collect()
+    }
+
+    /// The last instance that start-up made.
+    pub fn last_instance(&self) -> Option<Value<'a>> {
+        self.instances.get().1
+    }
+
+    pub fn value(&'a self) -> Value<'a> {
+        Value::new(Kind::Class(self), self.def.name.span)
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn define_class(&mut self, def: &'a ir::Class, outer: &'a Scope<'a>) -> Value<'a> {
+        if def.kind == ClassKind::Enum && self.language == Language::TypeScript {
+            return self.typescript_enum(def, outer);
+        }
+        let (mut ancestors, mut libraries, mut has_unknown_base) = (Vec::<&Class<'a>>::new(), Vec::new(), false);
+        for base in def.bases.iter().filter(|base| base.kind == ArgKind::Positional) {
+            let base = self.evaluate(&base.value, outer);
+            let base = self.without_type_arguments(base);
+            if let Some(base) = base.class() {
+                // A base that two parents share comes after both.
+                ancestors.retain(|known| !base.lineage().any(|other| std::ptr::eq(*known, other)));
+                ancestors.extend(base.lineage().take(MAX_ANCESTORS));
+                libraries.extend(base.libraries.iter().take(MAX_ANCESTORS));
+                has_unknown_base |= base.has_unknown_base;
+            } else {
+                libraries.extend(base.external());
+                has_unknown_base |= base.external().is_none();
+            }
+        }
+        let scope = self.child_scope(outer);
+        let class = self.alloc(Class {
+            def,
+            scope,
+            body: self.child_scope(scope),
+            ancestors: self.alloc_slice(&ancestors),
+            libraries: self.alloc_slice(&libraries),
+            has_unknown_base,
+            members: self.table(),
+            instances: Cell::new((0, None)),
+            specimen: Cell::new(None),
+        });
+        self.declare_members(class);
+        if self.in_handler {
+            return class.value();
+        }
+        self.classes.push(class);
+        if self.language == Language::Python && outer.module.is_eager {
+            self.run_class_body(class);
+        }
+        self.decorate(class.value(), &def.decorators, outer)
+    }
+
+    fn declare_members(&mut self, class: &'a Class<'a>) {
+        for generic in &class.def.generics {
+            self.declare(class.scope, generic, Value::unknown(class.def.span));
+        }
+        match self.language {
+            Language::Rust => self.declare(class.scope, "Self", class.value()),
+            Language::TypeScript => self.declare(class.body, "this", class.value()),
+            Language::Python => {
+                for nested in &class.def.nested {
+                    self.defer(&class.scope.table, &nested.name, Lazy::Class(nested, class.scope));
+                }
+                for (field, value) in class.def.fields.iter().filter_map(|field| Some((field, field.value.as_ref()?))) {
+                    self.defer(&class.body.table, &field.name, Lazy::Expr(value, class.body));
+                }
+            }
+        }
+    }
+
+    /// Runs what may register something: the methods' decorators, and a base's `__init_subclass__`.
+    fn run_class_body(&mut self, class: &'a Class<'a>) {
+        for method in class.def.methods.iter().filter(|method| !method.decorators.is_empty()) {
+            self.own_member(class, &method.name.as_ref().map_or("", |name| name.name.as_str()));
+        }
+        let hook = class.ancestors.iter().find_map(|base| self.own_member(base, "__init_subclass__"));
+        if let Some(hook) = hook.and_then(Value::function) {
+            let args = self.evaluate_arguments(&class.def.bases, class.scope, class.def.span).unwrap_or_default();
+            let named: Vec<_> = args.0.iter().filter(|argument| argument.name().is_some()).copied().collect();
+            self.call(self.with_receiver(hook, class.value()), self.arguments(&named), class.scope, class.def.span);
+        }
+    }
+
+    fn typescript_enum(&mut self, def: &'a ir::Class, scope: &'a Scope<'a>) -> Value<'a> {
+        let (members, mut next) = (self.new_object(Flavor::Record, None, def.span), 0);
+        for field in &def.fields {
+            let value = field
+                .value
+                .as_ref()
+                .map_or(Value::new(Kind::Int(next), field.span), |value| self.evaluate(value, scope));
+            next = value.as_int().unwrap_or(next).saturating_add(1);
+            self.put(members, Entry::new(&field.name.name, field.name.span, value));
+        }
+        Value::new(Kind::Object(members), def.span)
+    }
+
+    /// A method, constant or variant of the class or an ancestor, not yet bound to anything.
+    pub fn class_member(&mut self, class: &'a Class<'a>, name: &'a str) -> Option<Value<'a>> {
+        class.lineage().find_map(|class| self.own_member(class, name))
+    }
+
+    pub(super) fn class_has(&mut self, class: &'a Class<'a>, name: &'a str) -> bool {
+        self.class_member(class, name).is_some()
+    }
+
+    pub(super) fn own_member(&mut self, class: &'a Class<'a>, name: &'a str) -> Option<Value<'a>> {
+        if let Some(slot) = class.members.slot(name) {
+            return self.read(slot).map(|(value, _)| self.as_seen_now(slot, value, class.scope));
+        }
+        // The slot stays unset while the member is worked out, which ends a cycle.
+        let slot = self.named_slot(&class.members, name, class.def.span);
+        let value = self.for_good(slot, |this| this.declared_member(class, name))?;
+        slot.content.set(Content::Set(value));
+        slot.variable
+            .set((self.language != Language::Rust).then(|| class.field(name).and_then(|(field, _)| field.ty.as_ref())));
+        Some(self.as_seen_now(slot, value, class.scope))
+    }
+
+    fn declared_member(&mut self, class: &'a Class<'a>, name: &'a str) -> Option<Value<'a>> {
+        let def = class.def;
+        let field = def.fields.iter().rfind(|field| field.name.name == name);
+        let is_variant = def.kind == ClassKind::Enum || (class.is_python_enum() && !name.starts_with('_'));
+        if let Some(field) = field.filter(|_| is_variant) {
+            let payload = self.field_value(class, field).filter(|_| self.language == Language::Python);
+            let payload = payload.map(|value| self.enum_value(class, field, value));
+            return Some(Value::new(
+                Kind::Variant(self.alloc(Variant { class: Some(class), name, payload })),
+                field.name.span,
+            ));
+        }
+        if self.language == Language::Rust {
+            return self.implemented_member(class, name);
+        }
+        let is_named = |method: &&ir::Function| method.name.as_ref().is_some_and(|it| it.name == name);
+        let is_accessor = |method: &ir::Function| {
+            method.decorators.iter().any(|it| matches!(super::last_name(it), "setter" | "deleter" | "overload"))
+        };
+        if let Some(method) =
+            def.methods.iter().filter(is_named).find(|method| method.body.is_some() && !is_accessor(method))
+        {
+            return Some(self.define_function(method, class.scope, Some(class)));
+        }
+        match field {
+            Some(field) if field.is_static || self.language == Language::Python => self.field_value(class, field),
+            _ => class.scope.table.find(name).and_then(|slot| self.read(slot)).map(|(value, _)| value),
+        }
+    }
+
+    /// The value that a field is declared with.
+    pub fn field_value(&mut self, class: &'a Class<'a>, field: &'a ir::Field) -> Option<Value<'a>> {
+        match class.body.table.slot(&field.name.name) {
+            Some(slot) => self.read(slot).map(|(value, _)| value),
+            None => field.value.as_ref().map(|value| self.evaluate(value, class.body)),
+        }
+    }
+
+    fn enum_value(&mut self, class: &'a Class<'a>, field: &'a ir::Field, written: Value<'a>) -> Value<'a> {
+        match written.call().and_then(|call| call.name()) {
+            Some("auto") if class.inherits("StrEnum") => self.string(&field.name.name.to_lowercase(), written.span),
+            Some("auto") => Value::int(
+                class.def.fields.iter().take_while(|other| other.span != field.span).count() + 1,
+                written.span,
+            ),
+            _ => written,
+        }
+    }
+
+    /// The members of an enum, in order.
+    pub fn variants(&mut self, class: &'a Class<'a>) -> Vec<Value<'a>> {
+        let members = class.def.fields.iter().filter_map(|field| self.own_member(class, &field.name.name));
+        members.filter(|member| matches!(member.kind, Kind::Variant(_))).collect()
+    }
+
+    pub(super) fn variant_with(&self, variant: &'a Variant<'a>, fields: Value<'a>, span: Span) -> Value<'a> {
+        Value::new(Kind::Variant(self.alloc(Variant { payload: Some(fields), ..*variant })), span)
+    }
+
+    /// The project's class that a value belongs to, or is declared to.
+    pub fn class_of(&self, value: Value<'a>) -> Option<&'a Class<'a>> {
+        match value.kind {
+            Kind::Object(object) => object.class,
+            Kind::Variant(variant) => variant.class,
+            Kind::Term(Term::Typed { ty, .. }) => self.without_type_arguments(*ty).class(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_instance(&mut self, value: Value<'a>, ty: Value<'a>) -> Option<bool> {
+        let types = match (ty.list(), ty.term()) {
+            (Some(list), _) => list.exact()?,
+            (_, Some(Term::Binary(BinaryOp::Union, left, right))) => vec![*left, *right],
+            _ => return agree(value.alternatives().map(|value| self.is_instance_of_one(value, ty))),
+        };
+        let answers: Vec<_> =
+            types.into_iter().take(MAX_ANCESTORS).map(|ty| self.is_instance_of_one(value, ty)).collect();
+        if answers.contains(&Some(true)) { Some(true) } else { agree(answers.into_iter()) }
+    }
+
+    fn is_instance_of_one(&self, value: Value<'a>, ty: Value<'a>) -> Option<bool> {
+        if value.is_unknown() {
+            return None;
+        }
+        if let Some(expected) = ty.class() {
+            return Some(
+                self.class_of(value).is_some_and(|class| class.lineage().any(|it| std::ptr::eq(it, expected))),
+            );
+        }
+        let name = ty.external()?.last();
+        Some(match value.kind {
+            Kind::Str(_) => name == "str",
+            Kind::Bool(_) => matches!(name, "bool" | "int"),
+            Kind::Int(_) => name == "int",
+            Kind::Float(_) => name == "float",
+            Kind::List(list) if list.kind == ir::ListKind::List => {
+                matches!(name, "list" | "Array" | "Sequence" | "Iterable")
+            }
+            Kind::List(_) => matches!(name, "tuple" | "set" | "frozenset" | "Set" | "Sequence" | "Iterable"),
+            Kind::Class(_) => matches!(name, "type" | "Function"),
+            Kind::Function(_) => matches!(name, "Callable" | "Function" | "FunctionType"),
+            _ if value.is_nullish() => false,
+            Kind::Object(object) if object.library.is_none() && object.class.is_none() => match object.flavor {
+                Flavor::Map => matches!(name, "dict" | "Mapping" | "Map"),
+                _ => name == "Object",
+            },
+            _ => {
+                let is_named = self.class_of(value).is_some_and(|class| class.inherits(name))
+                    || value.origin().is_some_and(|it| it.last() == name);
+                return (is_named || super::expr::is_type_name(name)).then_some(is_named);
+            }
+        })
+    }
+}

@@ -1,0 +1,394 @@
+//! Statements and control flow.
+
+use super::branch::Way;
+use super::{Alternative, Evaluator, EventKind, Exit, Flavor, Flow, Frame, Item, Kind, Scope, Term, Value};
+use crate::source::{Language, Span};
+use crate::syntax::ir::{self, Arm, Block, Clause, Expr, ExprKind, LetKind, PatternKind, Stmt, StmtKind};
+
+/// A `while` whose condition stays true this long is taken to be endless.
+const MAX_WHILE_ROUNDS: usize = 2_000;
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn block(&mut self, block: &'a Block, outer: &'a Scope<'a>) -> Flow<'a> {
+        let declares =
+            self.language != Language::Python && block.stmts.iter().any(|it| !matches!(it.kind, StmtKind::Expr(_)));
+        let scope = if declares { self.child_scope(outer) } else { outer };
+        if declares {
+            self.hoist(&block.stmts, scope, false);
+        }
+        for stmt in &block.stmts {
+            match self.stmt(stmt, scope) {
+                // Start-up does get past its own checks, so one that seems to fail was misjudged.
+                Err(Exit::Throw) if !self.in_handler && !always_throws(stmt) => {}
+                flow => flow?,
+            }
+        }
+        match &block.tail {
+            Some(tail) => self.expr(tail, scope),
+            None => Ok(Value::undefined(block.span)),
+        }
+    }
+
+    pub(super) fn stmt(&mut self, stmt: &'a Stmt, scope: &'a Scope<'a>) -> Result<(), Exit> {
+        match &stmt.kind {
+            StmtKind::Expr(expr) => drop(self.expr(expr, scope)?),
+            _ if self.was_hoisted(stmt, scope) => {}
+            _ => self.declaration(stmt, scope)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn declaration(&mut self, stmt: &'a Stmt, scope: &'a Scope<'a>) -> Result<(), Exit> {
+        match &stmt.kind {
+            StmtKind::Let(binding) => self.let_stmt(binding, scope, stmt.span)?,
+            StmtKind::Function(function) => {
+                let value = self.define_function(function, scope, None);
+                self.declare(scope, function.name.as_ref().map_or("default", |name| &name.name), value);
+            }
+            StmtKind::Class(class) => {
+                let value = self.define_class(class, scope);
+                self.declare(scope, &class.name.name, value);
+            }
+            StmtKind::Import(imports) => imports.iter().for_each(|import| self.import(import, scope)),
+            StmtKind::Export(exports) => exports.iter().for_each(|export| self.load_reexport(export, scope)),
+            StmtKind::Global(names) => {
+                let all: Vec<_> =
+                    scope.outer_names.get().iter().copied().chain(names.iter().map(|it| it.as_str())).collect();
+                scope.outer_names.set(self.alloc_slice(&all));
+            }
+            StmtKind::Module(submodule) => {
+                let value = self.submodule(submodule, scope);
+                self.declare(scope, &submodule.name.name, value);
+            }
+            StmtKind::Expr(_) | StmtKind::Impl(_) => {}
+        }
+        Ok(())
+    }
+
+    fn let_stmt(&mut self, binding: &'a ir::Let, scope: &'a Scope<'a>, span: Span) -> Result<(), Exit> {
+        let value = match &binding.value {
+            Some(value) => self.expr(value, scope)?,
+            None if self.language == Language::TypeScript => Value::undefined(span),
+            None => Value::unknown(span),
+        };
+        let value = self.with_declared_type(value, binding.ty.as_ref(), scope);
+        let fits = self.test(value, &binding.pattern, scope);
+        if let (LetKind::Variable, PatternKind::Bind(name)) = (binding.kind, &binding.pattern.kind) {
+            self.mark_variable(scope, name, binding.ty.as_ref());
+        }
+        match (&binding.otherwise, self.truth(fits)) {
+            (Some(otherwise), Some(false)) => drop(self.block(otherwise, scope)?),
+            (Some(otherwise), None) => {
+                self.fork(span, fits, &mut |this, holds| if holds { Ok(fits) } else { this.block(otherwise, scope) })?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn control(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) -> Flow<'a> {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::If { condition, then, otherwise } => {
+                self.conditional(condition, then, otherwise.as_deref(), scope, span)
+            }
+            ExprKind::Match(subject, arms) => {
+                self.expr(subject, scope).and_then(|subject| self.cases(subject, arms, scope, span))
+            }
+            ExprKind::For { pattern, iterable, body } => {
+                let iterable = self.expr(iterable, scope)?;
+                self.for_each(iterable, span, &mut |this, item| {
+                    let scope = this.pattern_scope(scope);
+                    this.test(item, pattern, scope);
+                    this.block(body, scope)
+                })
+            }
+            ExprKind::While { condition, body } => self.repeat(condition, body, scope, span),
+            ExprKind::Comprehension(comprehension) => self.comprehension(comprehension, scope, span),
+            ExprKind::Try(node) => self.attempt(node, scope, span),
+            ExprKind::Block(block) => self.block(block, scope),
+            ExprKind::Return(value) => {
+                let result = self.optional(value, scope)?.unwrap_or(Value::undefined(span));
+                self.give_back(result, value.as_ref().map_or(span, |value| value.span))
+            }
+            ExprKind::Yield(value) => {
+                let yielded = self.optional(value, scope)?.unwrap_or(Value::undefined(span));
+                let is_many = value.as_ref().is_some_and(|value| matches!(value.kind, ExprKind::Spread(_)));
+                let items = if is_many { self.iterate(yielded) } else { vec![Item::certain(yielded)] };
+                self.emit(items);
+                Ok(Value::unknown(span))
+            }
+            ExprKind::Throw(value) => {
+                let caught = self.context.frames().find_map(|frame| match frame {
+                    Frame::Catch { node, .. } => Some(Term::Caught(node)),
+                    _ => None,
+                });
+                let thrown =
+                    self.optional(value, scope)?.unwrap_or_else(|| self.term(caught.unwrap_or(Term::Unknown), span));
+                self.record(EventKind::Throw(thrown), span);
+                Err(Exit::Throw)
+            }
+            ExprKind::Propagate(inner) => self.expr(inner, scope).and_then(|result| self.propagate(result, span)),
+            ExprKind::Break => Err(Exit::Break),
+            ExprKind::Continue => Err(Exit::Continue),
+            _ => Ok(Value::unknown(span)),
+        }
+    }
+
+    /// Where the names of a loop's or an arm's pattern live.
+    fn pattern_scope(&self, outer: &'a Scope<'a>) -> &'a Scope<'a> {
+        if self.language == Language::Python { outer } else { self.child_scope(outer) }
+    }
+
+    fn conditional(
+        &mut self,
+        condition: &'a Expr,
+        then: &'a Block,
+        otherwise: Option<&'a Block>,
+        outer: &'a Scope<'a>,
+        span: Span,
+    ) -> Flow<'a> {
+        let scope = if self.language == Language::Rust { self.child_scope(outer) } else { outer };
+        let hits = self.dispatch_hits();
+        let value = self.expr(condition, scope)?;
+        let mut arm = |this: &mut Self, holds: bool| match otherwise {
+            _ if holds => this.block(then, scope),
+            Some(otherwise) => this.block(otherwise, outer),
+            None => Ok(Value::undefined(span)),
+        };
+        match self.truth(value) {
+            Some(true) if self.dispatch_hits() > hits => {
+                self.within(Frame::Case { span: condition.span.through(then.span) }, |this| arm(this, true))
+            }
+            Some(holds) => arm(self, holds),
+            None => self.fork(span, value, &mut arm),
+        }
+    }
+
+    fn cases(&mut self, subject: Value<'a>, arms: &'a [Arm], outer: &'a Scope<'a>, span: Span) -> Flow<'a> {
+        let mut open: Vec<(Option<&'a Arm>, &'a Scope<'a>)> = Vec::new();
+        let (mut ways, mut labels, mut is_exhaustive) = (Vec::new(), Vec::new(), false);
+        let hits = self.dispatch_hits();
+        for arm in arms {
+            let scope =
+                if matches!(arm.pattern.kind, PatternKind::Value(_)) { outer } else { self.pattern_scope(outer) };
+            let mut fits = self.test(subject, &arm.pattern, scope);
+            if let Some(guard) = arm.guard.as_ref().filter(|_| self.truth(fits) != Some(false)) {
+                let passes = self.expr(guard, scope)?;
+                fits = self.both(fits, passes, arm.span);
+            }
+            match self.truth(fits) {
+                Some(false) => continue,
+                Some(true) => is_exhaustive = true,
+                None => ways.push(Way { condition: fits, holds: true }),
+            }
+            open.push((Some(arm), scope));
+            if is_exhaustive {
+                break;
+            }
+            labels.extend(super::pattern::constants_tested(fits));
+        }
+        if !is_exhaustive && (self.language != Language::Rust || open.is_empty()) {
+            open.push((None, outer));
+        }
+        let is_case = self.dispatch_hits() > hits;
+        let mut run = |this: &mut Self, index: usize| {
+            let (Some(arm), scope) = open[index] else { return Ok(Value::undefined(span)) };
+            let flow = match is_case {
+                true => this.within(Frame::Case { span: arm.span }, |this| this.block(&arm.body, scope)),
+                false => this.block(&arm.body, scope),
+            };
+            match flow {
+                Err(Exit::Break) if this.language == Language::TypeScript => Ok(Value::undefined(span)),
+                flow => flow,
+            }
+        };
+        if open.len() == 1 && ways.is_empty() {
+            return run(self, 0);
+        }
+        if ways.len() < open.len() {
+            // The last way is taken when the subject is none of the labels.
+            let condition = match ways[..] {
+                [only] if labels.is_empty() => only.condition,
+                _ => self.undecided(ir::BinaryOp::In, subject, self.list_of(labels, span), span),
+            };
+            ways.push(Way { condition, holds: false });
+        }
+        self.choose(span, &ways, &mut run)
+    }
+
+    /// Runs `body` for each item: once for an item that may be there, or many times.
+    pub(super) fn for_each(
+        &mut self,
+        iterable: Value<'a>,
+        span: Span,
+        body: &mut dyn FnMut(&mut Self, Value<'a>) -> Flow<'a>,
+    ) -> Flow<'a> {
+        let items = self.iterate(iterable);
+        self.within(Frame::Loop { iterable, span }, |this| {
+            for item in items {
+                this.spend(1)?;
+                match this.containing_doubt(|this| this.with_item(item, &mut |this| body(this, item.value))) {
+                    Ok(_) | Err(Exit::Continue) => {}
+                    Err(Exit::Break) => break,
+                    Err(exit) => return Err(exit),
+                }
+            }
+            Ok(Value::undefined(span))
+        })
+    }
+
+    /// Runs `work` under the conditions on which `item` is there.
+    pub(super) fn with_item(&mut self, item: Item<'a>, work: &mut dyn FnMut(&mut Self) -> Flow<'a>) -> Flow<'a> {
+        let Some(when) = item.when else { return work(self) };
+        let span = item.value.span;
+        self.perhaps(span, Value::unknown(span), &mut |this| {
+            if !this.in_handler {
+                for frame in when.frames().take(8) {
+                    if let Frame::Branch { choice, arm, condition, holds, is_after } = *frame {
+                        this.enter(Frame::Branch { choice, arm, condition, holds, is_after });
+                    }
+                }
+            }
+            work(this)
+        })
+    }
+
+    fn repeat(
+        &mut self,
+        condition: &'a Option<Box<Expr>>,
+        body: &'a Block,
+        outer: &'a Scope<'a>,
+        span: Span,
+    ) -> Flow<'a> {
+        let is_endless = condition.as_ref().is_none_or(|condition| matches!(condition.kind, ExprKind::Bool(true)));
+        let rounds = if is_endless || self.in_handler { 1 } else { MAX_WHILE_ROUNDS };
+        self.within(Frame::Loop { iterable: Value::unknown(span), span }, |this| {
+            for round in 1..=rounds {
+                let scope = this.pattern_scope(outer);
+                let goes_on = this.optional(condition, scope)?.unwrap_or(Value::bool(true, span));
+                let truth = this.truth(goes_on);
+                let is_last = truth.is_none() || round == rounds;
+                let flow = this.containing_doubt(|this| match truth {
+                    Some(false) => Err(Exit::Break),
+                    Some(true) if is_endless || !is_last => this.block(body, scope),
+                    _ => this.perhaps(span, goes_on, &mut |this| this.block(body, scope)),
+                });
+                match flow {
+                    Ok(_) | Err(Exit::Continue) if !is_last => {}
+                    Ok(_) | Err(Exit::Continue | Exit::Break) => break,
+                    Err(exit) => return Err(exit),
+                }
+            }
+            Ok(Value::unknown(span))
+        })
+    }
+
+    fn comprehension(&mut self, node: &'a ir::Comprehension, outer: &'a Scope<'a>, span: Span) -> Flow<'a> {
+        let result = match node.key {
+            Some(_) => Value::new(Kind::Object(self.new_object(Flavor::Map, None, span)), span),
+            None => self.list_of([], span),
+        };
+        let scope = self.child_scope(outer);
+        self.clauses(node, &node.clauses, scope, result)?;
+        Ok(result)
+    }
+
+    fn clauses(
+        &mut self,
+        node: &'a ir::Comprehension,
+        clauses: &'a [Clause],
+        scope: &'a Scope<'a>,
+        result: Value<'a>,
+    ) -> Flow<'a> {
+        match clauses.split_first() {
+            Some((Clause::For(pattern, iterable), rest)) => {
+                let items = self.expr(iterable, scope)?;
+                self.for_each(items, iterable.span, &mut |this, item| {
+                    this.test(item, pattern, scope);
+                    this.clauses(node, rest, scope, result)
+                })
+            }
+            Some((Clause::If(condition), rest)) => {
+                let passes = self.expr(condition, scope)?;
+                match self.truth(passes) {
+                    Some(true) => self.clauses(node, rest, scope, result),
+                    Some(false) => Ok(result),
+                    None => self.perhaps(condition.span, passes, &mut |this| this.clauses(node, rest, scope, result)),
+                }
+            }
+            None => {
+                let element = self.expr(&node.element, scope)?;
+                match (&node.key, result.list()) {
+                    (Some(key), _) => {
+                        self.expr(key, scope).map(|key| self.store(result, key, element, node.element.span))?
+                    }
+                    (None, Some(list)) => self.push(list, Item::certain(element)),
+                    (None, None) => {}
+                }
+                Ok(result)
+            }
+        }
+    }
+
+    fn attempt(&mut self, node: &'a ir::Try, scope: &'a Scope<'a>, span: Span) -> Flow<'a> {
+        let mut types = Vec::new();
+        for catch in node.catches.iter().filter(|_| self.in_handler).collect::<Vec<_>>() {
+            let caught = self.exprs(&catch.types, scope)?;
+            types.push(self.alloc_slice(&caught));
+        }
+        let types = self.alloc_slice(&types);
+        let mut arm = |this: &mut Self, index: usize| {
+            let Some(index) = index.checked_sub(1) else {
+                let value = this.within(Frame::Try { node, types }, |this| this.block(&node.body, scope))?;
+                return node.otherwise.as_ref().map_or(Ok(value), |otherwise| this.block(otherwise, scope));
+            };
+            let (catch, scope) = (&node.catches[index], this.pattern_scope(scope));
+            if let Some(binding) = &catch.binding {
+                this.declare(scope, &binding.name, this.term(Term::Caught(catch), binding.span));
+            }
+            let types = types.get(index).copied().unwrap_or_default();
+            this.within(Frame::Catch { node: catch, types }, |this| this.block(&catch.body, scope))
+        };
+        // Start-up is taken to succeed; a handler may fail anywhere.
+        let flow = if self.in_handler && !node.catches.is_empty() {
+            let way = Way { condition: Value::unknown(span), holds: true };
+            self.choose(span, &vec![way; node.catches.len() + 1], &mut arm)
+        } else {
+            match arm(self, 0) {
+                Err(Exit::Throw) if !node.catches.is_empty() => arm(self, 1),
+                flow => flow,
+            }
+        };
+        if let Some(finally) = &node.finally {
+            self.block(finally, scope)?;
+        }
+        flow
+    }
+
+    /// Rust's `?`.
+    fn propagate(&mut self, result: Value<'a>, span: Span) -> Flow<'a> {
+        let mut passed = Vec::new();
+        let single = [Alternative { value: result, when: self.context }];
+        for &alternative in if let Kind::Either(alternatives) = result.kind { alternatives } else { &single[..] } {
+            let is_none = matches!(alternative.value.kind, Kind::Null) && self.returns_option();
+            if alternative.value.error().is_some() || is_none {
+                self.add_result(alternative, span);
+                continue;
+            }
+            if self.in_handler && alternative.value.call().is_some() {
+                let error = self.rust_error(self.term(Term::ErrorOf(alternative.value), span), span);
+                self.record(EventKind::Return(error), span);
+            }
+            passed.push(alternative);
+        }
+        match passed.is_empty() {
+            true if self.in_handler => Err(Exit::Return),
+            _ => Ok(self.either(&passed, span)),
+        }
+    }
+}
+
+fn always_throws(stmt: &Stmt) -> bool {
+    matches!(&stmt.kind, StmtKind::Expr(Expr { kind: ExprKind::Throw(_) | ExprKind::Call(_), .. }))
+}

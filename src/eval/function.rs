@@ -1,0 +1,221 @@
+//! The project's own functions: making them, decorating them and running them.
+
+use super::expr::last_name;
+use super::{
+    Alternative, Arguments, CallTerm, Class, Evaluator, EventKind, Exit, Flavor, Flow, Frame, HANDLER_CALL_DEPTH,
+    HANDLER_CALL_STEPS, Item, Kind, List, Object, SIDE_CALL_STEPS, START_UP_CALL_DEPTH, Scope, Value,
+};
+use crate::source::{Language, Span};
+use crate::syntax::ir::{self, FunctionKind};
+
+/// Calls this close to a handler share all of its steps.
+const HANDLER_TRUNK_DEPTH: usize = 4;
+/// How often one function may be on the stack, when it is working through known data.
+const MAX_RECURSION: usize = 12;
+
+#[derive(Clone, Copy)]
+pub struct Closure<'a> {
+    pub def: &'a ir::Function,
+    pub scope: &'a Scope<'a>,
+    pub receiver: Option<Value<'a>>,
+    pub owner: Option<&'a Class<'a>>,
+    /// Arguments that `partial` or `bind` has already given.
+    pub bound: Arguments<'a>,
+    /// Whatever was assigned to the function, such as `__name__` and `__wrapped__`.
+    pub attributes: &'a Object<'a>,
+}
+
+pub(super) struct ActiveCall<'a> {
+    def: &'a ir::Function,
+    pub serial: u32,
+    results: Vec<Alternative<'a>>,
+    yielded: &'a List<'a>,
+    is_generator: bool,
+}
+
+impl<'a> Closure<'a> {
+    pub fn name(&self) -> Option<&'a str> {
+        self.def.name.as_ref().map(|name| name.name.as_str())
+    }
+
+    pub fn has_decorator(&self, names: &[&str]) -> bool {
+        self.def.decorators.iter().any(|decorator| match &decorator.kind {
+            ir::ExprKind::Call(call) => names.contains(&last_name(&call.callee)),
+            _ => names.contains(&last_name(decorator)),
+        })
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn closure(
+        &mut self,
+        def: &'a ir::Function,
+        scope: &'a Scope<'a>,
+        owner: Option<&'a Class<'a>>,
+    ) -> Value<'a> {
+        let attributes = self.new_object(Flavor::Record, None, def.span);
+        let closure =
+            self.alloc(Closure { def, scope, receiver: None, owner, bound: Arguments::default(), attributes });
+        if !self.in_handler && owner.is_none() && scope.module.is_eager {
+            self.closures.push(closure);
+        }
+        Value::new(Kind::Function(closure), def.span)
+    }
+
+    pub fn with_receiver(&self, closure: &'a Closure<'a>, receiver: Value<'a>) -> Value<'a> {
+        let bound = self.alloc(Closure { receiver: closure.receiver.or(Some(receiver)), ..*closure });
+        Value::new(Kind::Function(bound), closure.def.span)
+    }
+
+    pub(super) fn define_function(
+        &mut self,
+        def: &'a ir::Function,
+        scope: &'a Scope<'a>,
+        owner: Option<&'a Class<'a>>,
+    ) -> Value<'a> {
+        let function = self.closure(def, scope, owner);
+        self.decorate(function, &def.decorators, scope)
+    }
+
+    /// Applies Python decorators. One whose result is unknown is taken to keep what it was given.
+    pub(super) fn decorate(
+        &mut self,
+        mut value: Value<'a>,
+        decorators: &'a [ir::Expr],
+        scope: &'a Scope<'a>,
+    ) -> Value<'a> {
+        for decorator in decorators.iter().rev().filter(|_| self.language == Language::Python).collect::<Vec<_>>() {
+            let callee = self.evaluate(decorator, scope);
+            let call = CallTerm {
+                is_decorator: true,
+                ..self.call_term(callee, self.positional(&[value]), scope, decorator.span)
+            };
+            let context = self.context;
+            let result = self.apply(&call).unwrap_or(value);
+            self.context = context;
+            let mut usable = result.alternatives().filter(|it| !it.is_unknown() && !it.is_nullish());
+            value = usable.clone().find(|it| !it.is(value)).or(usable.next()).unwrap_or(value);
+        }
+        value
+    }
+
+    pub(super) fn invoke(&mut self, closure: &'a Closure<'a>, call: &CallTerm<'a>) -> Flow<'a> {
+        let args = match closure.bound.0 {
+            [] => call.args,
+            bound => self.arguments(&[bound, call.args.0].concat()),
+        };
+        let (call, def) = (&CallTerm { args, ..*call }, closure.def);
+        let Some(body) = &def.body else { return Ok(self.opaque(call)) };
+        if !self.may_enter(closure, args) {
+            return Ok(self.skipped(closure, call));
+        }
+        if !self.in_handler {
+            self.entered.insert(def.span);
+        }
+        let outer_limit = self.step_limit;
+        self.step_limit = outer_limit.min(self.steps.saturating_add(self.allowance(closure)));
+        let serial = self.tick();
+        let Some(yielded) = self.list_of([], call.span).list() else { return Ok(Value::unknown(call.span)) };
+        self.calls.push(ActiveCall { def, serial, results: Vec::new(), yielded, is_generator: false });
+        let flow = self.containing_doubt(|this| {
+            this.enter(Frame::Call { closure, args, span: call.span });
+            this.record_in_handler(EventKind::Enter(closure), call.span);
+            let scope = this.call_scope(closure, call);
+            let value = this.block(body, scope)?;
+            let end = Span { start: body.span.end, ..body.span };
+            this.give_back(value, body.tail.as_ref().map_or(end, |tail| tail.span))
+        });
+        self.step_limit = outer_limit;
+        let Some(active) = self.calls.pop() else { return flow };
+        match flow {
+            Err(Exit::OutOfSteps) => self.spend(0).map(|()| self.skipped(closure, call)),
+            _ if active.is_generator => Ok(self.generated(closure, active.yielded, call.span)),
+            Err(Exit::Throw) if active.results.is_empty() && self.in_handler => Err(Exit::Throw),
+            _ => {
+                let result = self.either(&active.results, call.span);
+                Ok(self.with_declared_type(result, def.returns.as_ref(), closure.scope))
+            }
+        }
+    }
+
+    fn call_scope(&mut self, closure: &'a Closure<'a>, call: &CallTerm<'a>) -> &'a Scope<'a> {
+        let (scope, def) = (self.child_scope(closure.scope), closure.def);
+        if def.kind != FunctionKind::Closure && self.language != Language::Rust {
+            if let Some(receiver) = closure.receiver {
+                self.declare(scope, if self.language == Language::Python { "<self>" } else { "this" }, receiver);
+            }
+            if let Some(owner) = closure.owner {
+                self.declare(scope, "<class>", Value::new(Kind::Class(owner), def.span));
+            }
+        }
+        for (position, generic) in def.generics.iter().enumerate() {
+            self.declare(scope, generic, call.type_args.get(position).copied().unwrap_or(Value::unknown(def.span)));
+        }
+        self.bind(closure, call, scope);
+        scope
+    }
+
+    fn may_enter(&self, closure: &'a Closure<'a>, args: Arguments<'a>) -> bool {
+        let depth_limit = if self.in_handler { HANDLER_CALL_DEPTH } else { START_UP_CALL_DEPTH };
+        let is_data = |value: Value<'a>| match value.kind {
+            Kind::Object(object) => object.flavor == Flavor::Record || object.flavor == Flavor::Map,
+            Kind::List(list) => list.is_exact(),
+            _ => value.function().is_some(),
+        };
+        let repeats = self.calls.iter().filter(|active| std::ptr::eq(active.def, closure.def)).count();
+        // A wrapper may be stacked on itself, and is then a different closure over the same code.
+        let is_nested = closure.scope.parent.is_some() && closure.owner.is_none();
+        let allowed = match (self.in_handler, args.values().any(is_data)) {
+            (false, true) => MAX_RECURSION,
+            _ => 1 + usize::from(is_nested),
+        };
+        let depth = self.calls.iter().filter(|active| active.def.kind != FunctionKind::Closure).count();
+        repeats < allowed && depth < depth_limit
+    }
+
+    /// The steps that one call may take, so that it cannot starve the code after it.
+    fn allowance(&self, closure: &'a Closure<'a>) -> u64 {
+        match self.in_handler {
+            true if self.calls.len() >= HANDLER_TRUNK_DEPTH => HANDLER_CALL_STEPS,
+            false if !closure.scope.module.is_eager => SIDE_CALL_STEPS,
+            _ => u64::MAX,
+        }
+    }
+
+    fn skipped(&mut self, closure: &'a Closure<'a>, call: &CallTerm<'a>) -> Value<'a> {
+        self.record_in_handler(EventKind::Skipped { closure, args: call.args }, call.span);
+        let result = self.derived(&call.args.values().collect::<Vec<_>>(), call.span);
+        self.with_declared_type(result, closure.def.returns.as_ref(), closure.scope)
+    }
+
+    fn generated(&mut self, closure: &'a Closure<'a>, yielded: &'a List<'a>, span: Span) -> Value<'a> {
+        if closure.has_decorator(&["contextmanager", "asynccontextmanager"]) {
+            let values: Vec<_> = yielded.items().iter().map(|item| item.value).collect();
+            return self.any_of(&values, span);
+        }
+        Value::new(Kind::List(yielded), span)
+    }
+
+    pub(super) fn give_back(&mut self, value: Value<'a>, span: Span) -> Flow<'a> {
+        self.add_result(Alternative { value, when: self.context }, span);
+        Err(Exit::Return)
+    }
+
+    pub(super) fn add_result(&mut self, result: Alternative<'a>, span: Span) {
+        self.record_in_handler(EventKind::Return(result.value), span);
+        if let Some(active) = self.calls.last_mut() {
+            active.results.push(result);
+        }
+    }
+
+    pub(super) fn emit(&mut self, items: Vec<Item<'a>>) {
+        let Some(active) = self.calls.last_mut() else { return };
+        active.is_generator = true;
+        let yielded = active.yielded;
+        items.into_iter().for_each(|item| self.push(yielded, item));
+    }
+
+    pub(super) fn returns_option(&self) -> bool {
+        self.calls.last().and_then(|active| active.def.returns.as_ref()).is_some_and(|ty| last_name(ty) == "Option")
+    }
+}

@@ -1,0 +1,420 @@
+//! Lists, objects and the tables behind objects and scopes.
+
+use std::cell::{Cell, RefCell};
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+use rustc_hash::FxBuildHasher;
+
+use super::module::Lazy;
+use super::{Class, Context, Evaluator, EventKind, External, Kind, MAX_ITEMS, Mutation, Value};
+use crate::source::Span;
+use crate::syntax::ir::ListKind;
+
+/// Up to this size a linear search beats a hash.
+const UNINDEXED_ENTRIES: usize = 12;
+
+/// When something was made, which tells whether a later change to it is conditional or shared.
+#[derive(Clone, Copy)]
+pub(super) struct Birth {
+    pub serial: u32,
+    pub at_start_up: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Content<'a> {
+    Unset,
+    Lazy(&'a Lazy<'a>),
+    Set(Value<'a>),
+    /// Set on some paths only.
+    Maybe(Value<'a>),
+}
+
+pub(super) struct Slot<'a> {
+    pub key: &'a str,
+    /// The key as a value, with the place where it is written.
+    pub key_value: Value<'a>,
+    pub content: Cell<Content<'a>>,
+    pub birth: Birth,
+    pub place: Cell<Place>,
+    /// A variable that code may assign again, with its declared type.
+    pub variable: Cell<Option<Option<&'a crate::syntax::ir::Expr>>>,
+}
+
+/// Where an entry was written. It travels with the entry when that is copied.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub home: Span,
+    pub written: Span,
+    pub note: Option<u32>,
+}
+
+pub(super) struct Table<'a> {
+    slots: RefCell<BumpVec<'a, &'a Slot<'a>>>,
+    index: RefCell<hashbrown::HashMap<&'a str, &'a Slot<'a>, FxBuildHasher, &'a Bump>>,
+    pub birth: Birth,
+}
+
+impl<'a> Table<'a> {
+    /// The slot for `key`, even if it is unset.
+    pub fn slot(&self, key: &str) -> Option<&'a Slot<'a>> {
+        let slots = self.slots.borrow();
+        if slots.len() <= UNINDEXED_ENTRIES {
+            return slots.iter().find(|slot| slot.key == key).copied();
+        }
+        self.index.borrow().get(key).copied()
+    }
+
+    pub fn find(&self, key: &str) -> Option<&'a Slot<'a>> {
+        self.slot(key).filter(|slot| slot.is_set())
+    }
+
+    pub fn slots(&self) -> Vec<&'a Slot<'a>> {
+        self.slots.borrow().iter().filter(|slot| slot.is_set()).copied().collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.slots.borrow().iter().any(|slot| slot.is_set())
+    }
+
+    fn push(&self, slot: &'a Slot<'a>) {
+        let mut slots = self.slots.borrow_mut();
+        slots.push(slot);
+        if slots.len() > UNINDEXED_ENTRIES {
+            let mut index = self.index.borrow_mut();
+            let indexed = index.len();
+            index.extend(slots[indexed..].iter().map(|slot| (slot.key, *slot)));
+        }
+    }
+}
+
+impl Slot<'_> {
+    fn is_set(&self) -> bool {
+        !matches!(self.content.get(), Content::Unset)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flavor {
+    /// A JavaScript object, or a library's plain record: entries are members.
+    Record,
+    /// A Python dictionary, a `Map`, a `HashMap` or a JSON object in Rust: entries are items.
+    Map,
+    /// An instance of one of the project's classes.
+    Instance,
+    /// A library's object: members that were never assigned are the library's.
+    Handle,
+}
+
+pub struct Object<'a> {
+    pub(super) table: Table<'a>,
+    pub flavor: Flavor,
+    pub class: Option<&'a Class<'a>>,
+    /// The library type that it has or inherits from.
+    pub library: Option<External<'a>>,
+    /// An unknown value that was spread into it, or stored under an unknown key.
+    pub rest: Cell<Option<Value<'a>>>,
+    /// The literal or call that made it.
+    pub span: Span,
+}
+
+/// An entry of an object, as it stands now.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub key: &'a str,
+    pub key_value: Value<'a>,
+    pub value: Value<'a>,
+    /// False when it is there on some paths only.
+    pub is_certain: bool,
+    /// The literal or call that it was first written in.
+    pub home: Span,
+    /// The expression that was written for its value.
+    pub written: Span,
+    /// The host's own mark.
+    pub note: Option<u32>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(key: &'a str, key_span: Span, value: Value<'a>) -> Self {
+        let key_value = Value::str(key, key_span);
+        Self { key, key_value, value, is_certain: true, home: key_span, written: value.span, note: None }
+    }
+}
+
+impl Object<'_> {
+    pub fn has(&self, key: &str) -> bool {
+        self.table.find(key).is_some()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.rest.get().is_some()
+    }
+
+    /// Whether it was made at start-up, and so outlives a tool call.
+    pub fn is_shared(&self) -> bool {
+        self.table.birth.at_start_up
+    }
+}
+
+pub struct List<'a> {
+    pub(super) items: Cell<&'a RefCell<BumpVec<'a, Item<'a>>>>,
+    pub kind: ListKind,
+    /// A Rust iterator, whose `map` is not that of an `Option`.
+    pub(super) is_iterator: bool,
+    pub(super) birth: Birth,
+}
+
+#[derive(Clone, Copy)]
+pub struct Item<'a> {
+    pub value: Value<'a>,
+    /// Set when the item is there on some paths only, or any number of times.
+    pub when: Option<&'a Context<'a>>,
+}
+
+impl<'a> Item<'a> {
+    pub fn certain(value: Value<'a>) -> Self {
+        Self { value, when: None }
+    }
+}
+
+impl<'a> List<'a> {
+    pub fn items(&self) -> Vec<Item<'a>> {
+        self.items.get().borrow().to_vec()
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.items.get().borrow().iter().all(|item| item.when.is_none())
+    }
+
+    /// The values, when exactly these are in it.
+    pub fn exact(&self) -> Option<Vec<Value<'a>>> {
+        self.items.get().borrow().iter().map(|item| item.when.is_none().then_some(item.value)).collect()
+    }
+
+    /// Whether it was made at start-up, and so outlives a tool call.
+    pub fn is_shared(&self) -> bool {
+        self.birth.at_start_up
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.items.get().borrow().len()
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn table(&self) -> Table<'a> {
+        let bump = &self.arena.values;
+        Table {
+            slots: RefCell::new(BumpVec::new_in(bump)),
+            index: RefCell::new(hashbrown::HashMap::with_hasher_in(FxBuildHasher, bump)),
+            birth: self.birth(),
+        }
+    }
+
+    /// The slot for `key`, made unset if there is none.
+    pub(super) fn slot_in(&self, table: &Table<'a>, key: &'a str, key_value: Value<'a>) -> &'a Slot<'a> {
+        table.slot(key).unwrap_or_else(|| {
+            let place = Cell::new(Place { home: key_value.span, written: key_value.span, note: None });
+            let content = Cell::new(Content::Unset);
+            let slot =
+                self.alloc(Slot { key, key_value, content, birth: table.birth, place, variable: Cell::new(None) });
+            table.push(slot);
+            slot
+        })
+    }
+
+    pub(super) fn named_slot(&self, table: &Table<'a>, name: &'a str, span: Span) -> &'a Slot<'a> {
+        self.slot_in(table, name, Value::str(name, span))
+    }
+
+    /// The slot's value, and whether it is surely set.
+    pub(super) fn read(&mut self, slot: &'a Slot<'a>) -> Option<(Value<'a>, bool)> {
+        match slot.content.get() {
+            Content::Unset => None,
+            Content::Set(value) => Some((value, true)),
+            Content::Maybe(value) => Some((value, false)),
+            Content::Lazy(lazy) => self.force(slot, lazy).map(|value| (value, true)),
+        }
+    }
+
+    pub fn new_object(&self, flavor: Flavor, library: Option<External<'a>>, span: Span) -> &'a Object<'a> {
+        self.alloc(Object { table: self.table(), flavor, class: None, library, rest: Cell::new(None), span })
+    }
+
+    /// An object of the kind that a literal makes in this language.
+    pub fn literal_object(&self, span: Span) -> &'a Object<'a> {
+        let is_record = self.language == crate::source::Language::TypeScript;
+        self.new_object(if is_record { Flavor::Record } else { Flavor::Map }, None, span)
+    }
+
+    /// A shallow copy.
+    pub fn copy_object(&mut self, object: &'a Object<'a>) -> &'a Object<'a> {
+        let copy = self.alloc(Object { table: self.table(), rest: object.rest.clone(), ..*object });
+        for entry in self.entries(object) {
+            self.put(copy, entry);
+        }
+        copy
+    }
+
+    pub fn entry(&mut self, object: &'a Object<'a>, key: &str) -> Option<Entry<'a>> {
+        self.entry_of(object.table.find(key)?)
+    }
+
+    fn entry_of(&mut self, slot: &'a Slot<'a>) -> Option<Entry<'a>> {
+        let (value, is_certain) = self.read(slot)?;
+        let Place { home, written, note } = slot.place.get();
+        Some(Entry { key: slot.key, key_value: slot.key_value, value, is_certain, home, written, note })
+    }
+
+    pub fn entries(&mut self, object: &'a Object<'a>) -> Vec<Entry<'a>> {
+        let slots = object.table.slots();
+        self.steps += slots.len() as u64;
+        slots.into_iter().filter_map(|slot| self.entry_of(slot)).collect()
+    }
+
+    /// Stores an entry. One that is not certain joins whatever is there.
+    pub fn put(&mut self, object: &'a Object<'a>, entry: Entry<'a>) {
+        let slot = self.slot_in(&object.table, entry.key, entry.key_value);
+        let content = match (entry.is_certain, slot.content.get()) {
+            (true, _) => Content::Set(entry.value),
+            (false, Content::Set(old)) => Content::Set(self.any_of(&[entry.value, old], entry.value.span)),
+            (false, Content::Maybe(old)) => Content::Maybe(self.any_of(&[entry.value, old], entry.value.span)),
+            (false, _) => Content::Maybe(entry.value),
+        };
+        let note = entry.note.or(slot.place.get().note);
+        slot.place.set(Place { home: entry.home, written: entry.written, note });
+        self.write(slot, content);
+    }
+
+    pub fn set(&mut self, object: &'a Object<'a>, key: &'a str, value: Value<'a>) {
+        self.put(object, Entry::new(key, value.span, value));
+    }
+
+    pub(super) fn remove(&mut self, object: &'a Object<'a>, key: &str) {
+        if let Some(slot) = object.table.find(key) {
+            self.write(slot, Content::Unset);
+        }
+    }
+
+    /// Copies the entries of `source` into `target`, as a spread or an update does.
+    pub fn spread_into(&mut self, target: &'a Object<'a>, source: Value<'a>) {
+        let alternatives: Vec<_> = source.alternatives().collect();
+        for alternative in &alternatives {
+            match alternative.kind {
+                Kind::Object(object) => {
+                    for entry in self.entries(object) {
+                        let is_everywhere =
+                            alternatives.iter().all(|it| it.object().is_some_and(|it| it.has(entry.key)));
+                        let is_first = alternative.is(alternatives[0]);
+                        self.put(target, Entry { is_certain: entry.is_certain && is_everywhere && is_first, ..entry });
+                    }
+                    self.widen(target, object.rest.get());
+                }
+                Kind::Module(module) => {
+                    for (name, value) in self.exports(module) {
+                        self.set(target, name, value);
+                    }
+                }
+                Kind::Term(_) => self.widen(target, Some(*alternative)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Notes that the object may hold more, taken from `more`.
+    pub(super) fn widen(&mut self, object: &'a Object<'a>, more: Option<Value<'a>>) {
+        if let Some(more) = more.filter(|_| !(self.in_handler && object.is_shared())) {
+            let rest = object.rest.get().map_or(more, |rest| self.any_of(&[rest, more], more.span));
+            object.rest.set(Some(rest));
+        }
+    }
+
+    pub fn list_of(&self, values: impl IntoIterator<Item = Value<'a>>, span: Span) -> Value<'a> {
+        self.new_list(ListKind::List, values.into_iter().map(Item::certain), span)
+    }
+
+    pub(super) fn pair(&self, first: Value<'a>, second: Value<'a>) -> Value<'a> {
+        self.new_list(ListKind::Tuple, [first, second].map(Item::certain), first.span)
+    }
+
+    pub fn new_list(&self, kind: ListKind, items: impl IntoIterator<Item = Item<'a>>, span: Span) -> Value<'a> {
+        self.sequence(kind, false, items, span)
+    }
+
+    pub(super) fn iterator(&self, items: impl IntoIterator<Item = Item<'a>>, span: Span) -> Value<'a> {
+        self.sequence(ListKind::List, true, items, span)
+    }
+
+    fn sequence(
+        &self,
+        kind: ListKind,
+        is_iterator: bool,
+        items: impl IntoIterator<Item = Item<'a>>,
+        span: Span,
+    ) -> Value<'a> {
+        let mut stored = BumpVec::from_iter_in(items.into_iter().take(MAX_ITEMS + 1), &self.arena.values);
+        if stored.len() > MAX_ITEMS {
+            return Value::unknown(span);
+        }
+        if kind == ListKind::Set {
+            let mut seen = rustc_hash::FxHashSet::default();
+            stored.retain(|item| item.when.is_some() || item.value.as_str().is_none_or(|text| seen.insert(text)));
+        }
+        let items = Cell::new(self.alloc(RefCell::new(stored)));
+        Value::new(Kind::List(self.alloc(List { items, kind, is_iterator, birth: self.birth() })), span)
+    }
+
+    /// An item that stands for any number of the items of `collection`.
+    pub(super) fn some_item(&mut self, collection: Value<'a>) -> Item<'a> {
+        Item { value: self.element_of(collection), when: Some(self.context) }
+    }
+
+    pub(super) fn push(&mut self, list: &'a List<'a>, item: Item<'a>) {
+        if self.in_handler && list.is_shared() {
+            return;
+        }
+        let when = item.when.or(self.is_conditional(list.birth).then_some(self.context));
+        let mut items = list.items.get().borrow_mut();
+        match items.len() {
+            ..MAX_ITEMS => items.push(Item { when, ..item }),
+            MAX_ITEMS => items.push(Item { value: Value::unknown(item.value.span), when: Some(self.context) }),
+            _ => {}
+        }
+    }
+
+    /// Replaces a list's items. Under an undecided branch, those that go stay as uncertain ones.
+    pub(super) fn replace_items(&mut self, list: &'a List<'a>, mut items: Vec<Item<'a>>) {
+        if self.in_handler && list.is_shared() {
+            return;
+        }
+        if self.is_conditional(list.birth) {
+            let old = list.items();
+            self.steps += (old.len() * items.len() / 16) as u64;
+            let holds = |items: &[Item<'a>], item: &Item<'a>| items.iter().any(|other| other.value.is(item.value));
+            let added: Vec<_> = items.iter().filter(|item| !holds(&old, item)).copied().collect();
+            let doubt = |item: &Item<'a>| Item { when: item.when.or(Some(self.context)), ..*item };
+            let kept = old.iter().map(|item| if holds(&items, item) { *item } else { doubt(item) });
+            items = kept.chain(added.iter().map(doubt)).collect();
+        }
+        list.items.set(self.alloc(RefCell::new(BumpVec::from_iter_in(items, &self.arena.values))));
+    }
+
+    /// Reports a handler's change to `target`, if that outlives the call.
+    pub(super) fn note_write(
+        &mut self,
+        target: Value<'a>,
+        name: &'a str,
+        mutation: Mutation,
+        value: Option<Value<'a>>,
+        span: Span,
+    ) {
+        let outlives = match target.kind {
+            Kind::List(list) => list.is_shared(),
+            Kind::Object(object) => object.is_shared(),
+            _ => true,
+        };
+        if outlives {
+            self.record_in_handler(EventKind::Write { target, name, mutation, value }, span);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! A tool's arguments, and the way through a dispatcher to its handler.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::{CallTerm, Evaluator, EventKind, Kind, Object, Term, Value};
+use crate::source::Span;
+use crate::syntax::ir::BinaryOp;
+
+/// Tells the evaluator which tool is being called, so that it can follow a dispatcher whose
+/// request it never saw made.
+#[derive(Clone)]
+pub struct Dispatch<'a> {
+    /// An unknown value that is compared with one of these equals it.
+    chosen: Vec<&'a str>,
+    /// And it differs from the rest of these.
+    labels: Rc<FxHashSet<&'a str>>,
+    /// The key under which an unknown value holds the arguments.
+    arguments_key: &'a str,
+    hits: Cell<usize>,
+}
+
+impl<'a> Dispatch<'a> {
+    /// The tool's name comes first in `chosen`.
+    pub fn new(chosen: Vec<&'a str>, labels: Rc<FxHashSet<&'a str>>, arguments_key: &'a str) -> Self {
+        Self { chosen, labels, arguments_key, hits: Cell::new(0) }
+    }
+
+    fn hit(&self) {
+        self.hits.set(self.hits.get() + 1);
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    /// The argument at a dotted path; the empty path is the object of all of them.
+    pub fn input(&self, path: &'a str, span: Span) -> Value<'a> {
+        self.term(Term::Input(path), span)
+    }
+
+    pub(super) fn input_member(&mut self, path: &'a str, key: &'a str, span: Span) -> Value<'a> {
+        // Rust's `Parameters` wrapper is transparent.
+        if key == "0" && path.is_empty() {
+            return self.input(path, span);
+        }
+        let path = if path.is_empty() { key } else { self.alloc_str(&format!("{path}.{key}")) };
+        self.record_in_handler(EventKind::InputLookup(path), span);
+        self.input(path, span)
+    }
+
+    /// Calls that pick from the arguments or validate them, and so give them back.
+    pub(super) fn input_call(&mut self, call: &CallTerm<'a>) -> Option<Value<'a>> {
+        let (name, first, span) = (call.name()?, call.args.at(0), call.span);
+        if let Some((receiver, _)) = call.method() {
+            let key = first.and_then(Value::as_str);
+            let holds_arguments = receiver.is_unknown() && key.is_some_and(|key| self.is_arguments_key(key));
+            if matches!(name, "get" | "pop" | "remove" | "get_mut") && (holds_arguments || receiver.input().is_some()) {
+                let value = self.member(receiver.untyped(), key?, span);
+                self.record(EventKind::InputRead(value.input()?), span);
+                return Some(
+                    call.args.at(1).map_or(value, |default| self.fall_back(BinaryOp::Coalesce, value, default, span)),
+                );
+            }
+        }
+        let arguments = first.filter(|value| value.input() == Some(""))?;
+        let is_schema = call.callee.origin().is_none_or(|origin| !origin.package.is_empty());
+        match name {
+            "parse" | "parseAsync" | "from_value" | "dict" | "deserialize" if is_schema || name == "dict" => {
+                Some(call.type_args.first().map_or(arguments, |ty| self.typed(arguments, *ty)))
+            }
+            "model_validate" | "parse_obj" => Some(self.typed(arguments, call.method()?.0)),
+            "safeParse" | "safeParseAsync" => {
+                let outcome = self.literal_object(span);
+                self.set(outcome, "data", arguments);
+                outcome.rest.set(Some(self.term(Term::Call(*call), span)));
+                Some(Value::new(Kind::Object(outcome), span))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_arguments_key(&self, key: &str) -> bool {
+        self.dispatch.as_ref().is_some_and(|dispatch| dispatch.arguments_key == key)
+    }
+
+    /// How often the tool's name has decided a comparison.
+    pub(super) fn dispatch_hits(&self) -> usize {
+        self.dispatch.as_ref().map_or(0, |dispatch| dispatch.hits.get())
+    }
+
+    pub(super) fn assumed_equal(&self, left: Value<'a>, right: Value<'a>) -> Option<bool> {
+        let dispatch = self.dispatch.as_ref()?;
+        let (subject, label) = right.as_str().map(|label| (left, label)).or_else(|| Some((right, left.as_str()?)))?;
+        let equal = match subject.as_str() {
+            Some(text) => text == label,
+            None if is_request_part(subject) && dispatch.labels.contains(label) => dispatch.chosen.contains(&label),
+            None => return None,
+        };
+        if equal && dispatch.chosen.first() == Some(&label) {
+            dispatch.hit();
+        }
+        Some(equal)
+    }
+
+    /// The key that an unknown value picks from a table of handlers.
+    pub(super) fn assumed_key(&self, table: &'a Object<'a>, key: Value<'a>) -> Option<&'a str> {
+        let dispatch = self.dispatch.as_ref().filter(|_| is_request_part(key))?;
+        dispatch.chosen.iter().find(|label| table.has(label)).copied()
+    }
+}
+
+/// Whether a value may be the request's method or tool name: unknown, and not one of the arguments.
+fn is_request_part(value: Value<'_>) -> bool {
+    let mut value = value;
+    loop {
+        value = match value.kind {
+            Kind::Term(Term::Input(_)) => return false,
+            Kind::Term(Term::Typed { value, .. } | Term::Binary(_, value, _) | Term::Member(value, _)) => *value,
+            Kind::Term(Term::Call(call)) => call.callee,
+            Kind::Either(alternatives) => alternatives[0].value,
+            _ => return value.is_unknown(),
+        };
+    }
+}

@@ -1,0 +1,251 @@
+//! Makes instances of the project's classes.
+
+use std::cell::Cell;
+
+use super::{Argument, Arguments, CallTerm, Class, Entry, Evaluator, Flavor, Flow, GapKind, Kind, Object, Term, Value};
+use crate::source::{Language, Span};
+use crate::syntax::ir::{self, FunctionKind};
+
+/// Bases that add no members worth knowing of.
+const PLAIN_BASES: [&str; 8] =
+    ["ABC", "Generic", "Protocol", "object", "BaseModel", "NamedTuple", "TypedDict", "BaseSettings"];
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn new_instance(&self, class: &'a Class<'a>, span: Span) -> &'a Object<'a> {
+        let library = class.libraries.iter().find(|base| !PLAIN_BASES.contains(&base.last())).copied();
+        let flavor = if class.inherits("TypedDict") { Flavor::Map } else { Flavor::Instance };
+        let object = self.alloc(Object {
+            table: self.table(),
+            flavor,
+            class: Some(class),
+            library,
+            rest: Cell::new(None),
+            span,
+        });
+        if !self.in_handler {
+            class.instances.set((class.instances.get().0 + 1, Some(Value::new(Kind::Object(object), span))));
+        }
+        object
+    }
+
+    pub(super) fn construct(&mut self, class: &'a Class<'a>, call: &CallTerm<'a>) -> Flow<'a> {
+        if class.is_python_enum() {
+            let wanted = call.args.at(0).unwrap_or(Value::unknown(call.span));
+            let members = self.variants(class);
+            if let Some(member) = members.iter().find(|member| self.equals(wanted, **member) == Some(true)) {
+                return Ok(*member);
+            }
+            self.opaque(call);
+            return Ok(self.typed(wanted, class.value()));
+        }
+        let object = self.new_instance(class, call.span);
+        let instance = Value::new(Kind::Object(object), call.span);
+        match self.language {
+            Language::Rust => self.set_by_position(object, call.args),
+            Language::TypeScript => drop(self.initialise(class, instance, call)?),
+            Language::Python => match self.class_member(class, "__init__").and_then(Value::function) {
+                Some(init) => drop(self.apply(&CallTerm { callee: self.with_receiver(init, instance), ..*call })?),
+                None if object.library.is_some() => drop(self.call_method(instance, "__init__", call)?),
+                None => self.fill_fields(class, instance, call)?,
+            },
+        }
+        Ok(self.announce(object))
+    }
+
+    pub(super) fn set_by_position(&mut self, object: &'a Object<'a>, args: Arguments<'a>) {
+        for (position, value) in args.values().enumerate() {
+            self.set(object, self.alloc_str(&position.to_string()), value);
+        }
+    }
+
+    /// What a dataclass or a pydantic model does with its arguments.
+    fn fill_fields(
+        &mut self,
+        class: &'a Class<'a>,
+        instance: Value<'a>,
+        call: &CallTerm<'a>,
+    ) -> Result<(), super::Exit> {
+        let Some(object) = instance.object() else { return Ok(()) };
+        let is_instance_field =
+            |field: &ir::Field| field.ty.as_ref().is_some_and(|ty| super::last_name(ty) != "ClassVar");
+        let mut positional = call.args.positional();
+        for (field, owner) in class.all_fields().into_iter().filter(|(field, _)| is_instance_field(field)) {
+            let name = field.name.name.as_str();
+            let entry = match positional.next().or_else(|| call.args.find(name)) {
+                Some(argument) => argument
+                    .entry()
+                    .unwrap_or(Entry { home: call.span, ..Entry::new(name, argument.written, argument.value) }),
+                None if object.flavor == Flavor::Map => continue,
+                None => Entry::new(name, field.name.span, self.omitted_field(class, field, owner, call)),
+            };
+            self.put(object, entry);
+        }
+        for entry in
+            call.args.0.iter().filter_map(Argument::entry).filter(|entry| !object.has(entry.key)).collect::<Vec<_>>()
+        {
+            self.put(object, entry);
+        }
+        match self.class_member(class, "__post_init__").and_then(Value::function) {
+            Some(hook) => self.call_back(self.with_receiver(hook, instance), &[], call).map(drop),
+            None => Ok(()),
+        }
+    }
+
+    fn omitted_field(
+        &mut self,
+        class: &'a Class<'a>,
+        field: &'a ir::Field,
+        owner: &'a Class<'a>,
+        call: &CallTerm<'a>,
+    ) -> Value<'a> {
+        let name = field.name.name.as_str();
+        let declared = self.field_value(owner, field);
+        let default = match declared.and_then(Value::call).filter(|it| matches!(it.name(), Some("field" | "Field"))) {
+            Some(options) => match options.args.named("default_factory") {
+                Some(factory) => Some(self.call(factory, Arguments::default(), call.scope, options.span)),
+                None => options.args.get(0, "default"),
+            },
+            None => declared,
+        };
+        // The environment may change any setting, but seldom rewrites a long text.
+        let is_setting =
+            class.inherits("BaseSettings") && default.and_then(Value::as_str).is_none_or(|text| !text.contains(' '));
+        let unknown = match (call.args.more_names(), call.args.more_positions()) {
+            (Some(names), _) => self.index(names, &[Value::str(name, field.span)], field.span),
+            (None, more) if more.is_some() || is_setting => self.term(Term::Parameter(name), field.span),
+            _ => {
+                return default
+                    .filter(|it| !it.is_nullish())
+                    .unwrap_or_else(|| self.gap(call.span, name, GapKind::Keyword));
+            }
+        };
+        self.with_declared_type(unknown, field.ty.as_ref(), owner.scope)
+    }
+
+    /// Runs a TypeScript class's part of making `instance`.
+    fn initialise(&mut self, class: &'a Class<'a>, instance: Value<'a>, call: &CallTerm<'a>) -> Flow<'a> {
+        let Some(constructor) = self.own_member(class, "constructor").and_then(Value::function) else {
+            return self.initialise_base(class, instance, call);
+        };
+        if class.def.bases.is_empty() {
+            // Field initialisers may read the parameters that are properties.
+            for (param, value) in constructor.def.params.iter().zip(call.args.values()) {
+                if let (ir::ParamKind::Property, Some(object)) = (param.kind, instance.object()) {
+                    self.set(object, super::param_name(param), value);
+                }
+            }
+            self.initialise_fields(class, instance);
+        }
+        self.apply(&CallTerm { callee: self.with_receiver(constructor, instance), ..*call })
+    }
+
+    fn initialise_base(&mut self, class: &'a Class<'a>, instance: Value<'a>, call: &CallTerm<'a>) -> Flow<'a> {
+        match class.ancestors.first() {
+            Some(base) => drop(self.initialise(base, instance, call)?),
+            None if class.def.bases.is_empty() => {}
+            None => drop(self.call_inherited(instance, "constructor", call)?),
+        }
+        self.initialise_fields(class, instance);
+        Ok(instance)
+    }
+
+    fn initialise_fields(&mut self, class: &'a Class<'a>, instance: Value<'a>) {
+        let Some(object) = instance.object() else { return };
+        let scope = self.scope_with(class.scope, &[("this", instance), ("<class>", class.value())]);
+        for field in class.def.fields.iter().filter(|field| !field.is_static) {
+            if let Some(expr) = &field.value {
+                let value = self.evaluate(expr, scope);
+                self.put(
+                    object,
+                    Entry {
+                        home: class.def.span,
+                        written: expr.span,
+                        ..Entry::new(&field.name.name, field.name.span, value)
+                    },
+                );
+            }
+        }
+    }
+
+    /// `super(..)`, `super.name(..)` and `super().name(..)`.
+    pub(super) fn call_super(&mut self, name: Option<&'a str>, call: &CallTerm<'a>) -> Flow<'a> {
+        let receiver = self.find_name(call.scope, if self.language == Language::Python { "<self>" } else { "this" });
+        let (Some(receiver), Some(owner)) = (receiver, self.find_name(call.scope, "<class>").and_then(Value::class))
+        else {
+            return Ok(self.opaque(call));
+        };
+        let Some(name) = name else { return self.initialise_base(owner, receiver, call) };
+        let class = self.class_of(receiver).or(receiver.class()).unwrap_or(owner);
+        let mut later = class.lineage().skip_while(|class| !std::ptr::eq(*class, owner)).skip(1);
+        match later.find_map(|class| self.own_member(class, name)) {
+            Some(method) => {
+                let callee = self.bind_member(method, receiver, class, call.span);
+                self.apply(&CallTerm { callee, ..*call })
+            }
+            None if name == "__init__" && receiver.object().is_some_and(|object| object.library.is_none()) => {
+                if class.inherits("BaseModel") {
+                    self.fill_fields(class, receiver, call)?;
+                }
+                Ok(Value::undefined(call.span))
+            }
+            None if name == "__new__" => Ok(Value::new(Kind::Object(self.new_instance(class, call.span)), call.span)),
+            None => self.call_inherited(receiver, name, call),
+        }
+    }
+
+    fn call_inherited(&mut self, receiver: Value<'a>, name: &'a str, call: &CallTerm<'a>) -> Flow<'a> {
+        self.call_library(&CallTerm { callee: self.term(Term::Member(receiver, name), call.span), ..*call })
+    }
+
+    /// A class's member as seen through `receiver`, an instance of `class` or the class itself.
+    pub(super) fn bind_member(
+        &mut self,
+        member: Value<'a>,
+        receiver: Value<'a>,
+        class: &'a Class<'a>,
+        span: Span,
+    ) -> Value<'a> {
+        let Some(closure) = member.function() else { return member };
+        let declared = self.unwrapped(closure);
+        let is_getter = matches!(closure.def.kind, FunctionKind::Getter | FunctionKind::StaticGetter)
+            || declared.has_decorator(&["property", "cached_property"]);
+        match self.language {
+            _ if is_getter => {
+                self.call(self.with_receiver(closure, receiver), Arguments::default(), closure.scope, span)
+            }
+            Language::Python if declared.has_decorator(&["classmethod"]) => self.with_receiver(closure, class.value()),
+            Language::Python if declared.has_decorator(&["staticmethod"]) => member,
+            Language::Python | Language::Rust if receiver.class().is_some() => member,
+            _ => self.with_receiver(closure, receiver),
+        }
+    }
+
+    /// The function that `functools.wraps` points to, through every layer.
+    pub fn unwrapped(&mut self, mut closure: &'a super::Closure<'a>) -> &'a super::Closure<'a> {
+        for _ in 0..super::START_UP_CALL_DEPTH {
+            match self.entry(closure.attributes, "__wrapped__").and_then(|entry| entry.value.function()) {
+                Some(inner) => closure = inner,
+                None => break,
+            }
+        }
+        closure
+    }
+
+    /// An instance to stand for any: the only one that start-up made, else one made from unknown
+    /// arguments.
+    pub fn specimen(&mut self, class: &'a Class<'a>) -> Value<'a> {
+        let span = class.def.name.span;
+        if let (1, Some(only)) = class.instances.get() {
+            return only;
+        }
+        if class.specimen.get().is_none() {
+            class.specimen.set(Some(Value::unknown(span)));
+            let made = class.instances.get();
+            let specimen =
+                self.detached(span, |this| this.call(class.value(), this.unknown_arguments(span), class.scope, span));
+            class.specimen.set(Some(specimen));
+            class.instances.set(made);
+        }
+        class.specimen.get().unwrap_or(Value::unknown(span))
+    }
+}

@@ -1,0 +1,300 @@
+//! Loads modules, and defers each declaration until something needs it.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::path::Path;
+
+use bumpalo::collections::Vec as BumpVec;
+
+use super::heap::{Content, Slot, Table};
+use super::{Evaluator, Kind, Object, Scope, Value};
+use crate::source::{Language, SourceFile, Span};
+use crate::syntax::ir::{self, Export, Ident, Imported, LetKind, PatternKind, Stmt, StmtKind};
+
+/// A file, a Python folder, an inline Rust module or a TypeScript namespace.
+pub struct Module<'a> {
+    pub path: &'a Path,
+    /// `None` for a folder.
+    pub source: Option<&'a SourceFile>,
+    /// `None` unless it is a whole file.
+    pub ir: Option<&'a ir::Module>,
+    /// Whether it may define tools, and so runs whole.
+    pub is_eager: bool,
+    scope: OnceCell<&'a Scope<'a>>,
+    pub(super) exports: Table<'a>,
+    /// What `import *`, `export *` and `use ..::*` name.
+    pub(super) globs: RefCell<BumpVec<'a, &'a Slot<'a>>>,
+    /// Rust modules have a namespace of their own.
+    pub(super) submodules: Table<'a>,
+    /// The module around an inline one, and the inline modules' names from the file down.
+    pub(super) inline: Option<(&'a Module<'a>, &'a [&'a str])>,
+    pub(super) commonjs: Cell<Option<&'a Object<'a>>>,
+    pub(super) is_being_searched: Cell<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Lazy<'a> {
+    Stmt(&'a Stmt, &'a Scope<'a>),
+    Expr(&'a ir::Expr, &'a Scope<'a>),
+    Class(&'a ir::Class, &'a Scope<'a>),
+    Import(&'a ir::Import, &'a Scope<'a>),
+    Submodule(&'a ir::Submodule, &'a Scope<'a>),
+    /// An export, which follows its variable.
+    Alias(&'a str, &'a Scope<'a>),
+}
+
+impl<'a> Module<'a> {
+    pub fn scope(&self) -> &'a Scope<'a> {
+        self.scope.get().expect("a module gets its scope when it is made")
+    }
+
+    pub fn span(&self) -> Span {
+        Span { file: self.source.map(|source| source.id).unwrap_or_default(), start: 0, end: 0 }
+    }
+
+    pub fn value(&'a self) -> Value<'a> {
+        Value::new(Kind::Module(self), self.span())
+    }
+
+    pub(super) fn folder(&self) -> &'a Path {
+        if self.source.is_some() { self.path.parent().unwrap_or(self.path) } else { self.path }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    /// Reads any file, noting that the result depends on it.
+    pub(super) fn read_source(
+        &mut self,
+        path: &Path,
+    ) -> Result<&'a std::sync::Arc<SourceFile>, crate::workspace::FileProblem> {
+        self.files_read.push(path.to_owned());
+        Ok(self.arena.sources.alloc(self.workspace.read(path)?))
+    }
+
+    /// The module of a source file, run if this is its first use.
+    pub fn load(&mut self, path: &Path) -> Option<&'a Module<'a>> {
+        if let Some(module) = self.modules.get(path) {
+            return *module;
+        }
+        let lowered = self.read_source(path).and_then(|source| Ok((source, self.workspace.module(source)?)));
+        let (source, lowered) = match lowered {
+            Ok((source, lowered)) => (&**source, &**self.arena.modules.alloc(lowered)),
+            Err(problem) => {
+                self.problems.push(problem);
+                self.modules.insert(self.arena.paths.alloc(path.to_owned()), None);
+                return None;
+            }
+        };
+        let place = Span { file: source.id, start: 0, end: 0 };
+        self.detached(place, |this| {
+            let module = this.new_module(&source.path, Some(source), Some(lowered), None);
+            this.modules.insert(this.arena.paths.alloc(path.to_owned()), Some(module));
+            this.run_module(&lowered.body, module.scope());
+            Some(module)
+        })
+    }
+
+    /// The modules of every file loaded so far.
+    pub fn loaded(&self, path: &Path) -> Option<&'a Module<'a>> {
+        self.modules.get(path).copied().flatten()
+    }
+
+    pub(super) fn load_folder(&mut self, path: &Path) -> &'a Module<'a> {
+        self.loaded(path).unwrap_or_else(|| {
+            let path = self.arena.paths.alloc(path.to_owned());
+            let module = self.new_module(path, None, None, None);
+            self.modules.insert(path, Some(module));
+            module
+        })
+    }
+
+    fn new_module(
+        &mut self,
+        path: &'a Path,
+        source: Option<&'a SourceFile>,
+        ir: Option<&'a ir::Module>,
+        inline: Option<(&'a Module<'a>, &'a [&'a str])>,
+    ) -> &'a Module<'a> {
+        let module = self.alloc(Module {
+            path,
+            source,
+            ir,
+            is_eager: self.eager_files.contains(path),
+            scope: OnceCell::new(),
+            exports: self.table(),
+            globs: RefCell::new(BumpVec::new_in(&self.arena.values)),
+            submodules: self.table(),
+            inline,
+            commonjs: Cell::new(None),
+            is_being_searched: Cell::new(false),
+        });
+        let outer = inline.filter(|_| self.language == Language::TypeScript).map(|(outer, _)| outer.scope());
+        module.scope.get_or_init(|| self.scope_in(module, outer));
+        module
+    }
+
+    fn run_module(&mut self, body: &'a [Stmt], scope: &'a Scope<'a>) {
+        self.hoist(body, scope, true);
+        self.nesting += 1;
+        for stmt in body {
+            let context = self.context;
+            let _ = self.stmt(stmt, scope);
+            self.context = context;
+        }
+        self.nesting -= 1;
+    }
+
+    pub(super) fn submodule(&mut self, submodule: &'a ir::Submodule, scope: &'a Scope<'a>) -> Value<'a> {
+        let (outer, name) = (scope.module, submodule.name.name.as_str());
+        let within = outer.inline.map_or(&[][..], |(_, names)| names);
+        let Some(body) = &submodule.body else {
+            let path = self.workspace.rust_module(outer.path, within, name, submodule.path.as_deref());
+            return path.and_then(|path| self.load(&path)).map_or(Value::unknown(submodule.name.span), Module::value);
+        };
+        let names = self.alloc_slice(&[within, &[name]].concat());
+        let module = self.new_module(outer.path, outer.source, None, Some((outer, names)));
+        self.run_module(body, module.scope());
+        module.value()
+    }
+
+    /// Makes the declarations of a block visible before their lines, as far as the language or an
+    /// import cycle needs that.
+    pub(super) fn hoist(&mut self, stmts: &'a [Stmt], scope: &'a Scope<'a>, is_top: bool) {
+        let is_rust = self.language == Language::Rust;
+        for stmt in stmts {
+            match &stmt.kind {
+                StmtKind::Function(function) if self.language == Language::TypeScript => {
+                    let value = self.closure(function, scope, None);
+                    self.declare(scope, function.name.as_ref().map_or("default", |name| &name.name), value);
+                }
+                StmtKind::Import(imports) if is_top || is_rust => {
+                    imports.iter().for_each(|import| self.bind_import(import, scope, &scope.table))
+                }
+                StmtKind::Export(exports) => exports.iter().for_each(|export| self.bind_export(export, scope)),
+                StmtKind::Impl(block) => self.note_impl(block, scope),
+                StmtKind::Module(submodule) if is_rust => {
+                    self.defer(&scope.module.submodules, &submodule.name, Lazy::Submodule(submodule, scope));
+                    if submodule.body.is_some() {
+                        self.rust_submodule(scope.module, &submodule.name.name);
+                    }
+                }
+                _ if is_top || (is_rust && is_rust_item(stmt)) => {
+                    if let Some((name, span)) = declared_name(stmt) {
+                        self.defer_name(&scope.table, name, span, Lazy::Stmt(stmt, scope));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn bind_export(&mut self, export: &'a Export, scope: &'a Scope<'a>) {
+        match export {
+            Export::Local { name, local } => {
+                self.defer_name(&scope.module.exports, name, scope.module.span(), Lazy::Alias(local, scope))
+            }
+            Export::From(import) => self.bind_import(import, scope, &scope.module.exports),
+        }
+    }
+
+    pub(super) fn bind_import(&mut self, import: &'a ir::Import, scope: &'a Scope<'a>, table: &Table<'a>) {
+        let lazy = Lazy::Import(import, scope);
+        if import.item == Imported::Glob {
+            let slot = self.named_slot(&self.table(), "*", import.span);
+            slot.content.set(Content::Lazy(self.alloc(lazy)));
+            let mut globs = scope.module.globs.borrow_mut();
+            if !globs.iter().any(|known| known.key_value.span == import.span) {
+                globs.push(slot);
+            }
+        } else if let Some(local) = &import.local {
+            self.defer(table, local, lazy);
+        }
+    }
+
+    pub(super) fn defer(&mut self, table: &Table<'a>, name: &'a Ident, lazy: Lazy<'a>) {
+        self.defer_name(table, &name.name, name.span, lazy);
+    }
+
+    /// The first declaration of a name wins; later ones run in their turn.
+    fn defer_name(&mut self, table: &Table<'a>, name: &'a str, span: Span, lazy: Lazy<'a>) {
+        if table.find(name).is_none() {
+            self.named_slot(table, name, span).content.set(Content::Lazy(self.alloc(lazy)));
+        }
+    }
+
+    /// Whether a declaration needs nothing done when its line is reached.
+    pub(super) fn was_hoisted(&mut self, stmt: &'a Stmt, scope: &'a Scope<'a>) -> bool {
+        match (self.language, &stmt.kind) {
+            (Language::Rust, _) => is_rust_item(stmt),
+            (Language::TypeScript, StmtKind::Function(_)) => true,
+            _ if !std::ptr::eq(scope, scope.module.scope()) => false,
+            _ => {
+                let slot = declared_name(stmt).and_then(|(name, _)| scope.table.slot(name));
+                let is_waiting = |slot: &&Slot<'a>| matches!(slot.content.get(), Content::Lazy(Lazy::Stmt(waiting, _)) if std::ptr::eq(*waiting, stmt));
+                let is_type = matches!(&stmt.kind, StmtKind::Let(binding) if binding.kind == LetKind::TypeAlias)
+                    || matches!(&stmt.kind, StmtKind::Class(class) if class.kind == ir::ClassKind::Trait);
+                match slot.filter(is_waiting) {
+                    Some(slot) if scope.module.is_eager && !is_type => {
+                        slot.content.set(Content::Unset);
+                        false
+                    }
+                    Some(_) => true,
+                    // A TypeScript type may share its name with a value, which must stay.
+                    None => {
+                        (is_type && self.language == Language::TypeScript)
+                            || self.forced_early.contains(&std::ptr::from_ref(stmt))
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn force(&mut self, slot: &'a Slot<'a>, lazy: &'a Lazy<'a>) -> Option<Value<'a>> {
+        self.spend(1).ok()?;
+        // The slot stays unset while its value is worked out, which ends a cycle.
+        slot.content.set(Content::Unset);
+        self.nesting += 4;
+        let value = match *lazy {
+            Lazy::Alias(local, scope) => self.find_name(scope, local),
+            Lazy::Stmt(stmt, scope) => self.for_good(slot, |this| {
+                this.forced_early.insert(stmt);
+                let _ = this.declaration(stmt, scope);
+                this.read(slot).map(|(value, _)| value)
+            }),
+            Lazy::Expr(expr, scope) => Some(self.for_good(slot, |this| this.evaluate(expr, scope))),
+            Lazy::Class(class, scope) => Some(self.for_good(slot, |this| this.define_class(class, scope))),
+            Lazy::Submodule(submodule, scope) => Some(self.for_good(slot, |this| this.submodule(submodule, scope))),
+            Lazy::Import(import, scope) => self.for_good(slot, |this| this.imported(import, scope)),
+        };
+        self.nesting -= 4;
+        if matches!(lazy, Lazy::Import(..)) {
+            slot.variable.set(Some(None).filter(|_| value.is_some_and(Value::is_nullish)));
+        }
+        slot.content.set(value.filter(|_| !matches!(lazy, Lazy::Alias(..))).map_or(Content::Lazy(lazy), Content::Set));
+        value
+    }
+
+    /// Works out the value of `slot` as it would have been when the slot was made.
+    pub(super) fn for_good<T>(&mut self, slot: &'a Slot<'a>, work: impl FnOnce(&mut Self) -> T) -> T {
+        if slot.birth.at_start_up { self.detached(slot.key_value.span, work) } else { work(self) }
+    }
+}
+
+fn is_rust_item(stmt: &Stmt) -> bool {
+    match &stmt.kind {
+        StmtKind::Let(binding) => matches!(binding.kind, LetKind::Item | LetKind::TypeAlias),
+        kind => !matches!(kind, StmtKind::Expr(_)),
+    }
+}
+
+fn declared_name(stmt: &Stmt) -> Option<(&str, Span)> {
+    match &stmt.kind {
+        StmtKind::Function(function) => function.name.as_ref().map(|name| (name.name.as_str(), name.span)),
+        StmtKind::Class(class) => Some((&class.name.name, class.name.span)),
+        StmtKind::Let(binding) => match &binding.pattern.kind {
+            PatternKind::Bind(name) => Some((name, binding.pattern.span)),
+            PatternKind::Value(ir::Expr { kind: ir::ExprKind::Name(name), span }) => Some((name, *span)),
+            _ => None,
+        },
+        _ => None,
+    }
+}

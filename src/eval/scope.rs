@@ -1,0 +1,110 @@
+//! Variables.
+
+use std::cell::Cell;
+
+use super::heap::{Content, Slot, Table};
+use super::{Evaluator, EventKind, Kind, Module, Mutation, Term, Value};
+use crate::source::{Language, Span};
+use crate::syntax::ir;
+
+pub struct Scope<'a> {
+    pub(super) table: Table<'a>,
+    pub(super) parent: Option<&'a Scope<'a>>,
+    pub module: &'a Module<'a>,
+    /// Python names declared `global` or `nonlocal`.
+    pub(super) outer_names: Cell<&'a [&'a str]>,
+}
+
+impl<'a> Scope<'a> {
+    fn chain(&'a self) -> impl Iterator<Item = &'a Scope<'a>> {
+        std::iter::successors(Some(self), |scope| scope.parent)
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn scope_in(&self, module: &'a Module<'a>, parent: Option<&'a Scope<'a>>) -> &'a Scope<'a> {
+        self.alloc(Scope { table: self.table(), parent, module, outer_names: Cell::new(&[]) })
+    }
+
+    pub(super) fn child_scope(&self, parent: &'a Scope<'a>) -> &'a Scope<'a> {
+        self.scope_in(parent.module, Some(parent))
+    }
+
+    /// A scope inside `parent` in which `names` have these values.
+    pub fn scope_with(&mut self, parent: &'a Scope<'a>, names: &[(&'a str, Value<'a>)]) -> &'a Scope<'a> {
+        let scope = self.child_scope(parent);
+        for &(name, value) in names {
+            self.declare(scope, name, value);
+        }
+        scope
+    }
+
+    pub(super) fn declare(&mut self, scope: &'a Scope<'a>, name: &'a str, value: Value<'a>) {
+        if scope.outer_names.get().contains(&name) {
+            return self.assign_name(scope, name, value, value.span);
+        }
+        let slot = self.named_slot(&scope.table, name, value.span);
+        self.write(slot, Content::Set(value));
+    }
+
+    pub(super) fn assign_name(&mut self, scope: &'a Scope<'a>, name: &'a str, value: Value<'a>, span: Span) {
+        let is_outer = scope.outer_names.get().contains(&name);
+        if self.language == Language::Python && !is_outer {
+            return self.declare(scope, name, value);
+        }
+        let found = scope.chain().skip(usize::from(is_outer)).find_map(|scope| scope.table.slot(name));
+        let slot = found.unwrap_or_else(|| self.named_slot(&scope.module.scope().table, name, span));
+        if slot.birth.at_start_up && self.in_handler {
+            let target = match slot.content.get() {
+                Content::Set(old) | Content::Maybe(old) => old,
+                _ => Value::undefined(span),
+            };
+            self.record(EventKind::Write { target, name, mutation: Mutation::Set, value: Some(value) }, span);
+        }
+        self.write(slot, Content::Set(value));
+    }
+
+    /// The value of a name that the project defines or imports.
+    pub fn find_name(&mut self, scope: &'a Scope<'a>, name: &'a str) -> Option<Value<'a>> {
+        for scope in scope.chain() {
+            if let Some(slot) = scope.table.find(name)
+                && let Some((value, _)) = self.read(slot)
+            {
+                return Some(self.as_seen_now(slot, value, scope));
+            }
+        }
+        self.find_in_globs(scope.module, name)
+    }
+
+    pub(super) fn name(&mut self, scope: &'a Scope<'a>, name: &'a str, span: Span) -> Value<'a> {
+        match self.find_name(scope, name) {
+            Some(value) => value,
+            None => self.global(scope.module, name, span),
+        }
+    }
+
+    /// A handler cannot count on a variable still holding the plain value that it started with.
+    pub(super) fn as_seen_now(&mut self, slot: &'a Slot<'a>, value: Value<'a>, scope: &'a Scope<'a>) -> Value<'a> {
+        let Some(ty) = slot.variable.get().filter(|_| self.in_handler && slot.birth.at_start_up) else { return value };
+        if !Self::may_have_changed(slot.key, value) {
+            return value;
+        }
+        let shared = self.term(Term::Shared(slot.key), value.span);
+        self.with_declared_type(shared, ty, scope)
+    }
+
+    pub(super) fn may_have_changed(name: &str, value: Value<'a>) -> bool {
+        let looks_constant = !name.chars().any(char::is_lowercase);
+        match value.kind {
+            Kind::Null | Kind::Undefined | Kind::Bool(_) | Kind::Int(0) | Kind::Str("") => true,
+            Kind::Int(_) | Kind::Float(_) => !looks_constant,
+            _ => false,
+        }
+    }
+
+    pub(super) fn mark_variable(&self, scope: &'a Scope<'a>, name: &str, ty: Option<&'a ir::Expr>) {
+        if let Some(slot) = scope.table.slot(name) {
+            slot.variable.set(Some(ty.or(slot.variable.get().flatten())));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! What happened during evaluation, and under which calls and conditions.
+
+use super::{Arguments, CallTerm, Closure, Value};
+use crate::source::Span;
+use crate::syntax::ir;
+
+/// A chain of frames, from the innermost out.
+pub struct Context<'a> {
+    pub frame: Frame<'a>,
+    pub parent: Option<&'a Context<'a>>,
+}
+
+pub enum Frame<'a> {
+    Root,
+    Call {
+        closure: &'a Closure<'a>,
+        args: Arguments<'a>,
+        span: Span,
+    },
+    /// An arm of an undecided choice, in which `condition` is `holds`. When every other arm leaves
+    /// the block, the code after the choice stays in this frame, with `is_after` set.
+    Branch {
+        choice: Span,
+        arm: u32,
+        condition: Value<'a>,
+        holds: bool,
+        is_after: bool,
+    },
+    /// The arm that a dispatcher takes for the tool being called.
+    Case {
+        span: Span,
+    },
+    Loop {
+        iterable: Value<'a>,
+        span: Span,
+    },
+    /// The body of a `try`, with the types that each of its catches takes.
+    Try {
+        node: &'a ir::Try,
+        types: &'a [&'a [Value<'a>]],
+    },
+    Catch {
+        node: &'a ir::Catch,
+        types: &'a [Value<'a>],
+    },
+    /// A function that was handed to a library, which is taken to call it.
+    Callback {
+        call: &'a CallTerm<'a>,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Event<'a> {
+    pub kind: EventKind<'a>,
+    pub span: Span,
+    pub context: &'a Context<'a>,
+}
+
+/// Outside handlers only `Call` and `Throw` are recorded.
+#[derive(Clone, Copy)]
+pub enum EventKind<'a> {
+    /// A call of a library, or of something that could not be resolved.
+    Call(&'a CallTerm<'a>),
+    /// A function of the project was entered; the event's context is its `Frame::Call`.
+    Enter(&'a Closure<'a>),
+    /// A function of the project was not read, or not to its end, because of a limit.
+    Skipped { closure: &'a Closure<'a>, args: Arguments<'a> },
+    /// A comparison, membership test or slice whose outcome is unknown; the value is its term.
+    Operation(Value<'a>),
+    /// A `return`, a function's tail, or a `?` that may pass an error on. The span is the value's
+    /// expression.
+    Return(Value<'a>),
+    /// The span is the whole statement.
+    Throw(Value<'a>),
+    /// A change to something that outlives the call, or to a term.
+    Write { target: Value<'a>, name: &'a str, mutation: Mutation, value: Option<Value<'a>> },
+    /// An argument was mentioned by a name or a member.
+    InputRead(&'a str),
+    /// An argument was taken by a constant key from the object above it.
+    InputLookup(&'a str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mutation {
+    Set,
+    Add,
+    Remove,
+    Clear,
+}
+
+impl<'a> Context<'a> {
+    pub fn frames(&'a self) -> impl Iterator<Item = &'a Frame<'a>> + Clone {
+        std::iter::successors(Some(self), |context| context.parent).map(|context| &context.frame)
+    }
+}
+
+impl<'a> super::Evaluator<'a> {
+    pub(super) fn enter(&mut self, frame: Frame<'a>) {
+        self.context = self.alloc(Context { frame, parent: Some(self.context) });
+    }
+
+    /// Runs `work` inside `frame`.
+    pub(super) fn within<T>(&mut self, frame: Frame<'a>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.context;
+        self.enter(frame);
+        let result = work(self);
+        self.context = outer;
+        result
+    }
+
+    pub(super) fn record_in_handler(&mut self, kind: EventKind<'a>, span: Span) {
+        if self.in_handler {
+            self.record(kind, span);
+        }
+    }
+}

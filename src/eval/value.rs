@@ -1,0 +1,445 @@
+//! What an expression evaluates to.
+
+use super::{Arguments, Class, Closure, Context, Evaluator, List, MAX_TEXT_BYTES, Module, Object, Scope};
+use crate::source::Span;
+use crate::syntax::ir::{self, BinaryOp, UnaryOp};
+
+/// More alternatives than this are not told apart.
+const MAX_ALTERNATIVES: usize = 96;
+
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    pub kind: Kind<'a>,
+    /// The expression that made it.
+    pub span: Span,
+}
+
+/// Rust's `Some(x)`, `Ok(x)`, `Box::new(x)` and their like are just `x`; `None` is `Null`.
+#[derive(Clone, Copy)]
+pub enum Kind<'a> {
+    Null,
+    Undefined,
+    /// No value, because the author left out a key or an argument.
+    Missing(&'a Gap<'a>),
+    Ellipsis,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Str(&'a str),
+    /// The pattern and the flags.
+    Regex(&'a (&'a str, &'a str)),
+    List(&'a List<'a>),
+    Object(&'a Object<'a>),
+    Function(&'a Closure<'a>),
+    Class(&'a Class<'a>),
+    Module(&'a Module<'a>),
+    Variant(&'a Variant<'a>),
+    /// One of these, depending on a branch that could not be decided. None of them is an `Either`.
+    Either(&'a [Alternative<'a>]),
+    Term(&'a Term<'a>),
+}
+
+/// The place where a key or an argument could be added.
+pub struct Gap<'a> {
+    pub container: Span,
+    pub key: &'a str,
+    pub kind: GapKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GapKind {
+    Property,
+    Keyword,
+    Argument(usize),
+}
+
+/// A member of a Python or Rust enum, or Rust's `Err`, which has no class.
+pub struct Variant<'a> {
+    pub class: Option<&'a Class<'a>>,
+    pub name: &'a str,
+    /// A Python member's value, the error, or an object of a Rust variant's fields.
+    pub payload: Option<Value<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Alternative<'a> {
+    pub value: Value<'a>,
+    /// Where evaluation stood when it gave this value.
+    pub when: &'a Context<'a>,
+}
+
+/// A value that is not known, and how it was made. Terms share their parts, so a walk over one
+/// needs a bound.
+pub enum Term<'a> {
+    Unknown,
+    External(External<'a>),
+    /// A tool's argument, by dotted path; the empty path is all of them. Attributes of its value
+    /// extend the path too: `query.length`.
+    Input(&'a str),
+    /// A parameter of a function that was run without a caller.
+    Parameter(&'a str),
+    /// A variable or field that any earlier tool call may have changed.
+    Shared(&'a str),
+    /// What a `catch` caught.
+    Caught(&'a ir::Catch),
+    /// The error of a Rust result.
+    ErrorOf(Value<'a>),
+    Member(Value<'a>, &'a str),
+    /// Also a generic type with its arguments.
+    Index(Value<'a>, &'a [Value<'a>]),
+    Slice {
+        object: Value<'a>,
+        start: Option<Value<'a>>,
+        end: Option<Value<'a>>,
+    },
+    /// Some item of a collection.
+    Element(Value<'a>),
+    Call(CallTerm<'a>),
+    Unary(UnaryOp, Value<'a>),
+    /// Membership is always `In`, however it was spelt, with the collection on the right.
+    Binary(BinaryOp, Value<'a>, Value<'a>),
+    /// The texts of these, joined.
+    Text(&'a [Value<'a>]),
+    /// Whether the value fits a pattern that is not a list of constants.
+    Matches(Value<'a>, &'a ir::Pattern),
+    /// A value whose declared type is known.
+    Typed {
+        value: Value<'a>,
+        ty: Value<'a>,
+    },
+    /// Made from these in some other way.
+    Derived(&'a [Value<'a>]),
+}
+
+/// Something from outside the project, or a global that nothing in the project defines.
+#[derive(Clone, Copy, Debug)]
+pub struct External<'a> {
+    /// `requests`, `@modelcontextprotocol/sdk`, `fs` (never `node:fs`), `std`; empty for a global.
+    pub package: &'a str,
+    /// The module and its members, joined by dots in every language: `os.path.join`,
+    /// `fs/promises.readFile`, `std.fs.write`, `console.log`, `println!`.
+    pub path: &'a str,
+}
+
+#[derive(Clone, Copy)]
+pub struct CallTerm<'a> {
+    pub callee: Value<'a>,
+    pub args: Arguments<'a>,
+    pub type_args: &'a [Value<'a>],
+    pub is_awaited: bool,
+    /// Whether this applies a decorator to its one argument.
+    pub is_decorator: bool,
+    /// What the code calls a method's receiver.
+    pub subject: &'a str,
+    /// The scope that the call is written in.
+    pub scope: &'a Scope<'a>,
+    pub span: Span,
+}
+
+impl<'a> External<'a> {
+    pub fn last(self) -> &'a str {
+        self.path.rsplit('.').next().unwrap_or(self.path)
+    }
+
+    /// Whether the path is `tail`, or ends in `.tail`.
+    pub fn ends_with(self, tail: &str) -> bool {
+        self.path.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('.'))
+    }
+}
+
+impl<'a> CallTerm<'a> {
+    /// The receiver and name, for a method of anything but an [`External`].
+    pub fn method(&self) -> Option<(Value<'a>, &'a str)> {
+        match self.callee.term()? {
+            Term::Member(receiver, name) => Some((*receiver, name)),
+            _ => None,
+        }
+    }
+
+    /// The last part of the callee's name.
+    pub fn name(&self) -> Option<&'a str> {
+        self.callee.external().map(External::last).or_else(|| Some(self.method()?.1))
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn new(kind: Kind<'a>, span: Span) -> Self {
+        Self { kind, span }
+    }
+
+    pub fn unknown(span: Span) -> Self {
+        Self::new(Kind::Term(&Term::Unknown), span)
+    }
+
+    pub fn null(span: Span) -> Self {
+        Self::new(Kind::Null, span)
+    }
+
+    pub fn undefined(span: Span) -> Self {
+        Self::new(Kind::Undefined, span)
+    }
+
+    pub fn bool(value: bool, span: Span) -> Self {
+        Self::new(Kind::Bool(value), span)
+    }
+
+    pub fn int(value: usize, span: Span) -> Self {
+        Self::new(Kind::Int(value as i64), span)
+    }
+
+    pub fn str(text: &'a str, span: Span) -> Self {
+        Self::new(Kind::Str(text), span)
+    }
+
+    pub fn at(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
+    pub fn is_nullish(self) -> bool {
+        matches!(self.kind, Kind::Null | Kind::Undefined | Kind::Missing(_))
+    }
+
+    /// Whether it is a term, or depends on an undecided branch.
+    pub fn is_unknown(self) -> bool {
+        matches!(self.kind, Kind::Term(_) | Kind::Either(_))
+    }
+
+    /// A Python enum member gives way to its value.
+    pub fn plain(self) -> Self {
+        match self.kind {
+            Kind::Variant(Variant { class: Some(class), payload: Some(value), .. }) if class.is_python_enum() => *value,
+            _ => self,
+        }
+    }
+
+    pub fn as_str(self) -> Option<&'a str> {
+        match self.plain().kind {
+            Kind::Str(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        match self.kind {
+            Kind::Bool(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn as_int(self) -> Option<i64> {
+        match self.plain().kind {
+            Kind::Int(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn as_f64(self) -> Option<f64> {
+        match self.plain().kind {
+            Kind::Int(value) => Some(value as f64),
+            Kind::Float(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn list(self) -> Option<&'a List<'a>> {
+        match self.kind {
+            Kind::List(list) => Some(list),
+            _ => None,
+        }
+    }
+
+    pub fn object(self) -> Option<&'a Object<'a>> {
+        match self.kind {
+            Kind::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    pub fn function(self) -> Option<&'a Closure<'a>> {
+        match self.kind {
+            Kind::Function(closure) => Some(closure),
+            _ => None,
+        }
+    }
+
+    pub fn class(self) -> Option<&'a Class<'a>> {
+        match self.kind {
+            Kind::Class(class) => Some(class),
+            _ => None,
+        }
+    }
+
+    pub fn term(self) -> Option<&'a Term<'a>> {
+        match self.kind {
+            Kind::Term(term) => Some(term),
+            _ => None,
+        }
+    }
+
+    pub fn external(self) -> Option<External<'a>> {
+        match self.term()? {
+            Term::External(external) => Some(*external),
+            _ => None,
+        }
+    }
+
+    /// Without what is known of its type.
+    pub fn untyped(self) -> Self {
+        match self.term() {
+            Some(Term::Typed { value, .. }) => *value,
+            _ => self,
+        }
+    }
+
+    pub fn call(self) -> Option<&'a CallTerm<'a>> {
+        match self.untyped().term()? {
+            Term::Call(call) => Some(call),
+            _ => None,
+        }
+    }
+
+    /// The path, if this is a tool's argument itself.
+    pub fn input(self) -> Option<&'a str> {
+        match self.untyped().term()? {
+            Term::Input(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The error inside a Rust `Err`.
+    pub fn error(self) -> Option<Value<'a>> {
+        match self.kind {
+            Kind::Variant(Variant { class: None, payload, .. }) => *payload,
+            _ => None,
+        }
+    }
+
+    /// Each value that this may be.
+    pub fn alternatives(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        let (many, one) = match self.kind {
+            Kind::Either(alternatives) => (alternatives, None),
+            _ => (&[][..], Some(self)),
+        };
+        many.iter().map(|alternative| alternative.value).chain(one)
+    }
+
+    /// The library item that a chain of calls, members and declared types starts from.
+    pub fn origin(self) -> Option<External<'a>> {
+        let mut value = self;
+        loop {
+            value = match value.kind {
+                Kind::Object(object) => return object.library,
+                Kind::Term(Term::External(external)) => return Some(*external),
+                Kind::Term(Term::Member(inner, _) | Term::Index(inner, _) | Term::Element(inner)) => *inner,
+                Kind::Term(Term::Call(call)) => call.callee,
+                Kind::Term(Term::Typed { value, ty }) => match ty.origin() {
+                    Some(external) if !matches!(external.package, "" | "typing") => return Some(external),
+                    _ => *value,
+                },
+                _ => return None,
+            };
+        }
+    }
+
+    /// Whether the two are equal constants, or the very same thing.
+    pub fn is(self, other: Value<'a>) -> bool {
+        use std::ptr::eq;
+        match (self.kind, other.kind) {
+            (Kind::Bool(a), Kind::Bool(b)) => a == b,
+            (Kind::Int(a), Kind::Int(b)) => a == b,
+            (Kind::Float(a), Kind::Float(b)) => a == b,
+            (Kind::Str(a), Kind::Str(b)) => a == b,
+            (Kind::List(a), Kind::List(b)) => eq(a, b),
+            (Kind::Object(a), Kind::Object(b)) => eq(a, b),
+            (Kind::Function(a), Kind::Function(b)) => eq(a, b),
+            (Kind::Class(a), Kind::Class(b)) => eq(a, b),
+            (Kind::Module(a), Kind::Module(b)) => eq(a, b),
+            (Kind::Variant(a), Kind::Variant(b)) => eq(a, b),
+            (Kind::Either(a), Kind::Either(b)) => eq(a, b),
+            (Kind::Term(Term::External(a)), Kind::Term(Term::External(b))) => a.path == b.path,
+            (Kind::Term(a), Kind::Term(b)) => eq(a, b) && self.span == other.span,
+            _ => self.is_nullish() && other.is_nullish(),
+        }
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn term(&self, term: Term<'a>, span: Span) -> Value<'a> {
+        Value::new(Kind::Term(self.alloc(term)), span)
+    }
+
+    pub fn derived(&self, parts: &[Value<'a>], span: Span) -> Value<'a> {
+        self.term(Term::Derived(self.alloc_slice(parts)), span)
+    }
+
+    pub fn string(&self, text: &str, span: Span) -> Value<'a> {
+        if text.len() > MAX_TEXT_BYTES || self.heap_is_full() {
+            return Value::unknown(span);
+        }
+        Value::str(self.alloc_str(text), span)
+    }
+
+    pub fn external(&self, package: &'a str, path: &'a str, span: Span) -> Value<'a> {
+        self.term(Term::External(External { package, path }), span)
+    }
+
+    pub(super) fn rust_error(&self, error: Value<'a>, span: Span) -> Value<'a> {
+        Value::new(Kind::Variant(self.alloc(Variant { class: None, name: "Err", payload: Some(error) })), span)
+    }
+
+    pub(super) fn gap(&self, container: Span, key: &'a str, kind: GapKind) -> Value<'a> {
+        Value::new(Kind::Missing(self.alloc(Gap { container, key, kind })), container)
+    }
+
+    /// One of `values`.
+    pub fn any_of(&self, values: &[Value<'a>], span: Span) -> Value<'a> {
+        let alternatives: Vec<_> = values.iter().map(|&value| Alternative { value, when: self.context }).collect();
+        self.either(&alternatives, span)
+    }
+
+    pub(super) fn either(&self, alternatives: &[Alternative<'a>], span: Span) -> Value<'a> {
+        if let [only] = alternatives {
+            return only.value;
+        }
+        let mut flat: Vec<Alternative<'a>> = Vec::new();
+        for alternative in alternatives {
+            let inner = match &alternative.value.kind {
+                Kind::Either(inner) => *inner,
+                _ => std::slice::from_ref(alternative),
+            };
+            for new in inner {
+                // A handler's equal results are still separate places to report.
+                let same = |old: &Alternative<'a>| {
+                    old.value.is(new.value) && (!self.in_handler || old.value.span == new.value.span)
+                };
+                if !flat.iter().any(same) {
+                    flat.push(*new);
+                }
+            }
+            if flat.len() > MAX_ALTERNATIVES {
+                let values: Vec<_> = alternatives.iter().map(|alternative| alternative.value).collect();
+                return self.derived(&values, span);
+            }
+        }
+        match flat[..] {
+            [] => Value::unknown(span),
+            [only] => only.value,
+            _ => Value::new(Kind::Either(self.alloc_slice(&flat)), span),
+        }
+    }
+
+    /// The alternatives that a member access or a call can be meant for: not the nulls and errors
+    /// that a guard has ruled out, nor a lazily set variable's earlier state.
+    pub(super) fn usable(&self, alternatives: &[Alternative<'a>]) -> Vec<Alternative<'a>> {
+        let mut usable: Vec<_> =
+            alternatives.iter().filter(|it| !it.value.is_nullish() && it.value.error().is_none()).copied().collect();
+        let is_stale = |it: &Alternative<'a>| {
+            matches!(it.value.untyped().term(), Some(Term::Shared(_)))
+                || matches!(it.value.term(), Some(Term::Index(cache, _)) if cache.object().is_some())
+        };
+        if !usable.iter().all(is_stale) {
+            usable.retain(|it| !is_stale(it));
+        }
+        usable
+    }
+}
