@@ -3,6 +3,9 @@
   [(identifier) @name (scoped_identifier name: (identifier) @name)]
   (#any-of? @name "tool" "mcp_tool" "tool_router" "tool_handler")) @registration
 
+; #[cfg_attr(feature = "mcp", tool_router)]
+(token_tree (identifier) @registration (#any-of? @registration "mcp_tool" "tool_router" "tool_handler"))
+
 ; Tool::new(..), Tool { .. }, also as the bare tokens of a macro's arguments
 ([(identifier) (type_identifier)] @definition (#any-of? @definition "Tool" "ToolBuilder"))
 

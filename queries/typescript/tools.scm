@@ -4,6 +4,11 @@
   (#any-of? @name
     "registerTool" "registerToolTask" "registerAppTool" "tool" "addTool" "addTools" "setRequestHandler")) @registration
 
+; The grammar reads `await a.b<T>()` as `(await a.b)<T>()`.
+(await_expression
+  (member_expression property: (property_identifier) @name)
+  (#any-of? @name "registerTool" "tool" "addTool")) @registration
+
 ([(property_identifier) (shorthand_property_identifier) (string_fragment)] @definition
   (#eq? @definition "inputSchema"))
 

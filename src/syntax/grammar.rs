@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{LogType, ParseOptions, ParseState, Parser, Tree};
 
 use super::ParseError;
 use crate::source::{Language, SourceFile};
@@ -98,22 +98,62 @@ impl Grammar {
         &SYMBOLS[self as usize]
     }
 
-    /// Gives up after a number of steps in proportion to the text, never after a time.
+    /// Recovers from errors, and gives up after a number of steps in proportion to the text.
     pub fn parse(self, text: &str, old: Option<&Tree>) -> Result<Tree, ParseError> {
+        self.run(text, old, None, |_| false).ok_or(ParseError::TooComplex)
+    }
+
+    /// `None` unless the text is valid. No time goes into recovery.
+    pub fn parse_valid(self, text: &str, old: Option<&Tree>) -> Option<Tree> {
+        self.run(text, old, None, ParseState::has_error).filter(|tree| !tree.root_node().has_error())
+    }
+
+    /// The offset at which the parser first cannot go on. Only its log tells: an `ERROR` node
+    /// shows where recovery chose to resume, which may be far from there.
+    pub fn first_error(self, text: &str, old: &Tree) -> Option<usize> {
+        let stuck = Arc::new(OnceLock::new());
+        let (found, mut furthest) = (stuck.clone(), (0, 0));
+        let log = move |_, message: &str| {
+            if message.starts_with("resume version") {
+                found.get_or_init(|| furthest);
+            } else if message.starts_with("process version") {
+                furthest = furthest.max(logged_position(message).unwrap_or_default());
+            }
+        };
+        self.run(text, Some(old), Some(Box::new(log)), |_| stuck.get().is_some());
+        let &(row, column) = stuck.get()?;
+        Some(text.split_inclusive('\n').take(row).map(str::len).sum::<usize>() + column)
+    }
+
+    fn run(
+        self,
+        text: &str,
+        old: Option<&Tree>,
+        log: Option<Log>,
+        stops: impl Fn(&ParseState) -> bool,
+    ) -> Option<Tree> {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::default());
         let mut reports_left = FREE_REPORTS + text.len() / BYTES_PER_REPORT;
-        let mut progress = |_: &ParseState| {
+        let mut progress = |state: &ParseState| {
             reports_left = reports_left.saturating_sub(1);
-            if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if reports_left == 0 || stops(state) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         PARSER.with_borrow_mut(|parser| {
             // This also clears what an abandoned parse left behind.
             parser.set_language(&self.symbols().language).expect("the grammars suit this tree-sitter");
+            parser.set_logger(log);
             let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-            let options = ParseOptions::new().progress_callback(&mut progress);
-            parser.parse_with_options(&mut read, old, Some(options)).ok_or(ParseError::TooComplex)
+            parser.parse_with_options(&mut read, old, Some(ParseOptions::new().progress_callback(&mut progress)))
         })
     }
+}
+
+type Log = Box<dyn FnMut(LogType, &str) + Send>;
+
+/// Reads `.., row:3, col:14`.
+fn logged_position(message: &str) -> Option<(usize, usize)> {
+    let (row, column) = message.split_once("row:")?.1.split_once(", col:")?;
+    Some((row.parse().ok()?, column.parse().ok()?))
 }
 
 /// Plain JavaScript parses in either grammar, so a wrong yes costs only time.

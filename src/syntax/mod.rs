@@ -6,9 +6,11 @@ mod flat;
 mod grammar;
 pub mod ir;
 mod lower;
+mod repair;
 mod sites;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use tree_sitter::Tree;
@@ -17,6 +19,7 @@ use crate::source::{SourceFile, Span};
 use edit::Edit;
 use flat::FlatTree;
 use grammar::Grammar;
+use repair::Repaired;
 
 /// How deeply a file's syntax may nest. Each term of `a + b + c` and each `elif` is a level.
 pub const MAX_DEPTH: usize = 2_000;
@@ -24,8 +27,13 @@ pub const MAX_DEPTH: usize = 2_000;
 /// A file with its syntax tree, kept so that the next version can be parsed incrementally.
 #[derive(Debug)]
 pub struct Parsed {
+    /// If the module has errors, this may be the tree of a copy with those places blanked out.
     pub tree: Tree,
     pub module: Arc<ir::Module>,
+    /// What the parser read, where that is not the source's text.
+    altered_text: Option<String>,
+    flat: FlatTree,
+    fragments: lower::Fragments,
 }
 
 /// Why a file was given up.
@@ -40,42 +48,39 @@ pub enum ParseError {
 }
 
 pub fn parse(source: &SourceFile) -> Result<Parsed, ParseError> {
-    let text = parser_text(source);
-    let grammar = Grammar::of(source)?;
-    finish(source, &text, grammar, grammar.parse(&text, None)?, None)
+    parse_after(source, None)
 }
 
-/// Parses `source`, reusing the work done for an earlier version of the same file.
+/// Parses `source`, reusing the work done for an earlier version of the same file. The result is
+/// the one that [`parse`] gives.
 pub fn reparse(source: &SourceFile, old_source: &SourceFile, old: &Parsed) -> Result<Parsed, ParseError> {
+    parse_after(source, Some((old, old.altered_text.as_deref().unwrap_or(&old_source.text))))
+}
+
+fn parse_after(source: &SourceFile, old: Option<(&Parsed, &str)>) -> Result<Parsed, ParseError> {
     let grammar = Grammar::of(source)?;
-    if grammar != Grammar::of(old_source)? {
-        return parse(source);
+    let old = old.filter(|(old, _)| old.flat.grammar == grammar);
+    let known = old.map(|(old, text)| (text, &old.tree));
+    let Repaired { text, tree, patched } = repair::parse(grammar, parser_text(source), known)?;
+    let flat = FlatTree::new(grammar, &tree, old.map(|(old, before)| (&old.flat, Edit::between(before, &text))))?;
+
+    // A repair may have added brackets at the end.
+    let length = source.text.len();
+    let span = |range: Range<usize>| Span::new(source.id, range.start.min(length)..range.end.min(length));
+    let (body, fragments) = lower::file(&flat, &text, span(0..length), old.map(|(old, _)| &old.fragments));
+    let sites = sites::find(&flat, &tree, &text).into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) });
+    let mut errors: Vec<Span> = patched.into_iter().chain(flat.errors()).map(span).collect();
+    if errors.is_empty() && tree.root_node().has_error() {
+        errors.push(span(length..length));
     }
-    let (text, old_text) = (parser_text(source), parser_text(old_source));
-    let edit = Edit::between(&old_text, &text);
-    let tree = grammar.parse(&text, Some(&edit.apply(&old.tree, &old_text, &text)))?;
-    if tree.root_node().has_error() {
-        return parse(source);
-    }
-    finish(source, &text, grammar, tree, Some((old, edit)))
+    errors.sort();
+
+    let module = ir::Module { file: source.id, language: grammar.language(), body, sites: sites.collect(), errors };
+    let altered_text = if let Cow::Owned(text) = text { Some(text) } else { None };
+    Ok(Parsed { tree, module: Arc::new(module), altered_text, flat, fragments })
 }
 
-fn finish(
-    source: &SourceFile,
-    text: &str,
-    grammar: Grammar,
-    tree: Tree,
-    _old: Option<(&Parsed, Edit)>,
-) -> Result<Parsed, ParseError> {
-    let flat = FlatTree::new(grammar, &tree, None)?;
-    let (body, _) = lower::file(&flat, text, source.id, None);
-    let sites = sites::find(grammar, &tree, text, source.id);
-    let errors = flat.errors().into_iter().map(|range| Span::new(source.id, range)).collect();
-    let module = ir::Module { file: source.id, language: grammar.language(), body, sites, errors };
-    Ok(Parsed { tree, module: Arc::new(module) })
-}
-
-/// The syntax tree alone.
+/// The syntax tree alone, of the text as it is written.
 pub fn parse_tree(source: &SourceFile) -> Result<Tree, ParseError> {
     Grammar::of(source)?.parse(&parser_text(source), None)
 }
@@ -83,7 +88,7 @@ pub fn parse_tree(source: &SourceFile) -> Result<Tree, ParseError> {
 /// Lowers a type that was written as a string, such as `"Model | None"`. Every part gets `span`.
 pub fn parse_python_type(text: &str, span: Span) -> Option<ir::Expr> {
     let text = format!("({text}\n)");
-    let tree = Grammar::Python.parse(&text, None).ok().filter(|tree| !tree.root_node().has_error())?;
+    let tree = Grammar::Python.parse_valid(&text, None)?;
     lower::python_expression(&FlatTree::new(Grammar::Python, &tree, None).ok()?, &text, span)
 }
 

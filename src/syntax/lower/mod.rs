@@ -14,7 +14,7 @@ pub(super) use rust::Fragments;
 
 use super::flat::FlatTree;
 use super::ir::{Expr, Stmt};
-use crate::source::{FileId, Language, Span};
+use crate::source::{Language, Span};
 
 /// How many nodes even the smallest file may lower twice, as a `case` that falls through does.
 const FREE_REPEATS: usize = 10_000;
@@ -24,9 +24,9 @@ fn context<'a>(tree: &FlatTree, old_fragments: Option<&'a Fragments>) -> Context
 }
 
 /// The statements of a file, and the macro arguments that were parsed on the way.
-pub(super) fn file(tree: &FlatTree, text: &str, file: FileId, old: Option<&Fragments>) -> (Vec<Stmt>, Fragments) {
+pub(super) fn file(tree: &FlatTree, text: &str, whole: Span, old: Option<&Fragments>) -> (Vec<Stmt>, Fragments) {
     let context = context(tree, old);
-    let view = View::of_file(&context, tree, text, file);
+    let view = View::new(&context, tree, text, whole);
     let body = match tree.grammar.language() {
         Language::Python => python::statements(view.root()),
         Language::TypeScript => typescript::statements(view.root()),

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use super::rust::Fragments;
-use crate::source::{FileId, Span};
+use crate::source::Span;
 use crate::syntax::flat::{FlatNode, FlatTree};
 use crate::syntax::grammar::{Kind, Symbols};
 use crate::syntax::ir::{Expr, ExprKind, Ident, Name, Pattern, PatternKind, Stmt, StmtKind};
@@ -32,10 +32,6 @@ pub(super) struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn of_file(context: &'a Context<'a>, tree: &'a FlatTree, text: &'a str, file: FileId) -> Self {
-        Self::new(context, tree, text, Span::new(file, 0..text.len()))
-    }
-
     pub fn new(context: &'a Context<'a>, tree: &'a FlatTree, text: &'a str, place: Span) -> Self {
         Self { context, nodes: &tree.nodes, symbols: tree.grammar.symbols(), text, place, lead: 0, level: 0 }
     }

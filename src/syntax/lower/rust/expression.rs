@@ -121,6 +121,11 @@ fn call(node: Node) -> ExprKind {
 }
 
 fn index(object: Expr, position: Node) -> ExprKind {
+    // The grammar reads `..=b` as `.. = b`.
+    if position.kind() == "assignment_expression" && position.get("left").text() == ".." {
+        let end = build::binary("+", expr(position.get("right")), position.get("left").expr(ExprKind::Int(1)));
+        return ExprKind::Slice { object: Box::new(object), start: None, end: Some(Box::new(position.expr(end))) };
+    }
     if position.kind() != "range_expression" {
         return build::index(object, vec![expr(position)]);
     }

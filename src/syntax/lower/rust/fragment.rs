@@ -40,6 +40,6 @@ pub(super) fn parse<T>(run: &[Node], Frame(before, after): Frame, read: impl FnO
 }
 
 fn parse_text(text: &str) -> Option<FlatTree> {
-    let tree = Grammar::Rust.parse(text, None).ok().filter(|tree| !tree.root_node().has_error())?;
+    let tree = Grammar::Rust.parse_valid(text, None)?;
     FlatTree::new(Grammar::Rust, &tree, None).ok()
 }

@@ -1,0 +1,59 @@
+use mcp_analyzer::syntax::{parse, reparse};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use super::outline::outline;
+use super::{CONSTRUCTS, SERVERS, source};
+
+const INSERTIONS: [&str; 24] = [
+    "",
+    "a",
+    "é",
+    " ",
+    "    ",
+    "\n",
+    "\r",
+    "\t",
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    "\"",
+    "'",
+    "\"\"\"",
+    "`",
+    ",",
+    ".",
+    "=",
+    "#",
+    "//",
+    "x.tool(1)",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn reparsing_gives_what_parsing_gives(
+        (extension, original) in select([SERVERS, CONSTRUCTS].concat()),
+        edits in prop::collection::vec((any::<Index>(), 0..4usize, select(&INSERTIONS[..]), any::<bool>()), 1..6),
+    ) {
+        let mut old_source = source(extension, original);
+        let mut old = parse(&old_source).unwrap();
+        for (place, removed, inserted, starts_over) in edits {
+            let mut text = if starts_over { original.to_owned() } else { old_source.text.clone() };
+            let start = text.floor_char_boundary(place.index(text.len()));
+            text.replace_range(start..text.floor_char_boundary(start + removed * removed), inserted);
+            let new_source = source(extension, &text);
+            let new = reparse(&new_source, &old_source, &old).unwrap();
+            prop_assert!(new.module == parse(&new_source).unwrap().module, "{:?}", &text[start..].lines().next());
+            for (part, span) in outline(&new.module.body).spans {
+                prop_assert!(text.get(span.clone()).is_some(), "{part} at {span:?}");
+            }
+            (old_source, old) = (new_source, new);
+        }
+    }
+}
