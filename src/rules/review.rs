@@ -140,8 +140,17 @@ impl<'a> ToolView<'a> {
 
     /// The published description without its `Args:`, `Returns:` and generated sections.
     pub fn prose(&self) -> &str {
-        let summary = &self.sections().summary;
-        summary.split_once("### Responses").map_or(summary.as_str(), |(own, _)| own).trim()
+        without_responses(&self.sections().summary)
+    }
+
+    /// The published description without the section that fastapi-mcp generates.
+    pub fn own_text(&self) -> &str {
+        without_responses(self.text())
+    }
+
+    /// The words of its own name and of its parameters' names.
+    pub fn all_name_words(&self) -> impl Iterator<Item = &SmolStr> {
+        self.parameters.iter().flat_map(|parameter| &parameter.words).chain(&self.words)
     }
 
     /// The entry for a parameter in the `Args:` of the description, else of the handler's own doc.
@@ -207,6 +216,10 @@ impl<'a> ParameterView<'a> {
     pub fn lacks(&self, keywords: &[&str]) -> bool {
         keywords.iter().all(|keyword| self.schema.get(keyword).is_absent())
     }
+}
+
+fn without_responses(text: &str) -> &str {
+    text.split_once("### Responses").map_or(text, |(own, _)| own).trim()
 }
 
 impl Deref for ToolView<'_> {

@@ -3,7 +3,7 @@ use smol_str::SmolStr;
 
 use super::siblings::references;
 use crate::model::Level;
-use crate::rules::text::{is_grammar, stem, words};
+use crate::rules::text::{action_of, is_grammar, stem, words};
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
 
@@ -20,7 +20,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "Two tools read nearly alike and neither names the other",
     cost: Cost::once(Part::Description, 4.0),
     what: "Reports two tools whose prose shares at least 70% of its words, when neither description names the other \
-           tool. Pairs that differ by just the action or the object in their names, as `get_team` and `get_user` do, \
+           tool. Pairs whose names give another action or object, as `get_team` and `get_user` do, \
            are left alone.",
     why: "A model chooses by description. When two read the same, it picks either.",
     example: Example::python(
@@ -99,11 +99,22 @@ fn are_alike((one, ours): (&ToolView, &[SmolStr]), (other, theirs): (&ToolView, 
     if (common as f64) < ALIKE * (ours.len() + theirs.len() - common) as f64 {
         return false;
     }
+    if ours == theirs {
+        // "Celsius to Fahrenheit" and its reverse have the same words.
+        let in_order = |tool| words(ToolView::prose(tool)).filter(|word| !is_grammar(word));
+        return in_order(one).eq(in_order(other));
+    }
     let is_named = |tool: &ToolView, word: &str| tool.words.iter().any(|own| stem(own) == word);
     // Whether the text has a word of its own that the names bear out.
     let stands_apart = |(tool, set): (&ToolView, &[SmolStr]), (rival, rivals): (&ToolView, &[SmolStr])| {
         set.iter().any(|word| rivals.binary_search(word).is_err() && is_named(tool, word) && !is_named(rival, word))
     };
-    let both_search = is_named(one, "search") && is_named(other, "search") && one.words.last() == other.words.last();
-    both_search || !(stands_apart((one, ours), (other, theirs)) || stands_apart((other, theirs), (one, ours)))
+    match (action_of(&one.words), action_of(&other.words)) {
+        // Two ways to search for one thing compete, however their names differ.
+        (Some((_, "search")), Some((_, "search"))) if one.words.last() == other.words.last() => true,
+        (Some((_, ours_does)), Some((_, theirs_does))) if ours_does == theirs_does => {
+            !stands_apart((one, ours), (other, theirs)) && !stands_apart((other, theirs), (one, ours))
+        }
+        _ => false,
+    }
 }

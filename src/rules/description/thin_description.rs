@@ -1,9 +1,10 @@
 use super::missing_description::is_missing;
 use super::siblings::gives_guidance;
 use crate::model::Level;
-use crate::rules::text::{Substance, and_list, has_stem, quote};
+use crate::rules::text::{Substance, and_list, has_stem, name_words, quote};
 use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
+use crate::syntax::docstring::Docstring;
 
 /// One sentence with no more new words than this is short.
 const SHORT_SENTENCE: usize = 5;
@@ -48,20 +49,28 @@ fn thinness(tool: &ToolView) -> Option<Thinness> {
     }
     let prose = Substance::of(tool.prose(), &tool.words);
     // Sections earn something when they say more than the names of the parameters.
-    let says_nothing = || {
-        let names: Vec<_> =
-            tool.parameters.iter().flat_map(|parameter| &parameter.words).chain(&tool.words).cloned().collect();
-        let own = tool.text().split("### Responses").next().unwrap_or_default();
-        Substance::of(own, &names).new_words == 0
-    };
+    let says_nothing = || Substance::of(tool.own_text(), tool.all_name_words()).new_words == 0;
     match prose.new_words {
         0 if says_nothing() => Some(if prose.is_placeholder() { Thinness::Placeholder } else { Thinness::NameAgain }),
-        _ if !tool.is_english() => None,
+        new_words if new_words > SHORT_SENTENCE => None,
+        _ if !tool.is_english() || has_later_prose(tool) => None,
         0 | 1 => Some(Thinness::FewWords),
         2 if prose.repeated_words < 2 => Some(Thinness::FewWords),
-        new_words if new_words <= SHORT_SENTENCE && prose.sentences == 1 => Some(Thinness::OneSentence),
+        _ if prose.sentences == 1 => Some(Thinness::OneSentence),
         _ => None,
     }
+}
+
+/// Whether a section such as `Usage:` or `Notes:` makes up for a short opening.
+fn has_later_prose(tool: &ToolView) -> bool {
+    let Docstring { summary, parameters, returns } = tool.sections();
+    if summary.len() + 40 > tool.own_text().len() {
+        return false;
+    }
+    let texts = parameters.iter().flat_map(|(name, text)| [name, text]).chain(returns).chain([summary]);
+    let counted: Vec<_> = texts.flat_map(|text| name_words(text)).collect();
+    let before_errors = tool.own_text().split("Raises:").next().unwrap_or_default();
+    Substance::of(before_errors, counted.iter().chain(&tool.words)).new_words > 2 * SHORT_SENTENCE
 }
 
 fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {

@@ -42,7 +42,10 @@ impl Quantity {
         let is_cap = matches!(first, "max" | "maximum");
         let is_paging = has(&["page", "batch", "chunk", "sample"]);
 
-        if matches!(first, "min" | "minimum") {
+        // Inside an object, these are the end of an axis and the side of a box.
+        let is_geometry = parameter.depth > 0 && matches!(words[..], ["max" | "maximum" | "top" | "size" | "offset"]);
+
+        if is_geometry || matches!(first, "min" | "minimum") {
             None
         } else if matches!(words[..], ["page"] | ["page", "number" | "num" | "no"]) {
             from(1.0)

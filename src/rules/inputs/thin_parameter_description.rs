@@ -67,7 +67,7 @@ fn lack(tool: &ToolView, parameter: &ParameterView) -> Option<Lack> {
 fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
     let problem = match lack(tool, parameter)? {
         Lack::Everything => {
-            "is a placeholder, so a model must guess what to pass. Say what it means and what form it takes"
+            "says nothing about it, so a model must guess what to pass. Say what it means and what form it takes"
         }
         Lack::AllButName => {
             "only repeats the name, so a model learns nothing from it. Say what form it takes or where the value comes from"

@@ -92,9 +92,7 @@ fn is_explained(tool: &ToolView, parameter: &ParameterView) -> bool {
     };
     mentions(tool.text(), name)
         && sentences(tool.text()).filter(|sentence| mentions(sentence, name)).any(|sentence| {
-            let names: Vec<_> =
-                tool.parameters.iter().flat_map(|other| &other.words).chain(&tool.words).cloned().collect();
-            (is_distinctive || is_marked(sentence)) && Substance::of(sentence, &names).new_words > 1
+            (is_distinctive || is_marked(sentence)) && Substance::of(sentence, tool.all_name_words()).new_words > 1
         })
 }
 

@@ -38,7 +38,7 @@ pub fn stated_choices(text: &str) -> Option<Vec<String>> {
     let is_open =
         words(text).any(|word| OPEN.contains(&word.as_str()) && !choices.iter().any(|c| word.eq_ignore_ascii_case(c)));
     let is_distinct = choices.iter().enumerate().all(|(at, choice)| !choices[..at].contains(choice));
-    (choices.len() > 1 && is_distinct && !is_open).then_some(choices)
+    (choices.len() > 1 && is_distinct && !is_open && !choices.iter().any(|choice| choice == "etc")).then_some(choices)
 }
 
 fn skip<'a>(mut text: &'a str, fillers: &[&str]) -> &'a str {

@@ -17,18 +17,19 @@ pub struct Substance {
 }
 
 impl Substance {
-    pub fn of(text: &str, name: &[SmolStr]) -> Self {
+    pub fn of<'a>(text: &str, name: impl IntoIterator<Item = &'a SmolStr>) -> Self {
+        let name: FxHashSet<&str> = name.into_iter().map(|word| root(word)).collect();
         let mut substance = Self::default();
         let mut seen: FxHashSet<SmolStr> = FxHashSet::default();
         for sentence in sentences(text) {
             let words = name_words(sentence);
-            if is_stand_in(sentence, &words, name) {
+            if is_stand_in(sentence, &words, &name) {
                 continue;
             }
             let before = substance.new_words;
             for word in words.iter().filter(|word| !is_grammar(word)) {
-                let root = stem(word);
-                if name.iter().any(|own| stem(own) == root || abbreviates(own, word)) {
+                let root = root(word);
+                if name.contains(root) {
                     substance.repeated_words += usize::from(seen.insert(root.into()));
                 } else if !is_filler(word) && !is_noise(word) {
                     substance.new_words += usize::from(seen.insert(root.into()));
@@ -45,17 +46,24 @@ impl Substance {
     }
 }
 
-fn abbreviates(short: &str, word: &str) -> bool {
-    matches!((short, word), ("id", "identifier") | ("info", "information") | ("dir", "directory"))
+/// Names abbreviate what prose spells out.
+fn root(word: &str) -> &str {
+    match word {
+        "identifier" | "ids" => "id",
+        "information" => "info",
+        "directory" => "dir",
+        _ => stem(word),
+    }
 }
 
 /// A note to write the text later, or dummy text.
-fn is_stand_in(sentence: &str, words: &[SmolStr], name: &[SmolStr]) -> bool {
+fn is_stand_in(sentence: &str, words: &[SmolStr], name: &FxHashSet<&str>) -> bool {
     let Some(first) = words.first() else { return true };
     // "Todo items that are due" is about a to-do list.
     let is_marked = sentence.contains("TODO") || sentence.contains("FIXME") || sentence.get(4..5) == Some(":");
-    let is_note =
-        matches!(first.as_str(), "todo" | "fixme" | "tbd" | "wip" | "xxx") && is_marked && !name.contains(first);
+    let is_note = matches!(first.as_str(), "todo" | "fixme" | "tbd" | "wip" | "xxx")
+        && is_marked
+        && !name.contains(first.as_str());
     is_note || words.iter().any(|word| is_dummy_latin(word))
 }
 
@@ -69,7 +77,8 @@ fn is_dummy_latin(word: &str) -> bool {
 
 /// Keyboard runs, one letter over and over, and lone characters.
 fn is_noise(word: &str) -> bool {
-    let is_repeat = word.chars().all(|c| word.starts_with(c));
+    // The letters of YYYY-MM-DD are no noise.
+    let is_repeat = word.chars().all(|c| word.starts_with(c)) && !matches!(word, "yyyy" | "mm" | "dd");
     let is_run =
         word.len() >= 4 && ["qwertyuiop", "asdfghjkl", "zxcvbnm", "abcdefgh"].iter().any(|row| row.starts_with(word));
     word.bytes().all(|byte| byte.is_ascii_alphabetic()) && (is_repeat || is_run)

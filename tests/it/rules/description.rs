@@ -58,6 +58,7 @@ fn similar_descriptions() {
     check(rule, described(&[("list_orders", text), ("list_purchases", text)]), &["info", "info"]);
     let pointing = format!("{text}, unlike list_orders");
     check(rule, described(&[("list_orders", text), ("list_purchases", &pointing)]), &[]);
+    check(rule, described(&[("warm", "Convert Celsius to Kelvin"), ("cool", "Convert Kelvin to Celsius")]), &[]);
     check(rule, described(&[("list_orders", text), ("list_refunds", &text.replace("orders", "refunds"))]), &[]);
 }
 

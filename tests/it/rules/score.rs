@@ -9,9 +9,7 @@ use super::analyse;
 use super::servers::{Act, acting, described, python, typescript, with_properties};
 
 fn scored(fixture: &str) -> ServerScore {
-    let analysed = analyse(fixture);
-    let server = analysed.analysis.servers()[0].server();
-    score::score(server, &rules::check(server, &[], &analysed.workspace))
+    analyse(fixture).analysis.servers()[0].reviewed.score.clone()
 }
 
 fn total(fixture: &str) -> u8 {
@@ -128,7 +126,7 @@ fn tokens_grow_with_the_definition() {
 fn each_profile_has_its_own_obstacles() {
     let obstacles = |fixture: &str, profile| {
         let analysed = analyse(fixture);
-        let server = analysed.analysis.servers()[0].server();
+        let server = &analysed.analysis.servers()[0].reviewed.server;
         score::obstacles(profile, server, &rules::check(server, &[profile], &analysed.workspace))
     };
     let titled = tool(DESCRIPTION, PARAMETER).replace("tool(", "tool(title='Count words', ");
@@ -148,7 +146,7 @@ fn example(folder: &str) -> (u8, Vec<(&'static str, Level)>) {
         analysis::analyse(&Workspace::default(), &configuration, &[path], analysis::Options::default()).unwrap();
     let servers = analysis.servers();
     let findings: Vec<_> = servers[0].findings().cloned().collect();
-    let total = score::score(servers[0].server(), &findings).total.unwrap();
+    let total = servers[0].reviewed.score.total.unwrap();
     (total, findings.iter().map(|finding| (finding.rule, finding.level)).collect())
 }
 
