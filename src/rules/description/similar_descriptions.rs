@@ -101,8 +101,8 @@ fn are_alike((one, ours): (&ToolView, &[SmolStr]), (other, theirs): (&ToolView, 
     }
     if ours == theirs {
         // "Celsius to Fahrenheit" and its reverse have the same words.
-        let in_order = |tool| words(ToolView::prose(tool)).filter(|word| !is_grammar(word));
-        return in_order(one).eq(in_order(other));
+        let in_order = |prose| words(prose).filter(|word| !is_grammar(word));
+        return in_order(one.prose()).eq(in_order(other.prose()));
     }
     let is_named = |tool: &ToolView, word: &str| tool.words.iter().any(|own| stem(own) == word);
     // Whether the text has a word of its own that the names bear out.
