@@ -61,7 +61,7 @@ pub(super) fn candidates(text: &str, error: usize, language: Language) -> Vec<Pa
     patches.extend(heads.iter().filter(|_| language != Language::Python).cloned().map(Patch::blank));
     patches.extend(heads.into_iter().chain(around).filter_map(|line| replace_header(text, line, language)));
 
-    let mut blocks = Vec::new();
+    let mut blocks: Vec<_> = lines().filter(|line| !starts_with_closer(text, line)).map(|line| with_block(text, line)).collect();
     let strays = suspects.strays.iter().rev().take(MAX_SUSPECTS).map(|&at| line(text, at));
     blocks.extend(strays.chain(closing_line(text, line(text, next))).map(|closing| orphaned_block(text, closing)));
     blocks.extend(lines().map(|line| with_block(text, opening_line(text, line))));
@@ -154,7 +154,7 @@ fn starts_with_closer(text: &str, line: &Range<usize>) -> bool {
 
 /// A definition's decorators go with it, or they would fall to the next one.
 fn with_decorators(text: &str, lines: Range<usize>) -> Range<usize> {
-    let margin = indent(text, &line(text, lines.start)).min(indent(text, &line(text, lines.end)));
+    let margin = [lines.start, lines.end].iter().filter_map(|&at| indent(text, &line(text, at))).min();
     let mut start = lines.start;
     for above in lines_above(text, start) {
         let own = indent(text, &above);
@@ -212,7 +212,7 @@ fn opening_line(text: &str, closing: Range<usize>) -> Range<usize> {
 fn orphaned_block(text: &str, closing: Range<usize>) -> Range<usize> {
     let margin = indent(text, &closing);
     let belongs = |line: &Range<usize>| indent(text, line).is_none_or(|own| Some(own) > margin);
-    lines_above(text, closing.start).take_while(belongs).last().map_or(closing.start, |line| line.start)..closing.end
+    lines_above(text, closing.start).take_while(belongs).last().map_or(closing.start, |line| line.start)..with_block(text, closing.clone()).end
 }
 
 /// The line that closes the block which `inner` is in.
