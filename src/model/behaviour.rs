@@ -11,11 +11,18 @@ pub struct Behaviour {
     /// Whether every call was followed or is known, so that no effect can be missing.
     pub is_complete: bool,
     pub effects: Vec<Effect>,
+    /// The successful results.
     pub returns: Vec<Return>,
+    pub failures: Vec<Failure>,
     pub uses: Vec<ArgumentUse>,
     /// Whether the arguments were passed on whole to code that was not read, or the handler was
     /// read only in part. Then any of them may be used.
     pub arguments_escape: bool,
+    pub hazards: Vec<Hazard>,
+    /// What it returns whole, however large: "every row of readings".
+    pub bulk: Option<(String, Span)>,
+    /// Whether the dispatcher has no branch for it. `handler` is then the dispatcher.
+    pub is_undispatched: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +69,98 @@ pub struct Return {
     /// The returned expression, in the author's handler or the helper that it returns through.
     pub span: Span,
     pub shape: Shape,
+    pub envelope: Envelope,
+    /// The argument of `json.dumps`, `JSON.stringify` or their like, when the text is made by one.
+    pub encoded: Option<Span>,
+    /// The template that turns records into lines of text.
+    pub flattened: Option<Span>,
+}
+
+/// What the handler puts around its result.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Envelope {
+    /// Nothing: it is a plain value, or one that could not be worked out.
+    Bare,
+    /// Content blocks alone.
+    Blocks,
+    /// A whole result, with the shape of its structured content if it may have any.
+    Result { structured: Option<Shape> },
+}
+
+/// One way in which a call fails.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    /// The returned expression, or the whole `raise` or `throw` statement.
+    pub span: Span,
+    pub delivery: Delivery,
+    /// The message, with `…` for each part that is not known. Empty when there is none.
+    pub text: String,
+    /// Where most of the message is written.
+    pub text_span: Span,
+    /// Whether the message passes on that of another error.
+    pub has_cause: bool,
+    /// The argument whose value leads here.
+    pub parameter: Option<String>,
+    /// How many calls below the author's handler it arises.
+    pub depth: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Delivery {
+    /// Returned like any result. `is_whole` is false when the span gives only the text, which
+    /// other code wraps together with successes.
+    AsSuccess { result: Return, sign: FailureSign, is_whole: bool },
+    /// A catch-all returns this empty or default value.
+    Swallowed { value: String },
+    /// Returned with `isError`, or caught and then reported by other code.
+    Flagged,
+    /// Raised, thrown or returned as `Err` to the SDK.
+    Raised { class: SmolStr, kind: ErrorKind },
+}
+
+/// What shows that a result is a failure.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FailureSign {
+    Wording,
+    /// This key, such as `error` or `success`.
+    Key(SmolStr),
+    Catch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The SDK's own error for the model, such as `ToolError`.
+    Tool,
+    /// The SDK's JSON-RPC error.
+    Protocol,
+    Other,
+    /// Its class could not be resolved.
+    Unknown,
+}
+
+/// A call that endangers the connection.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hazard {
+    pub kind: HazardKind,
+    /// As the code calls it: `print`, `time.sleep`.
+    pub callee: String,
+    /// The call.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HazardKind {
+    /// `is_sure` is false when it may be meant for a path that does not serve.
+    WritesStdout {
+        is_flushed: bool,
+        is_sure: bool,
+    },
+    /// `instead` names what to use.
+    Blocks {
+        in_async: bool,
+        instead: &'static str,
+    },
+    SharesStdin,
 }
 
 /// The form of a returned value, with any result envelope and JSON encoding taken off.
@@ -181,6 +280,12 @@ pub struct Runtime {
     /// Every transport that the code can start. Empty when none was seen.
     pub transports: Vec<(Transport, Span)>,
     pub features: Vec<FeatureUse>,
+    /// Writes to stdout on the way to serving on stdio.
+    pub hazards: Vec<Hazard>,
+    /// The dispatcher's labels that name no listed tool.
+    pub unlisted: Vec<(String, Span)>,
+    /// The option that makes the SDK withhold the text of ordinary exceptions.
+    pub masks_errors: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
