@@ -3,6 +3,7 @@
 //! [`analyse`] does everything for a list of paths. An editor keeps each [`ProjectAnalysis`],
 //! redoes one with [`analyse_project`], and merges them with [`select`].
 
+pub mod compare;
 mod ignores;
 mod project;
 mod saved;

@@ -24,6 +24,8 @@ pub enum Command {
     Check(Check),
     /// Predict the reply to tools/list
     Tools(Tools),
+    /// Compare two versions, and say which changes break callers
+    Diff(Diff),
     /// Explain a rule, or list them all
     Rule { name: Option<String> },
     /// Run the language server on stdio
@@ -131,12 +133,38 @@ pub struct Tools {
     pub output_format: ListFormat,
 }
 
+#[derive(Args)]
+pub struct Diff {
+    /// A folder, a file, a saved tools/list reply, a git revision, or REVISION:PATH
+    pub old: PathBuf,
+    /// The same, for the new version
+    #[arg(default_value = ".")]
+    pub new: PathBuf,
+    #[command(flatten)]
+    pub settings: CommonSettings,
+    /// The form of the report
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    pub output_format: DiffFormat,
+    /// Exit with 0 even when a change breaks callers
+    #[arg(long)]
+    pub exit_zero: bool,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum CheckFormat {
     Full,
     Concise,
     Json,
+    Sarif,
     Github,
+    Markdown,
+    Html,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum DiffFormat {
+    Text,
+    Json,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

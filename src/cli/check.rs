@@ -34,7 +34,10 @@ fn publish(arguments: &Check, report: &Report, console: &Console) -> Result<()> 
         CheckFormat::Full => report::full(report, arguments.verbose),
         CheckFormat::Concise => report::concise(report),
         CheckFormat::Json => report::json(report),
+        CheckFormat::Sarif => report::sarif(report),
         CheckFormat::Github => report::github(report),
+        CheckFormat::Markdown => report::markdown(report),
+        CheckFormat::Html => report::html(report),
     };
     let is_for_terminal = matches!(arguments.output_format, CheckFormat::Full | CheckFormat::Concise);
     match &arguments.output_file {

@@ -4,7 +4,9 @@ mod arguments;
 mod baseline;
 mod check;
 mod console;
+mod diff;
 mod input;
+mod revision;
 mod rule;
 
 use std::process::ExitCode;
@@ -44,6 +46,7 @@ pub fn main() -> ExitCode {
 fn run(command: &Command, console: &Console) -> Result<Outcome> {
     match command {
         Command::Check(arguments) => return check::run(arguments, console),
+        Command::Diff(arguments) => return diff::run(arguments, console),
         Command::Tools(arguments) => tools(arguments, console)?,
         Command::Rule { name } => rule::run(name.as_deref(), console)?,
         Command::Completions { shell } => {

@@ -11,7 +11,7 @@ use crate::config::profile_name;
 use crate::model::Tool;
 use crate::score::{ToolScore, grade};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 pub fn json(report: &Report) -> String {
     let problems = report.analysis.problems.iter();

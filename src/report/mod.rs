@@ -1,21 +1,30 @@
 //! An analysis in each output format. Every function here returns text and prints nothing.
 
 mod change;
+mod difference;
 mod github;
+mod html;
 mod json;
+mod markdown;
+mod sarif;
 mod scorecard;
 mod summary;
 mod terminal;
 pub mod text;
 mod tools;
+mod verdict;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::difference::{difference, difference_json};
 pub use self::github::github;
+pub use self::html::html;
 pub use self::json::json;
+pub use self::markdown::markdown;
+pub use self::sarif::sarif;
 pub use self::terminal::{concise, full};
 use self::text::{count, relative};
 pub use self::tools::{tool_list, tool_table};
