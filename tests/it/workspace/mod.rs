@@ -1,1 +1,5 @@
-//! Tests of workspace.
+mod decoding;
+mod dependencies;
+mod files;
+mod imports;
+mod walk;
