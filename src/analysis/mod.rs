@@ -4,6 +4,7 @@
 //! redoes one with [`analyse_project`], and merges them with [`select`].
 
 pub mod compare;
+mod damage;
 mod ignores;
 mod project;
 mod saved;

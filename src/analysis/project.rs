@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::damage::Damage;
 use super::ignores::Ignores;
 use super::saved;
 use crate::config::{Configuration, Settings};
@@ -46,6 +47,8 @@ pub struct Reviewed {
     pub score: ServerScore,
     /// For each profile that is on, why the server is not ready for it.
     pub obstacles: Vec<(Profile, Vec<String>)>,
+    /// For each tool, a line of it that does not parse. Such a tool is partly unknown, and gets no fixes.
+    pub syntax_errors: Vec<Option<Span>>,
     /// Those of the file that makes the server.
     pub settings: Arc<Settings>,
 }
@@ -81,8 +84,12 @@ pub(super) fn analyse_reply(
     configuration: &Configuration,
     path: &Path,
 ) -> Result<ProjectAnalysis, FileProblem> {
-    let server = saved::server(&*workspace.read(path)?)?;
-    Ok(ProjectAnalysis { files_read: vec![path.to_owned()], ..review(workspace, configuration, vec![server], &[]) })
+    let (server, caution) = saved::server(&*workspace.read(path)?)?;
+    Ok(ProjectAnalysis {
+        files_read: vec![path.to_owned()],
+        problems: Vec::from_iter(caution),
+        ..review(workspace, configuration, vec![server], &[])
+    })
 }
 
 fn review(
@@ -92,15 +99,29 @@ fn review(
     files: &[PathBuf],
 ) -> ProjectAnalysis {
     let mut ignores = Ignores::new(workspace);
+    let mut damage = Damage::new(workspace);
     let mut reviewed = Vec::new();
-    for server in servers {
+    for mut server in servers {
         let Some(home) = workspace.source(server.anchor.file) else { continue };
         let settings = configuration.for_file(workspace, &home.path);
-        let findings = rules::check(&server, &settings.profiles, workspace);
+        let errors: Vec<_> = server.tools.iter_mut().map(|tool| damage.allow_for(tool)).collect();
+        let mut findings = rules::check(&server, &settings.profiles, workspace);
+        for finding in findings.iter_mut().filter(|finding| finding.tools.iter().any(|&tool| errors[tool].is_some())) {
+            finding.remedies.clear();
+        }
         let score = score::score(&server, &findings);
         let obstacles = settings.profiles.iter().map(|&it| (it, score::obstacles(it, &server, &findings))).collect();
         let visibility = ignores.apply(&server, &findings);
-        reviewed.push(Reviewed { server, findings, visibility, edits: Vec::new(), score, obstacles, settings });
+        reviewed.push(Reviewed {
+            server,
+            findings,
+            visibility,
+            edits: Vec::new(),
+            score,
+            obstacles,
+            syntax_errors: errors,
+            settings,
+        });
     }
     if let Some(first) = reviewed.first_mut() {
         first.findings.extend(ignores.unused(files));

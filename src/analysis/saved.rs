@@ -1,5 +1,6 @@
 //! A saved reply to `tools/list`, as a server that the same rules can review.
 
+use std::ops::Range;
 use std::path::Path;
 
 use jsonc_parser::ast::{ObjectProp, ObjectPropName, Value};
@@ -7,7 +8,7 @@ use jsonc_parser::common::Ranged;
 
 use crate::behaviour::infer_effect;
 use crate::model::{Annotations, Fact, Json, JsonKind, Member, MemberSource, Origin, Sdk, Server, Tool, ToolForm};
-use crate::source::{FileId, SourceFile, Span};
+use crate::source::{SourceFile, Span};
 use crate::workspace::{FileProblem, Workspace};
 
 /// Whether a path that the user named stands for a saved reply.
@@ -15,16 +16,11 @@ pub fn is_saved_reply(workspace: &Workspace, path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) && !workspace.is_folder(path)
 }
 
-/// Takes `{"tools": [..]}`, that inside a JSON-RPC response, or the bare list.
-pub(super) fn server(source: &SourceFile) -> Result<Server, FileProblem> {
+/// Takes `{"tools": [..]}`, that inside a JSON-RPC response, or the bare list. With the server comes
+/// a warning when the reply is not the whole list.
+pub(super) fn server(source: &SourceFile) -> Result<(Server, Option<FileProblem>), FileProblem> {
     let problem = |reason: String| FileProblem::new(&source.path, reason);
-    // The parser ends no line at a lone CR. Swapping it keeps every offset.
-    let text = source.text.replace('\r', "\n");
-    let parsed = jsonc_parser::parse_to_ast(&text, &Default::default(), &Default::default()).map_err(|error| {
-        let (line, column) = source.line_column(error.range().start as u32);
-        problem(format!("it is not valid JSON at line {line}, column {column}: {}", error.kind()))
-    })?;
-    let root = json(parsed.value.ok_or_else(|| problem("it is empty".into()))?, source.id);
+    let root = parse(source, 0..source.text.len()).or_else(|error| in_transcript(source).ok_or(problem(error)))?;
     if let Some(message) = root.get("error").known().and_then(|error| error.get("message").known()?.as_str()) {
         return Err(problem(format!("it holds an error and no tools: {message}")));
     }
@@ -37,7 +33,7 @@ pub(super) fn server(source: &SourceFile) -> Result<Server, FileProblem> {
         let line = || source.line_column(entry.span.start).0;
         tool(entry).ok_or_else(|| problem(format!("the entry at line {} is not a tool: it has no `name`", line())))
     };
-    Ok(Server {
+    let server = Server {
         name: source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         anchor: result.member("tools").map_or(Span { end: list.span.start + 1, ..list.span }, |tools| tools.key_span),
         language: None,
@@ -48,6 +44,31 @@ pub(super) fn server(source: &SourceFile) -> Result<Server, FileProblem> {
         unregistered: Vec::new(),
         defects: Vec::new(),
         runtime: Default::default(),
+    };
+    let has_next_page = result.get("nextCursor").and_then(Json::as_str).known().is_some();
+    Ok((
+        server,
+        has_next_page.then(|| problem("it has a `nextCursor`, so the server has more tools than these".into())),
+    ))
+}
+
+fn parse(source: &SourceFile, range: Range<usize>) -> Result<Json, String> {
+    // The parser ends no line at a lone CR. Swapping it keeps every offset.
+    let text = source.text[range.clone()].replace('\r', "\n");
+    let parsed = jsonc_parser::parse_to_ast(&text, &Default::default(), &Default::default()).map_err(|error| {
+        let (line, column) = source.line_column((range.start + error.range().start) as u32);
+        format!("it is not valid JSON at line {line}, column {column}: {}", error.kind())
+    })?;
+    Ok(json(parsed.value.ok_or("it is empty")?, Span::new(source.id, range)))
+}
+
+/// The reply among the lines that a server wrote on stdio, or sent as server-sent events.
+fn in_transcript(source: &SourceFile) -> Option<Json> {
+    (0..source.lines().count()).find_map(|line| {
+        let range = source.lines().range(line, &source.text);
+        let message = source.text[range.clone()].trim_start_matches("data:").trim_start();
+        let message = message.starts_with('{').then(|| parse(source, range.end - message.len()..range.end).ok())??;
+        message.member("result")?.value.member("tools").is_some().then_some(message)
     })
 }
 
@@ -130,20 +151,23 @@ fn mark_unknown(node: &mut Json, pointer: &str) {
     }
 }
 
-fn json(value: Value<'_>, file: FileId) -> Json {
-    let span = Span::new(file, value.start()..value.end());
+/// `parsed` is the place of the text that `value` comes from.
+fn json(value: Value<'_>, parsed: Span) -> Json {
+    let place = |node: &dyn Ranged| {
+        Span::new(parsed.file, parsed.range().start + node.start()..parsed.range().start + node.end())
+    };
+    let span = place(&value);
     let kind = match value {
         Value::NullKeyword(_) => JsonKind::Null,
         Value::BooleanLit(literal) => JsonKind::Bool(literal.value),
         Value::NumberLit(literal) => literal.value.parse().map_or(JsonKind::Unknown, JsonKind::Number),
         Value::StringLit(literal) => JsonKind::String(literal.value.into()),
         Value::Array(array) => {
-            JsonKind::Array { items: array.elements.into_iter().map(|item| json(item, file)).collect(), open: false }
+            JsonKind::Array { items: array.elements.into_iter().map(|item| json(item, parsed)).collect(), open: false }
         }
         Value::Object(object) => {
             let pair = |ObjectProp { name, value, .. }: ObjectProp<'_>| {
-                let key_span = Span::new(file, name.start()..name.end());
-                member(ObjectPropName::as_str(&name), key_span, json(value, file))
+                member(ObjectPropName::as_str(&name), place(&name), json(value, parsed))
             };
             JsonKind::Object { members: object.properties.into_iter().map(pair).collect(), open: false }
         }

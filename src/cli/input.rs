@@ -62,7 +62,9 @@ impl Input {
         let (text, encoding) = decode(bytes, name.and_then(Language::of)).context("stdin")?;
         let path = match name {
             Some(name) => absolute(name),
-            None if text.trim_start().starts_with(['{', '[']) => self.folder.join("stdin.json"),
+            None if ["{", "[", "event:", "data:"].iter().any(|start| text.trim_start().starts_with(start)) => {
+                self.folder.join("stdin.json")
+            }
             None => bail!("source on stdin needs --stdin-filename, which tells its language and its project"),
         };
         self.workspace.set_overlay(&path, text, None);

@@ -1,6 +1,6 @@
 //! A review of each server, for a pull request or a job summary.
 
-use super::summary::{Recommendation, facts, readiness, recommendations};
+use super::summary::{Recommendation, facts, reach, readiness, recommendations};
 use super::text::{clip, printable, relative, safety_name};
 use super::verdict::verdict;
 use super::{Item, Report};
@@ -21,9 +21,7 @@ pub fn markdown(report: &Report) -> String {
         None => blocks.push(format!("---\n\n{}", report.tally())),
     }
     let problems = report.analysis.problems.iter();
-    blocks.extend(
-        problems.map(|it| format!("Not read: {}: {}", code(&relative(&it.path, report.folder)), escape(&it.reason))),
-    );
+    blocks.extend(problems.map(|it| format!("{}: {}", code(&relative(&it.path, report.folder)), escape(&it.reason))));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }
@@ -60,7 +58,7 @@ fn recommendation(report: &Report, change: &Recommendation, rank: usize) -> Vec<
     let more = (!rest.is_empty()).then(|| format!("And {} more: `--select {}` shows all.", rest.len(), change.rule));
     let mut blocks = vec![
         format!("### {rank}. {}{worth}", change.summary()),
-        format!("`{}`, {}, in {}.", change.rule, change.level.as_str(), escape(&change.reach())),
+        format!("`{}`, {}, in {}.", change.rule, change.level.as_str(), escape(&reach(&change.items))),
         bullets(shown.iter().map(|item| finding(report, *item)).chain(more)),
     ];
     if let Some((item, (remedy, edits))) = change.items.iter().find_map(|item| Some((item, item.fix()?))) {

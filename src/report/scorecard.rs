@@ -1,13 +1,14 @@
 //! A server's scores, for the terminal.
 
 use super::Report;
-use super::summary::{facts, readiness, recommendations};
+use super::summary::{facts, reach, readiness, recommendations};
 use super::text::{BOLD, Cell, DIM, GREEN, RED, count, paint, printable, score_style, table};
 use crate::analysis::ServerView;
 use crate::model::Tool;
 use crate::score::{Part, PartScore, ToolScore, grade};
 
 const WORST_TOOLS: usize = 15;
+const WORST_SERVERS: usize = 3;
 const BEST_CHANGES: usize = 3;
 
 /// The name, the score and the main facts, on one line.
@@ -17,7 +18,17 @@ pub(super) fn heading(server: &ServerView) -> String {
     format!("{}: {}  {}\n", paint(BOLD, name), score.as_deref().unwrap_or("no score"), paint(DIM, facts))
 }
 
-pub(super) fn scorecard(report: &Report, server: &ServerView, is_verbose: bool) -> String {
+/// Among many servers, the worst get a card and the others a line.
+pub(super) fn scorecards(report: &Report, is_verbose: bool) -> Vec<String> {
+    let mut servers: Vec<_> = report.servers.iter().collect();
+    servers.sort_by_key(|server| server.score.total.unwrap_or(u8::MAX));
+    let is_few = is_verbose || servers.len() <= 2 * WORST_SERVERS;
+    let rest = if is_few { Vec::new() } else { servers.split_off(WORST_SERVERS) };
+    let lines = rest.into_iter().map(|server| heading(server) + &remarks(report, server)).collect();
+    servers.into_iter().map(|server| scorecard(report, server, is_verbose)).chain([lines]).collect()
+}
+
+fn scorecard(report: &Report, server: &ServerView, is_verbose: bool) -> String {
     let blocks = [heading(server), tools(server, is_verbose), best_changes(server), remarks(report, server)];
     blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n")
 }
@@ -56,7 +67,7 @@ fn row((tool, score): (&Tool, &ToolScore)) -> Vec<Cell> {
 fn best_changes(server: &ServerView) -> String {
     let best = recommendations(server).into_iter().filter(|change| change.points >= 0.05).take(BEST_CHANGES);
     let rows = best.map(|change| {
-        let what = format!("{} ({})", change.summary().replace('`', ""), change.reach());
+        let what = format!("{} ({})", change.summary().replace('`', ""), reach(&change.items));
         vec![Cell::number(change.gain()).styled(GREEN), Cell::from(change.rule).styled(BOLD), Cell::from(what)]
     });
     let rows: Vec<_> = rows.collect();

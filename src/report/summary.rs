@@ -30,15 +30,15 @@ impl Recommendation<'_> {
     pub fn gain(&self) -> String {
         format!("+{:.*}", usize::from(self.points < 0.95), self.points)
     }
+}
 
-    /// The tools that it concerns, as a phrase.
-    pub fn reach(&self) -> String {
-        let names: indexmap::IndexSet<_> = self.items.iter().flat_map(Item::tool_names).collect();
-        match names.len() {
-            0 => "the server".to_owned(),
-            1..=3 => and_list(names),
-            many => count(many, "tool"),
-        }
+/// The tools that some findings concern, as a phrase.
+pub(super) fn reach(items: &[Item]) -> String {
+    let names: indexmap::IndexSet<_> = items.iter().flat_map(Item::tool_names).collect();
+    match names.len() {
+        0 => "the server".to_owned(),
+        1..=3 => and_list(names),
+        many => count(many, "tool"),
     }
 }
 
@@ -113,6 +113,12 @@ impl Report<'_> {
         if !unknown.is_empty() {
             let parts = unknown.into_iter().map(|(part, tools)| format!("{part} of {}", count(tools, "tool")));
             caveats.push(format!("Unknown, and left out of the score: {}.", and_list(parts)));
+        }
+        let errors: indexmap::IndexSet<_> =
+            server.tool_indices.iter().filter_map(|&it| server.syntax_errors[it]).collect();
+        if !errors.is_empty() {
+            let places = and_list(errors.into_iter().map(|span| self.place(span)));
+            caveats.push(format!("Could not parse {places}, so the tools there are partly unknown and get no fixes."));
         }
         let sdk = &server.server.sdk;
         if sdk.version.is_assumed() {

@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{Annotation, AnnotationKind, Renderer, Snippet};
 
-use super::scorecard::{heading, remarks, scorecard};
+use super::scorecard::{heading, remarks, scorecards};
+use super::summary::reach;
 use super::text::{BOLD, CYAN, DIM, clip, level_style, paint, printable, safety_name};
 use super::{Item, Report};
 use crate::model::Level;
-use crate::rules::text::and_list;
+
 use crate::source::Span;
 
 /// With more findings than this, each rule shows a few and counts the rest.
@@ -39,7 +40,7 @@ pub fn full(report: &Report, is_verbose: bool) -> String {
     } else {
         by_rule(report, &items)
     };
-    blocks.extend(report.servers.iter().map(|server| scorecard(report, server, is_verbose)));
+    blocks.extend(scorecards(report, is_verbose));
     blocks.push(closing(report));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
@@ -60,9 +61,7 @@ fn by_rule(report: &Report, items: &[Item]) -> Vec<String> {
         let show = if level >= Level::Warning { excerpt } else { one_line };
         blocks.extend(shown.iter().map(|item| show(report, *item)));
         if let Some(last) = blocks.last_mut().filter(|_| !rest.is_empty()) {
-            let places = and_list(rest.iter().take(3).map(|item| report.place(item.finding.span)));
-            let lead = if rest.len() > 3 { "such as" } else { "at" };
-            let more = format!("… {} more, {lead} {}; --select {rule} shows all", rest.len(), printable(&places));
+            let more = format!("… {} more, in {}; --select {rule} shows all", rest.len(), printable(&reach(rest)));
             *last += &format!("  {}\n", paint(DIM, more));
         }
     }

@@ -20,6 +20,7 @@ pub use files::panic_message;
 pub use layout::shapes_project;
 pub use project::{Project, Survey};
 pub use resolve::Resolution;
+pub use skip::{is_foreign, is_test_name};
 
 /// Shared between threads; every cache is inside.
 #[derive(Default)]

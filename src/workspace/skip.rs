@@ -28,7 +28,8 @@ pub(super) enum Skip {
     Other,
 }
 
-pub(super) fn is_foreign(name: &str) -> bool {
+/// Whether a folder of this name is hidden, or holds installed packages.
+pub fn is_foreign(name: &str) -> bool {
     name.starts_with('.') || DEPENDENCIES.contains(&name)
 }
 
@@ -91,7 +92,7 @@ fn is_written_typescript(name: &str) -> bool {
     name.ends_with(".ts") && !is_declaration(name)
 }
 
-fn is_test_name(name: &str) -> bool {
+pub fn is_test_name(name: &str) -> bool {
     let Some((stem, _)) = name.rsplit_once('.') else { return false };
     match Language::of(Path::new(name)) {
         Some(Language::TypeScript) => {

@@ -6,7 +6,7 @@ mod tool;
 use std::collections::BTreeSet;
 
 use self::markup::{Markup, join, tag, tag_with};
-use super::summary::{Recommendation, facts, readiness, recommendations};
+use super::summary::{Recommendation, facts, reach, readiness, recommendations};
 use super::text::relative;
 use super::verdict::{part_means, verdict};
 use super::{Report, items};
@@ -27,7 +27,7 @@ pub fn html(report: &Report) -> String {
         tag("style", Markup::literal(include_str!("page.css"))),
     ];
     let problems = report.analysis.problems.iter();
-    let problems = problems.map(|it| format!("Not read: {}: {}", relative(&it.path, report.folder), it.reason));
+    let problems = problems.map(|it| format!("{}: {}", relative(&it.path, report.folder), it.reason));
     let closing = report.absence().unwrap_or_else(|| report.tally());
     let notes = closing.lines().map(str::to_owned).chain(problems).map(|line| tag("p", line));
     let servers = report.servers.iter().map(|it| server(report, it));
@@ -106,7 +106,7 @@ fn parts(server: &ServerView) -> Markup {
 fn best_changes(changes: &[Recommendation]) -> Markup {
     let row = |change: &Recommendation| {
         let rule = tag_with("button.link", &[("type", "button"), ("data-rule", change.rule)], change.rule);
-        let what = tag("div.muted", format!("{} ({})", change.summary().replace('`', ""), change.reach()));
+        let what = tag("div.muted", format!("{} ({})", change.summary().replace('`', ""), reach(&change.items)));
         tag("tr", join![tag("td.number.gain", change.gain()), tag("td.wide", join![rule, what])])
     };
     let rows: Vec<_> = changes.iter().filter(|change| change.points >= 0.05).take(BEST_CHANGES).map(row).collect();

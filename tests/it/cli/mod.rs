@@ -5,6 +5,7 @@ mod diff;
 mod formats;
 mod ignores;
 mod saved;
+mod unparsed;
 
 use crate::support::{Fixture, Run};
 

@@ -51,3 +51,15 @@ fn a_saved_prediction_does_not_differ_from_its_source() {
     fixture.write("saved.json", fixture.run(&["tools", "--output-format=json"]).stdout);
     assert!(fixture.run(&["diff", "saved.json", "."]).stdout.contains("No change to what clients receive"));
 }
+
+#[test]
+fn a_reply_is_found_among_other_messages() {
+    let reply = r#"{"id": 2, "result": {"tools": [{"name": "a"}], "nextCursor": "x"}}"#;
+    for transcript in
+        [format!("{{\"id\": 1, \"result\": {{}}}}\n{reply}\n"), format!("event: message\ndata: {reply}\n")]
+    {
+        let run = check(&transcript);
+        assert_eq!(findings(&run), ["missing-description reply.json:2"]);
+        assert!(run.stderr.contains("the server has more tools than these"));
+    }
+}

@@ -49,7 +49,7 @@ fn gitignore_counts_outside_git_but_not_against_a_named_path() {
 #[test]
 fn each_manifest_makes_a_project_of_its_language() {
     let files = "pyproject.toml x.py a/package.json a/a.ts a/y.py b/Cargo.toml b/src/main.rs c/setup.py c/c.py";
-    check("", files, ".", &[": a/y.py x.py", "a: a/a.ts", "b: b/src/main.rs", "c: c/c.py"]);
+    check("", files, ".", &[": a/y.py x.py", "a: a/a.ts", "b: b/src/main.rs", "c: c/c.py c/setup.py"]);
     check("", files, "a/y.py", &[": a/y.py x.py"]);
 }
 

@@ -1,0 +1,98 @@
+//! A line that does not parse is left out of the lowered form. It may have said anything, so what
+//! seems absent around it is unknown.
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{Fact, Json, JsonKind, Tool};
+use crate::source::{FileId, Span};
+use crate::workspace::Workspace;
+
+pub(super) struct Damage<'a> {
+    workspace: &'a Workspace,
+    errors: FxHashMap<FileId, Vec<Span>>,
+}
+
+impl<'a> Damage<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self { workspace, errors: FxHashMap::default() }
+    }
+
+    /// Makes unknown what a broken line may have supplied, and returns the first such line's place.
+    pub fn allow_for(&mut self, tool: &mut Tool) -> Option<Span> {
+        let handler = tool.behaviour.as_ref().map(|behaviour| behaviour.handler);
+        let in_handler = handler.and_then(|handler| self.errors_in(handler).into_iter().next());
+        let in_definition = self.errors_in(tool.origin.definition);
+        // A signature is part of the definition, and so is the line where a docstring would stand.
+        let is_only_code = |error: &Span| match tool.origin.signature {
+            Some(_) => tool
+                .origin
+                .doc
+                .as_ref()
+                .is_some_and(|(_, doc)| doc.start > tool.origin.anchor.end && doc.end <= error.start),
+            None => handler.is_some_and(|it| it.contains(*error) && it != tool.origin.definition),
+        };
+        if !in_definition.iter().all(is_only_code) {
+            for text in [&mut tool.title, &mut tool.description] {
+                *text = std::mem::take(text).or_else(|| Fact::Unknown);
+            }
+            for object in [&mut tool.output, &mut tool.annotations.published] {
+                match object {
+                    Fact::Known(json, _) => open(json),
+                    _ => *object = Fact::Unknown,
+                }
+            }
+            open(&mut tool.input);
+        }
+        let in_schema = self.open_damaged(&mut tool.input);
+        let error = in_handler.or(in_definition.first().copied());
+        if error.is_some() {
+            tool.behaviour = None;
+            tool.effect.is_proven = false;
+        }
+        error.or(in_schema)
+    }
+
+    /// For schemas that are written away from their tool.
+    fn open_damaged(&mut self, json: &mut Json) -> Option<Span> {
+        let JsonKind::Object { members, .. } = &mut json.kind else { return None };
+        let inner = members.iter_mut().filter_map(|member| self.open_damaged(&mut member.value)).min();
+        let own = members.iter().any(|member| member.key == "properties").then(|| self.errors_in(json.span));
+        let own = own.and_then(|errors| errors.first().copied()).inspect(|_| open(json));
+        own.or(inner)
+    }
+
+    /// The errors inside `span`, or on a deeper line right after it, where a Python block would go on.
+    fn errors_in(&mut self, span: Span) -> Vec<Span> {
+        let workspace = self.workspace;
+        let errors = self.errors.entry(span.file).or_insert_with(|| {
+            let module = workspace.source(span.file).and_then(|source| workspace.module(&source).ok());
+            module.map(|module| module.errors.clone()).unwrap_or_default()
+        });
+        let Some(source) = (!errors.is_empty()).then(|| workspace.source(span.file)).flatten() else {
+            return Vec::new();
+        };
+        let indent = |offset| {
+            let line = &source.text[source.line_range(offset)];
+            line.len() - line.trim_start().len()
+        };
+        let continues = |error: &Span| {
+            let gap = source.text.get(span.end as usize..error.start as usize);
+            gap.is_some_and(|gap| gap.trim().is_empty()) && indent(error.start) > indent(span.start)
+        };
+        errors.iter().filter(|it| (it.start < span.end && span.start < it.end) || continues(it)).copied().collect()
+    }
+}
+
+fn open(json: &mut Json) {
+    match &mut json.kind {
+        JsonKind::Object { members, open: is_open } => {
+            *is_open = true;
+            members.iter_mut().for_each(|member| open(&mut member.value));
+        }
+        JsonKind::Array { items, open: is_open } => {
+            *is_open = true;
+            items.iter_mut().for_each(open);
+        }
+        _ => {}
+    }
+}
