@@ -1,19 +1,19 @@
 ; @mcp.tool, mcp.add_tool(f), @server.list_tools()
-(attribute
+(_
   attribute: (identifier) @name
   (#any-of? @name "tool" "add_tool" "list_tools" "call_tool" "from_function" "from_tool" "mount" "import_server")) @registration
 
 ; @tool, @tool(name="a")
 (decorator
-  [(identifier) @name (call function: (identifier) @name)]
+  [(identifier) @name (_ function: (identifier) @name)]
   (#any-of? @name "tool" "mcp_tool")) @registration
 
 ; Tool(name="a"), types.Tool(name="a")
-(call
-  function: [(identifier) @name (attribute attribute: (identifier) @name)]
+(_
+  function: [(identifier) @name (_ attribute: (identifier) @name)]
   (#any-of? @name "Tool" "FunctionTool" "MCPTool")) @definition
 
-(keyword_argument name: (identifier) @definition (#eq? @definition "inputSchema"))
+(_ name: (identifier) @definition (#eq? @definition "inputSchema"))
 
 ((string_content) @definition (#eq? @definition "inputSchema"))
 

@@ -1,6 +1,6 @@
 ; #[tool], #[rmcp::tool_router]
 (attribute
-  [(identifier) @name (scoped_identifier name: (identifier) @name)]
+  [(identifier) @name (_ name: (identifier) @name)]
   (#any-of? @name "tool" "mcp_tool" "tool_router" "tool_handler")) @registration
 
 ; #[cfg_attr(feature = "mcp", tool_router)]

@@ -1,6 +1,8 @@
+; Where a field tells a node's kind, the node is `_`: each named parent adds milliseconds to start-up.
+
 ; new McpServer({ name: "a" })
-(new_expression
-  constructor: [(identifier) @name (member_expression property: (property_identifier) @name)]
+(_
+  constructor: [(identifier) @name (_ property: (property_identifier) @name)]
   (#any-of? @name "McpServer" "Server" "FastMCP" "MCPServer")) @server
 
-(call_expression function: (identifier) @name (#eq? @name "createMcpHandler")) @server
+(_ function: (identifier) @name (#eq? @name "createMcpHandler")) @server

@@ -1,12 +1,12 @@
 ; server.registerTool("a", ..), registerAppTool(server, "a", ..)
-(call_expression
-  function: [(identifier) @name (member_expression property: (property_identifier) @name)]
+(_
+  function: [(identifier) @name (_ property: (property_identifier) @name)]
   (#any-of? @name
     "registerTool" "registerToolTask" "registerAppTool" "tool" "addTool" "addTools" "setRequestHandler")) @registration
 
 ; The grammar reads `await a.b<T>()` as `(await a.b)<T>()`.
 (await_expression
-  (member_expression property: (property_identifier) @name)
+  (_ property: (property_identifier) @name)
   (#any-of? @name "registerTool" "tool" "addTool")) @registration
 
 ([(property_identifier) (shorthand_property_identifier) (string_fragment)] @definition

@@ -9,7 +9,7 @@ use tree_sitter::{LogType, ParseOptions, ParseState, Parser, Tree};
 use super::ParseError;
 use crate::source::{Language, SourceFile};
 
-/// tree-sitter reports progress once in 100 operations; real code needs about one for each byte.
+/// tree-sitter reports progress once in 100 operations, so this allows ten for each byte.
 const BYTES_PER_REPORT: usize = 10;
 const FREE_REPORTS: usize = 2_000;
 
@@ -22,6 +22,11 @@ pub(super) enum Grammar {
     TypeScript,
     Tsx,
     Rust,
+}
+
+pub(super) enum Outcome {
+    Valid(Tree),
+    StuckAt(usize),
 }
 
 /// What tree-sitter knows about a grammar's nodes, copied out of C once.
@@ -108,9 +113,9 @@ impl Grammar {
         self.run(text, old, None, ParseState::has_error).filter(|tree| !tree.root_node().has_error())
     }
 
-    /// The offset at which the parser first cannot go on. Only its log tells: an `ERROR` node
-    /// shows where recovery chose to resume, which may be far from there.
-    pub fn first_error(self, text: &str, old: &Tree) -> Option<usize> {
+    /// Stops at once where the parser first cannot go on. Only its log tells that place, since an
+    /// `ERROR` node shows where recovery resumed. Logging is slow, so `old` should cover most of the text.
+    pub fn parse_to_first_error(self, text: &str, old: &Tree) -> Option<Outcome> {
         let stuck = Arc::new(OnceLock::new());
         let (found, mut furthest) = (stuck.clone(), (0, 0));
         let log = move |_, message: &str| {
@@ -120,9 +125,11 @@ impl Grammar {
                 furthest = furthest.max(logged_position(message).unwrap_or_default());
             }
         };
-        self.run(text, Some(old), Some(Box::new(log)), |_| stuck.get().is_some());
-        let &(row, column) = stuck.get()?;
-        Some(text.split_inclusive('\n').take(row).map(str::len).sum::<usize>() + column)
+        let tree = self.run(text, Some(old), Some(Box::new(log)), |_| stuck.get().is_some());
+        let Some(&(row, column)) = stuck.get() else {
+            return tree.filter(|tree| !tree.root_node().has_error()).map(Outcome::Valid);
+        };
+        Some(Outcome::StuckAt(text.split_inclusive('\n').take(row).map(str::len).sum::<usize>() + column))
     }
 
     fn run(

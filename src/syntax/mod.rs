@@ -19,7 +19,7 @@ use crate::source::{SourceFile, Span};
 use edit::Edit;
 use flat::FlatTree;
 use grammar::Grammar;
-use repair::Repaired;
+use repair::{Guide, Repaired};
 
 /// How deeply a file's syntax may nest. Each term of `a + b + c` and each `elif` is a level.
 pub const MAX_DEPTH: usize = 2_000;
@@ -54,20 +54,22 @@ pub fn parse(source: &SourceFile) -> Result<Parsed, ParseError> {
 /// Parses `source`, reusing the work done for an earlier version of the same file. The result is
 /// the one that [`parse`] gives.
 pub fn reparse(source: &SourceFile, old_source: &SourceFile, old: &Parsed) -> Result<Parsed, ParseError> {
-    parse_after(source, Some((old, old.altered_text.as_deref().unwrap_or(&old_source.text))))
+    parse_after(source, Some((old_source, old)))
 }
 
-fn parse_after(source: &SourceFile, old: Option<(&Parsed, &str)>) -> Result<Parsed, ParseError> {
+fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Result<Parsed, ParseError> {
     let grammar = Grammar::of(source)?;
-    let old = old.filter(|(old, _)| old.flat.grammar == grammar);
-    let known = old.map(|(old, text)| (text, &old.tree));
-    let Repaired { text, tree, patched } = repair::parse(grammar, parser_text(source), known)?;
-    let flat = FlatTree::new(grammar, &tree, old.map(|(old, before)| (&old.flat, Edit::between(before, &text))))?;
+    let old = old.filter(|(_, old)| old.flat.grammar == grammar).map(|(before, old)| {
+        (old, old.altered_text.as_deref().unwrap_or(&before.text), Edit::between(&before.text, &source.text))
+    });
+    let guide = old.map(|(old, text, edit)| Guide::new(grammar, text, &old.tree, edit));
+    let Repaired { text, tree, patched } = repair::parse(grammar, parser_text(source), guide)?;
+    let flat = FlatTree::new(grammar, &tree, old.map(|(old, _, edit)| (&old.flat, edit)))?;
 
     // A repair may have added brackets at the end.
     let length = source.text.len();
     let span = |range: Range<usize>| Span::new(source.id, range.start.min(length)..range.end.min(length));
-    let (body, fragments) = lower::file(&flat, &text, span(0..length), old.map(|(old, _)| &old.fragments));
+    let (body, fragments) = lower::file(&flat, &text, span(0..length), old.map(|(old, ..)| &old.fragments));
     let sites = sites::find(&flat, &tree, &text).into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) });
     let mut errors: Vec<Span> = patched.into_iter().chain(flat.errors()).map(span).collect();
     if errors.is_empty() && tree.root_node().has_error() {

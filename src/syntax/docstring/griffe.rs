@@ -43,14 +43,20 @@ pub(super) fn google(lines: &[&str]) -> Vec<Section> {
     while at < lines.len() {
         in_code ^= is_fence(lines[at]);
         let is_set_off = (at == 0 || is_blank(lines[at - 1]))
-            && lines.get(at + 1).is_some_and(|next| next.starts_with(' ') && !is_blank(next));
+            && lines[at + 1..].iter().take(2).take_while(|next| !is_blank(next)).any(|next| next.starts_with(' '));
         let heading = if is_set_off && !in_code { google_heading(lines[at]) } else { None };
         at += 1;
         let Some((heading, title)) = heading else { continue };
         let margin = indent(lines[at]);
-        let length = lines[at..].iter().take_while(|line| is_blank(line) || indent(line) >= margin).count();
+        let length =
+            lines[at..].iter().take_while(|line| margin > 0 && (is_blank(line) || indent(line) >= margin)).count();
+        let section = google_section(heading, title, &lines[at..at + length], margin);
+        // With nothing under it, an admonition's heading stays text and a section's is lost.
+        if length == 0 && matches!(section, Some(Section::Admonition { .. })) {
+            continue;
+        }
         sections.extend(prose(&lines[start..at - 1]));
-        sections.extend(google_section(heading, title, &lines[at..at + length], margin));
+        sections.extend(section.filter(|_| length > 0));
         at += length;
         start = at;
     }

@@ -19,13 +19,21 @@ use crate::source::{Language, Span};
 /// How many nodes even the smallest file may lower twice, as a `case` that falls through does.
 const FREE_REPEATS: usize = 10_000;
 
-fn context<'a>(tree: &FlatTree, old_fragments: Option<&'a Fragments>) -> Context<'a> {
-    Context { repeats_left: Cell::new(FREE_REPEATS + tree.nodes.len()), fragments: RefCell::default(), old_fragments }
+/// Nested macros are parsed once for each level; a file may need this many times its size in all.
+const FRAGMENT_PASSES: usize = 16;
+
+fn context<'a>(tree: &FlatTree, text: &str, old_fragments: Option<&'a Fragments>) -> Context<'a> {
+    Context {
+        repeats_left: Cell::new(FREE_REPEATS + tree.nodes.len()),
+        fragment_bytes_left: Cell::new(FRAGMENT_PASSES * text.len()),
+        fragments: RefCell::default(),
+        old_fragments,
+    }
 }
 
 /// The statements of a file, and the macro arguments that were parsed on the way.
 pub(super) fn file(tree: &FlatTree, text: &str, whole: Span, old: Option<&Fragments>) -> (Vec<Stmt>, Fragments) {
-    let context = context(tree, old);
+    let context = context(tree, text, old);
     let view = View::new(&context, tree, text, whole);
     let body = match tree.grammar.language() {
         Language::Python => python::statements(view.root()),
@@ -37,7 +45,7 @@ pub(super) fn file(tree: &FlatTree, text: &str, whole: Span, old: Option<&Fragme
 
 /// The one expression that a Python text holds, with `span` for every part.
 pub(super) fn python_expression(tree: &FlatTree, text: &str, span: Span) -> Option<Expr> {
-    let context = context(tree, None);
+    let context = context(tree, text, None);
     let view = View::new(&context, tree, text, span).pinned();
     let root = view.root();
     (root.parts().count() == 1).then(|| python::expr(root.part(0).part(0)))

@@ -13,6 +13,8 @@ use crate::syntax::ir::{Expr, ExprKind, Ident, Name, Pattern, PatternKind, Stmt,
 pub(super) struct Context<'a> {
     /// How many more nodes may be lowered a second time.
     pub repeats_left: Cell<usize>,
+    /// How many more bytes of macro arguments may be parsed.
+    pub fragment_bytes_left: Cell<usize>,
     pub fragments: RefCell<Fragments>,
     pub old_fragments: Option<&'a Fragments>,
 }

@@ -14,10 +14,12 @@ use tree_sitter::{InputEdit, Tree};
 
 use super::ParseError;
 use super::edit::Edit;
-use super::grammar::Grammar;
+use super::grammar::{Grammar, Outcome};
 
 /// How many separate errors are mended in one file, before it is left to tree-sitter's recovery.
 const MAX_REPAIRS: usize = 8;
+/// Past this many new bytes, and a tenth of the file, a fresh parse is quicker than a guided one.
+const SMALL_EDIT: usize = 1_000;
 
 /// A text and its tree.
 pub(super) struct Repaired<'a> {
@@ -26,42 +28,44 @@ pub(super) struct Repaired<'a> {
     pub patched: Vec<Range<usize>>,
 }
 
-/// Parses `text`. `known` is any text with its tree, which only saves time.
+/// Parses `text`. A guide only saves time.
 pub(super) fn parse<'a>(
     grammar: Grammar,
     text: Cow<'a, str>,
-    known: Option<(&str, &Tree)>,
+    guide: Option<Guide>,
 ) -> Result<Repaired<'a>, ParseError> {
     let as_written = |text, tree| Ok(Repaired { text, tree, patched: Vec::new() });
-    if let Some((known_text, tree)) = known {
-        let guide = Guide::new(grammar, known_text, tree);
-        if let Some(tree) = guide.parse(&text) {
-            return as_written(text, tree);
-        }
-        if let Some(repaired) = guide.repair(&text) {
-            return Ok(repaired);
+    let guide = guide.filter(|guide| guide.edit.inserted() <= SMALL_EDIT.max(text.len() / 10));
+    let fresh = if guide.is_none() { Some(grammar.parse(&text, None)?) } else { None };
+    let broken = fresh.as_ref().filter(|tree| tree.root_node().has_error());
+    let guide = guide.or_else(|| Some(Guide::new(grammar, &text, broken?, Edit::default())));
+    if let Some(guide) = guide {
+        match guide.parse(&text) {
+            Some(Outcome::Valid(tree)) => return as_written(text, tree),
+            Some(Outcome::StuckAt(error)) => {
+                if let Some(repaired) = guide.repair(&text, error) {
+                    return Ok(repaired);
+                }
+            }
+            None => {}
         }
     }
-    let tree = grammar.parse(&text, None)?;
-    if known.is_none()
-        && tree.root_node().has_error()
-        && let Some(repaired) = Guide::new(grammar, &text, &tree).repair(&text)
-    {
-        return Ok(repaired);
-    }
+    let tree = fresh.map_or_else(|| grammar.parse(&text, None), Ok)?;
     as_written(text, tree)
 }
 
 /// A parsed text that makes similar texts cheap to parse.
-struct Guide<'a> {
+pub(super) struct Guide<'a> {
     grammar: Grammar,
     text: &'a str,
     tree: Tree,
+    /// From that text to the one to parse, patches aside.
+    edit: Edit,
 }
 
 impl<'a> Guide<'a> {
     /// Marks what recovery made as edited, or tree-sitter would reuse it, errors and all.
-    fn new(grammar: Grammar, text: &'a str, original: &Tree) -> Self {
+    pub fn new(grammar: Grammar, text: &'a str, original: &Tree, edit: Edit) -> Self {
         let mut tree = original.clone();
         let mut pending = Vec::from_iter(Some(original.root_node()).filter(|root| root.has_error()));
         while let Some(node) = pending.pop() {
@@ -81,41 +85,32 @@ impl<'a> Guide<'a> {
                 });
             }
         }
-        Self { grammar, text, tree }
+        Self { grammar, text, tree, edit }
     }
 
-    fn tree_for(&self, text: &str) -> Tree {
-        Edit::between(self.text, text).apply(&self.tree, self.text, text)
+    fn parse(&self, text: &str) -> Option<Outcome> {
+        self.grammar.parse_to_first_error(text, &self.edit.apply(&self.tree, self.text, text))
     }
 
-    fn parse(&self, text: &str) -> Option<Tree> {
-        self.grammar.parse_valid(text, Some(&self.tree_for(text)))
-    }
-
-    fn first_error(&self, text: &str) -> Option<usize> {
-        self.grammar.first_error(text, &self.tree_for(text))
-    }
-
-    fn repair(&self, text: &str) -> Option<Repaired<'static>> {
-        let mut error = self.first_error(text)?;
+    fn repair(&self, text: &str, mut error: usize) -> Option<Repaired<'static>> {
         let (mut text, mut patched) = (text.to_owned(), Vec::new());
         for _ in 0..MAX_REPAIRS {
-            let patches = patch::candidates(&text, error, self.grammar.language());
-            for patch in &patches {
+            let mut advances = Vec::new();
+            for patch in patch::candidates(&text, error, self.grammar.language()) {
                 let mended = patch.apply(&text);
-                if let Some(tree) = self.parse(&mended) {
-                    patched.push(patch.blamed.clone());
-                    return Some(Repaired { text: mended.into(), tree, patched });
+                match self.parse(&mended) {
+                    Some(Outcome::Valid(tree)) => {
+                        patched.push(patch.blamed);
+                        return Some(Repaired { text: mended.into(), tree, patched });
+                    }
+                    Some(Outcome::StuckAt(next)) if next > error => advances.push((next, patch)),
+                    _ => {}
                 }
             }
             // There is more than one error: take the first patch that gets clear of this one's lines.
             let clear = error + text.get(error..)?.split_inclusive('\n').take(2).map(str::len).sum::<usize>();
-            let mut reaches = patches.iter().filter_map(|patch| Some((self.first_error(&patch.apply(&text))?, patch)));
-            let (reach, patch) = reaches
-                .clone()
-                .find(|(reach, _)| *reach >= clear)
-                .or_else(|| reaches.find(|(reach, _)| *reach > error))?;
-            (error, text) = (reach, patch.apply(&text));
+            let (next, patch) = advances.iter().find(|(next, _)| *next >= clear).or(advances.first())?;
+            (error, text) = (*next, patch.apply(&text));
             patched.push(patch.blamed.clone());
         }
         None

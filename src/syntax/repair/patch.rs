@@ -61,7 +61,8 @@ pub(super) fn candidates(text: &str, error: usize, language: Language) -> Vec<Pa
     patches.extend(heads.iter().filter(|_| language != Language::Python).cloned().map(Patch::blank));
     patches.extend(heads.into_iter().chain(around).filter_map(|line| replace_header(text, line, language)));
 
-    let mut blocks: Vec<_> = lines().filter(|line| !starts_with_closer(text, line)).map(|line| with_block(text, line)).collect();
+    let mut blocks: Vec<_> =
+        lines().filter(|line| !starts_with_closer(text, line)).map(|line| with_block(text, line)).collect();
     let strays = suspects.strays.iter().rev().take(MAX_SUSPECTS).map(|&at| line(text, at));
     blocks.extend(strays.chain(closing_line(text, line(text, next))).map(|closing| orphaned_block(text, closing)));
     blocks.extend(lines().map(|line| with_block(text, opening_line(text, line))));
@@ -212,7 +213,8 @@ fn opening_line(text: &str, closing: Range<usize>) -> Range<usize> {
 fn orphaned_block(text: &str, closing: Range<usize>) -> Range<usize> {
     let margin = indent(text, &closing);
     let belongs = |line: &Range<usize>| indent(text, line).is_none_or(|own| Some(own) > margin);
-    lines_above(text, closing.start).take_while(belongs).last().map_or(closing.start, |line| line.start)..with_block(text, closing.clone()).end
+    lines_above(text, closing.start).take_while(belongs).last().map_or(closing.start, |line| line.start)
+        ..with_block(text, closing.clone()).end
 }
 
 /// The line that closes the block which `inner` is in.

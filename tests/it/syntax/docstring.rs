@@ -42,6 +42,8 @@ fn griffe_needs_a_tidy_layout() {
 fn fastmcp_4_1_ends_the_description_at_any_section() {
     let text = "Find.\n\nRules:\n  Be brief.\n\nReturns:\n  Hits.";
     check(Docstring::parse_strictly(text), text, &[]);
+    let flat = "Find.\n\nArgs:\n* a: One\n  more.\n\nNote:\n  Slow.";
+    check(Docstring::parse_strictly_to_first_section(flat), "Find.\n\n* a: One\n  more.", &[]);
     check(Docstring::parse_strictly_to_first_section(text), "Find.\n\nRules:\n    Be brief.", &[]);
 }
 

@@ -38,6 +38,7 @@ fn code_that_is_lowered_twice_does_not_multiply() {
     check("py", nest("a < (", "b", ") < c", 80), Ok(()));
     check("ts", nest("switch (a) { case 1: b(); case 2: ", "c();", "}", 80), Ok(()));
     check("rs", nest("format!(\"{0}{0}\", ", "a", ")", 80) + ";", Ok(()));
+    check("rs", format!("m!{};", nest("(a; ", &"b ".repeat(20_000), ")", 1_000)), Ok(()));
     check("rs", nest("m!(a + ", "b", " c)", 80) + ";", Ok(()));
 }
 

@@ -8,7 +8,7 @@ use crate::syntax::flat::FlatTree;
 use crate::syntax::grammar::Grammar;
 use crate::syntax::lower::node::Node;
 
-/// Each level parses the text within it once more, so a limit keeps the work linear.
+/// Each level may nest as deeply as a file, so this bounds the stack.
 const MAX_MACRO_NESTING: usize = 16;
 
 /// The runs that a file needed, by their text, so that its next version parses only new ones.
@@ -26,8 +26,10 @@ pub(super) fn parse<T>(run: &[Node], Frame(before, after): Frame, read: impl FnO
     if outer.level >= MAX_MACRO_NESTING {
         return None;
     }
-    let text = [before, outer.slice(first.range().start..last.range().end), after].concat();
+    let written = outer.slice(first.range().start..last.range().end);
     let context = outer.context;
+    context.fragment_bytes_left.set(context.fragment_bytes_left.get().checked_sub(written.len())?);
+    let text = [before, written, after].concat();
     let known = |fragments: &Fragments| {
         fragments.0.get_key_value(text.as_str()).map(|(text, tree)| (text.clone(), tree.clone()))
     };

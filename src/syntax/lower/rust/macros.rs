@@ -81,7 +81,7 @@ fn arguments(name: &str, runs: &[&[Node]], tree: Node) -> Vec<Arg> {
     plain(runs)
 }
 
-fn json(run: &[Node]) -> Expr {
+pub(super) fn json(run: &[Node]) -> Expr {
     let entry = |run: &[Node]| match run.iter().position(|token| token.kind() == ":") {
         Some(colon) if colon > 0 && colon + 1 < run.len() => {
             Entry::Pair(expression(&run[..colon]), json(&run[colon + 1..]))

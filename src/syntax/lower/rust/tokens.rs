@@ -100,6 +100,8 @@ fn simple(run: &[Node]) -> Option<Expr> {
         [list] if is_group(*list, '[') && !list.has(";") => {
             ExprKind::List(ListKind::List, split(&inside(*list)).into_iter().map(expression).collect())
         }
+        // No Rust block starts with `"a":`, so a macro that takes this passes it on to `json!`.
+        [object] if is_group(*object, '{') && starts_with_key(*object) => return Some(macros::json(run)),
         [path @ .., bang, tree] if bang.kind() == "!" && tree.kind() == "token_tree" => {
             let name = segments(path)?.pop()?;
             return Some(macros::expand(&name.name, run[0].span().through(bang.span()), *tree));
@@ -116,6 +118,10 @@ fn simple(run: &[Node]) -> Option<Expr> {
         _ => types::from_segments(segments(run)?),
     };
     Some(Expr { kind, span })
+}
+
+fn starts_with_key(group: Node) -> bool {
+    matches!(inside(group)[..], [key, colon, ..] if key.kind() == "string_literal" && colon.kind() == ":")
 }
 
 /// `None` unless the run is `a::b::c`.
