@@ -5,12 +5,14 @@ use std::cmp::Reverse;
 use super::markup::{Markup, join, tag, tag_with};
 use super::{bar, tone};
 use crate::analysis::ServerView;
-use crate::model::{Fact, Level, Tool};
+use crate::model::{Fact, Hint, Json, Level, MemberSource, Parameter, Tool};
 use crate::report::json::pretty;
 use crate::report::text::{clip, count, safety_name};
 use crate::report::{Item, Report, items};
 use crate::score::{Part, ToolScore, grade};
 
+const MAX_PARAMETERS: usize = 30;
+const MAX_VALUE_WIDTH: usize = 120;
 const MAX_SOURCE_LINES: usize = 80;
 const MAX_CODE_WIDTH: usize = 400;
 
@@ -64,24 +66,39 @@ fn summary(tool: &Tool, score: &ToolScore, items: &[Item]) -> Markup {
 }
 
 fn definition(report: &Report, tool: &Tool, score: &ToolScore) -> Markup {
-    let (mut wire, unknown) = tool.to_wire();
-    wire.retain(|key, _| key != "name" && key != "description");
+    let (wire, unknown) = tool.to_wire();
     let description = match &tool.description {
         Fact::Known(text, _) if !text.trim().is_empty() => tag("p.description", text.trim()),
         Fact::Unknown => tag("p.muted", "The description could not be worked out."),
         _ => tag("p.muted", "No description."),
     };
+    let hints =
+        Hint::ALL.into_iter().filter_map(|it| Some(format!("{}: {}", it.key(), tool.annotations.hint(it).known()?)));
     let unknown = (!unknown.is_empty()).then(|| tag("p.muted", format!("Unknown: {}", unknown.join(", "))));
-    let about = format!("{} · about {}", report.place(tool.origin.anchor), count(score.tokens, "token"));
-    let source = tag("details", join![tag("summary", "Source"), tag("pre", source_lines(report, tool))]);
+    let folded = |title: String, code: String| tag("details", join![tag("summary.muted", title), tag("pre", code)]);
     join![
         tag("h3", "What the model sees"),
         description,
-        tag("pre", pretty(&wire)),
+        tag("table.parameters", Markup::from_iter(tool.parameters().iter().take(MAX_PARAMETERS).map(parameter))),
+        tag("p", Markup::from_iter(hints.map(|hint| tag("span.pill", hint)))),
         Markup::from_iter(unknown),
-        tag("p.muted", about),
-        source
+        folded(format!("The whole definition, about {}", count(score.tokens, "token")), pretty(&wire)),
+        folded(format!("Source, {}", report.place(tool.origin.anchor)), source_lines(report, tool)),
     ]
+}
+
+fn parameter(parameter: &Parameter) -> Markup {
+    let schema = &parameter.schema;
+    let keywords = ["minimum", "maximum", "enum", "format", "default"].into_iter().filter_map(|keyword| {
+        let stated = schema.member(keyword).filter(|it| keyword == "enum" || it.source != MemberSource::Library)?;
+        let value = stated.value.to_wire("", &mut Vec::new()).filter(|value| !value.is_null())?;
+        Some(format!("{keyword} {}", clip(&value.to_string().replace("\",\"", "\", \""), MAX_VALUE_WIDTH)))
+    });
+    let required = (parameter.required == Some(true)).then(|| "required".to_owned());
+    let facts: Vec<_> = schema.types().into_iter().map(str::to_owned).chain(required).chain(keywords).collect();
+    let description = schema.get("description").and_then(Json::as_str).known().copied().unwrap_or_default();
+    let about = join![tag("div.muted", facts.join(" · ")), clip(description, MAX_CODE_WIDTH)];
+    tag("tr", join![tag("th", tag("code", &parameter.path)), tag("td", about)])
 }
 
 fn source_lines(report: &Report, tool: &Tool) -> String {
