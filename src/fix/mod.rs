@@ -1,8 +1,21 @@
 //! Turns a finding's intent into edits in the syntax of its SDK.
+//!
+//! Every function here that returns `Option` declines with `None`, and then nothing is changed.
 
-use crate::model::{Finding, Intent, Server};
+mod annotate;
+pub mod apply;
+mod constrain;
+mod definition;
+mod fixer;
+mod source;
+mod support;
+
+use typed_arena::Arena;
+
+use crate::model::{Finding, Intent, Remedy, Safety, Server};
 use crate::source::Span;
 use crate::workspace::Workspace;
+use fixer::Fixer;
 
 /// Replaces the text under `span`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +26,35 @@ pub struct Edit {
 
 /// The sorted, disjoint edits that carry out `intent`; `None` when this source or SDK version
 /// cannot take it.
-pub fn edits(_workspace: &Workspace, _server: &Server, _finding: &Finding, _intent: &Intent) -> Option<Vec<Edit>> {
-    None
+pub fn edits(workspace: &Workspace, server: &Server, finding: &Finding, intent: &Intent) -> Option<Vec<Edit>> {
+    let documents = Arena::new();
+    let fixer = Fixer::new(workspace, server, finding, &documents);
+    match intent {
+        Intent::Annotate { hints, title } => annotate::set(&fixer, hints, title.as_deref()),
+        Intent::CorrectAnnotation { key, hint, value } => annotate::correct(&fixer, *key, *hint, *value),
+        Intent::Constrain(constraints) => constrain::add(&fixer, constraints),
+        Intent::DescribeParameter(text) => constrain::describe(&fixer, text),
+        Intent::AddItems { array, element } => constrain::add_items(&fixer, *array, *element),
+        Intent::DescribeTool(text) => definition::describe(&fixer, text),
+        Intent::Rename(name) => definition::rename(&fixer, name),
+        Intent::CorrectRequired { entry, replacement } => {
+            constrain::correct_required(&fixer, *entry, replacement.as_deref())
+        }
+        Intent::Rewrite(parts) => parts.iter().try_for_each(|(span, text)| {
+            fixer.open(span.file).map(|document| document.replace(span.range(), text.as_str()))
+        }),
+        _ => None,
+    }?;
+    fixer.finish()
+}
+
+/// The first of a finding's remedies that is at most as bold as `safety` and can be carried out.
+pub fn preferred<'a>(
+    workspace: &Workspace,
+    server: &Server,
+    finding: &'a Finding,
+    safety: Safety,
+) -> Option<(&'a Remedy, Vec<Edit>)> {
+    let mut allowed = finding.remedies.iter().filter(|remedy| remedy.safety <= safety);
+    allowed.find_map(|remedy| Some((remedy, edits(workspace, server, finding, &remedy.intent)?)))
 }

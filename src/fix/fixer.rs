@@ -1,0 +1,131 @@
+//! What one fix works on: its finding, and the files that it has opened.
+
+use std::cell::RefCell;
+
+use typed_arena::Arena;
+
+use super::Edit;
+use super::source::{Document, List, Node};
+use crate::model::{Finding, Server, Slot, SlotKind, Tool};
+use crate::source::{FileId, Language, Span};
+use crate::workspace::Workspace;
+
+pub struct Fixer<'a> {
+    pub workspace: &'a Workspace,
+    pub server: &'a Server,
+    pub finding: &'a Finding,
+    arena: &'a Arena<Document<'a>>,
+    documents: RefCell<Vec<&'a Document<'a>>>,
+}
+
+impl<'a> Fixer<'a> {
+    pub fn new(
+        workspace: &'a Workspace,
+        server: &'a Server,
+        finding: &'a Finding,
+        arena: &'a Arena<Document<'a>>,
+    ) -> Self {
+        Self { workspace, server, finding, arena, documents: RefCell::default() }
+    }
+
+    pub fn open(&self, file: FileId) -> Option<&'a Document<'a>> {
+        let mut documents = self.documents.borrow_mut();
+        documents.iter().find(|document| document.source.id == file).copied().or_else(|| {
+            let document = &*self.arena.alloc(Document::open(self.workspace, file)?);
+            documents.push(document);
+            Some(document)
+        })
+    }
+
+    pub fn node(&self, span: Span) -> Option<Node<'a>> {
+        self.open(span.file)?.node(span.range())
+    }
+
+    /// The finding's first tool.
+    pub fn tool(&self) -> Option<&'a Tool> {
+        self.server.tools.get(*self.finding.tools.first()?)
+    }
+
+    /// The tools that the finding is not about, which its fix must leave as they are.
+    pub fn other_tools(&self) -> impl Iterator<Item = &'a Tool> {
+        let tools = self.server.tools.iter().enumerate();
+        tools.filter(|(index, _)| !self.finding.tools.contains(index)).map(|(_, tool)| tool)
+    }
+
+    /// Writes an option, whose `value` is code, into its slot.
+    pub fn fill(&self, slot: &Slot, value: &str) -> Option<()> {
+        let (container, key) = (self.node(slot.container)?, slot.key.as_str());
+        match slot.kind {
+            SlotKind::Argument(index) => {
+                let list = container.list().filter(|list| !list.has_spread() && index <= list.items.len())?;
+                list.insert(Some(index), &[value.to_owned()]);
+            }
+            SlotKind::Builder => container.chain(&format!("with_{key}({value})")),
+            SlotKind::Replace => container.replace(format!("Some({value})")),
+            _ => match self.options(slot) {
+                Some(list) => add_option(&list, key, value)?,
+                None => self.open_options(slot, &[format!("{key}{}{value}", equals(container))])?,
+            },
+        }
+        Some(())
+    }
+
+    /// The list that a slot of named options is in; `None` when it has no parentheses yet.
+    pub fn options(&self, slot: &Slot) -> Option<List<'a>> {
+        self.holder(slot)?.list()
+    }
+
+    /// Gives a bare decorator or attribute its first options.
+    pub fn open_options(&self, slot: &Slot, options: &[String]) -> Option<()> {
+        let holder = self.holder(slot).filter(|it| it.is(&["attribute", "identifier"]))?;
+        holder.append(format!("({})", options.join(", ")));
+        Some(())
+    }
+
+    fn holder(&self, slot: &Slot) -> Option<Node<'a>> {
+        let container = self.node(slot.container)?;
+        match slot.kind {
+            SlotKind::Attribute | SlotKind::FlatAttribute => {
+                container.enclosing(&["attribute_item"])?.first_part().filter(|it| !it.text().starts_with("cfg_attr"))
+            }
+            _ if container.kind() == "decorator" => container.first_part(),
+            _ => Some(inside_macro(container.bare())),
+        }
+    }
+
+    pub fn finish(self) -> Option<Vec<Edit>> {
+        let mut documents = self.documents.into_inner();
+        documents.sort_by_key(|document| &document.source.path);
+        let edits = documents.into_iter().map(Document::finish).collect::<Option<Vec<_>>>()?.concat();
+        (!edits.is_empty()).then_some(edits)
+    }
+}
+
+/// The object in `json!({ .. })`; any other node as it is.
+pub fn inside_macro(node: Node) -> Node {
+    let is_parenthesized = node.kind() == "token_tree" && node.text().starts_with('(');
+    let inner = node.list().filter(|_| node.kind() == "macro_invocation" || is_parenthesized);
+    inner.and_then(|list| list.items.first()?.node().filter(|it| it.is_object())).unwrap_or(node)
+}
+
+fn equals(node: Node) -> &'static str {
+    if node.document.language == Language::Python { "=" } else { " = " }
+}
+
+/// Adds the option where authors put it: the description after the name, the rest before the handler.
+fn add_option(list: &List, key: &str, value: &str) -> Option<()> {
+    if list.get(key).is_some() || list.has_spread() {
+        return list.set(&[(key, value.to_owned())]);
+    }
+    let position = |keys: &[&str]| list.items.iter().rposition(|item| keys.contains(&item.name()));
+    let is_handler = |item: &super::source::Item| {
+        item.value[0].is_function() || ["handler", "execute", "run", "callback"].contains(&item.name())
+    };
+    let index = match key {
+        "title" | "description" if list.node.is_object() => Some(position(&["name", "title"]).map_or(0, |at| at + 1)),
+        _ if list.node.is_object() => list.items.iter().position(is_handler),
+        _ => None,
+    };
+    list.insert(index, &[list.entry(key, value)]);
+    Some(())
+}

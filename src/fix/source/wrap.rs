@@ -1,0 +1,204 @@
+//! Breaks the lines that a fix made too long, as the usual formatters would. Fixes write their code
+//! on one line and leave the layout to this.
+
+use std::ops::Range;
+
+use super::Document;
+use super::document::Change;
+use crate::source::Language;
+
+/// A line that was too long before is broken only when it grows by more than this.
+const SLIGHT_GROWTH: usize = 40;
+const MAX_NESTING: usize = 8;
+
+/// Brackets that open and close on one line, with no others around them that do.
+struct Group {
+    open: usize,
+    close: usize,
+    commas: Vec<usize>,
+}
+
+struct Layout<'a> {
+    language: Language,
+    width: usize,
+    unit: &'a str,
+    trailing_comma: bool,
+}
+
+pub(super) fn long_lines<'a>(document: &'a Document<'a>, changes: Vec<Change>) -> Vec<Change> {
+    let shares_a_line = |a: &Change, b: &Change| b.0.start <= document.line(a.0.end).end;
+    changes.chunk_by(shares_a_line).flat_map(|run| wrapped(document, run).map_or(run.to_vec(), |it| vec![it])).collect()
+}
+
+/// The changes to some lines as one change, if any of those lines has to be broken.
+fn wrapped<'a>(document: &'a Document<'a>, run: &[Change]) -> Option<Change> {
+    let whole = document.line(run[0].0.start).start..document.line(run[run.len() - 1].0.end).end;
+    let old = document.text(whole.clone());
+    let (mut new, mut at) = (String::new(), whole.start);
+    for (range, text) in run {
+        new.extend([document.text(at..range.start), text]);
+        at = range.end;
+    }
+    let changed = run[0].0.start - whole.start..new.len();
+    new += document.text(at..whole.end);
+    let longest = |text: &str| text.split(['\n', '\r']).map(columns).max().unwrap_or_default();
+    if longest(&new) <= document.least_width() {
+        return None;
+    }
+    let width = document.width();
+    let is_in_text = |offset| document.node(offset..offset + 1).is_some_and(|it| is_in_long_text(it, offset));
+    if (longest(old) > width && longest(&new) <= longest(old) + SLIGHT_GROWTH)
+        || is_in_text(whole.start)
+        || ["\"\"\"", "'''", "/*"].iter().any(|mark| new.contains(mark))
+        || (new.contains('\n') && (new.contains('`') || document.language == Language::Rust && old.contains('\n')))
+    {
+        return None;
+    }
+    let (language, unit) = (document.language, document.indent_unit());
+    let layout = Layout { language, width, unit, trailing_comma: document.has_trailing_commas() };
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for line in new.split('\n') {
+        let is_changed = start <= changed.end && changed.start <= start + line.len();
+        let focus = changed.start.saturating_sub(start)..changed.end.saturating_sub(start);
+        let is_touched = is_changed && !old.split('\n').any(|before| before == line);
+        lines.push(if is_touched { layout.fit(line, focus, 0) } else { line.to_owned() });
+        start += line.len() + 1;
+    }
+    let broken = lines.join("\n");
+    (broken != new).then(|| {
+        let (range, text) = crate::fix::apply::difference(old, &broken);
+        (whole.start + range.start..whole.start + range.end, text.to_owned())
+    })
+}
+
+/// Whether a string or comment that began on an earlier line holds `offset`.
+fn is_in_long_text(node: super::Node, offset: usize) -> bool {
+    node.ancestors()
+        .any(|it| (it.is_string() || it.is_comment() || it.kind().starts_with("jsx")) && it.start() < offset)
+}
+
+fn columns(line: &str) -> usize {
+    line.chars().map(|character| if character == '\t' { 4 } else { 1 }).sum()
+}
+
+impl Layout<'_> {
+    /// `line`, broken at the largest brackets that touch `focus` when it is too long.
+    fn fit(&self, line: &str, focus: Range<usize>, depth: usize) -> String {
+        if columns(line) <= self.width || depth > MAX_NESTING {
+            return line.to_owned();
+        }
+        let groups = self.groups(line).unwrap_or_default();
+        let indent = &line[..line.len() - line.trim_start().len()];
+        let inner = format!("{indent}{}", self.unit);
+        if let Some(dots) = self.chain(line, &groups) {
+            let ends = dots.iter().copied().chain([line.len()]);
+            let links = [0].into_iter().chain(dots.iter().copied()).zip(ends).map(|(start, end)| &line[start..end]);
+            return Vec::from_iter(links).join(&format!("\n{inner}"));
+        }
+        let is_worth_it = |group: &&Group| {
+            let inside = &line[group.open + 1..group.close];
+            group.open <= focus.end && focus.start <= group.close && self.is_worth_breaking(inside, group)
+        };
+        let Some(group) = groups.iter().filter(is_worth_it).max_by_key(|it| it.close - it.open) else {
+            return line.to_owned();
+        };
+        let (head, inside, tail) = (&line[..=group.open], &line[group.open + 1..group.close], &line[group.close..]);
+        // A lone object hugs the parentheses around it.
+        if self.language != Language::Python && group.commas.is_empty() && inside.starts_with(['{', '[']) {
+            let hugged = self.groups(inside).unwrap_or_default().into_iter().next();
+            if let Some(Group { close, commas, .. }) = hugged.filter(|it| it.close + 1 == inside.len()) {
+                let shift = group.open + 1;
+                let commas = commas.into_iter().map(|at| at + shift).collect();
+                return self.spread(line, &Group { open: shift, close: close + shift, commas }, depth);
+            }
+        }
+        let is_short = columns(&inner) + columns(inside) <= self.width;
+        if self.language == Language::Python && is_short && !head.ends_with('{') {
+            return format!("{head}\n{inner}{}\n{indent}{tail}", inside.trim());
+        }
+        self.spread(line, group, depth)
+    }
+
+    /// One item of `group` a line.
+    fn spread(&self, line: &str, group: &Group, depth: usize) -> String {
+        let indent = &line[..line.len() - line.trim_start().len()];
+        let (head, tail) = (&line[..=group.open], &line[group.close..]);
+        let starts = [group.open].into_iter().chain(group.commas.iter().copied());
+        let ends = group.commas.iter().copied().chain([group.close]);
+        let mut items: Vec<_> = starts.zip(ends).map(|(start, end)| line[start + 1..end].trim()).collect();
+        let had_comma = items.pop_if(|last| last.is_empty()).is_some();
+        let last = items.last().copied().unwrap_or_default();
+        // A comma makes a tuple of one value in parentheses or a subscript, and ends no generator.
+        let is_call = head.ends_with('(') && head[..group.open].ends_with(|c: char| c.is_alphanumeric());
+        let takes_comma = (items.len() > 1 || is_call || head.ends_with('{'))
+            && !line[group.open..group.close].contains(" for ")
+            && !last.starts_with("..")
+            && (self.language != Language::Rust || head.ends_with('{'));
+        let mut text = head.to_owned();
+        for (index, item) in items.iter().enumerate() {
+            let has_comma = index + 1 < items.len() || had_comma || (takes_comma && self.trailing_comma);
+            let item = format!("{indent}{}{item}{}", self.unit, if has_comma { "," } else { "" });
+            text.extend(["\n", &self.fit(&item, 0..item.len(), depth + 1)]);
+        }
+        format!("{text}\n{indent}{tail}")
+    }
+
+    fn is_worth_breaking(&self, inside: &str, group: &Group) -> bool {
+        let is_block = inside.contains(';') || inside.trim_start().starts_with("return ");
+        let is_lone_text = group.commas.is_empty() && inside.starts_with(['"', '\'', '`']);
+        inside.len() > 20
+            && !(is_block && group.commas.is_empty())
+            && !(is_lone_text && self.language != Language::Python)
+    }
+
+    /// Where the calls of a chain start, when the line is one: `key: z.a().b().c(),`.
+    fn chain(&self, line: &str, groups: &[Group]) -> Option<Vec<usize>> {
+        let dot = |group: &Group| {
+            let before = line[..group.open].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+            before.strip_suffix('.').map(str::len).filter(|_| line[group.open..].starts_with('('))
+        };
+        let dots: Vec<_> = groups.iter().map(dot).collect::<Option<_>>()?;
+        let is_linked = groups.iter().zip(&dots[dots.len().min(1)..]).all(|(group, &next)| group.close + 1 == next);
+        let is_plain = groups.iter().all(|group| !line[group.open + 1..].starts_with('{'));
+        (self.language != Language::Python && dots.len() > 1 && is_linked && is_plain).then_some(dots)
+    }
+
+    /// `None` when the line has text that only a parser could take apart.
+    fn groups(&self, line: &str) -> Option<Vec<Group>> {
+        let (mut open, mut closed): (Vec<Group>, Vec<Group>) = (Vec::new(), Vec::new());
+        let mut characters = line.char_indices();
+        while let Some((at, character)) = characters.next() {
+            match (character, self.language) {
+                ('#', Language::Python) => break,
+                ('/', Language::TypeScript | Language::Rust) if line[at..].starts_with("//") => break,
+                ('/' | '<', Language::TypeScript) | ('\'', Language::Rust) | ('\\', _) => return None,
+                ('#', Language::Rust) if line[at..].starts_with("#\"") => return None,
+                ('"' | '\'' | '`', _) => {
+                    let mut is_escaped = false;
+                    let (end, _) = characters.find(|&(_, next)| {
+                        let is_end = next == character && !is_escaped;
+                        is_escaped = next == '\\' && !is_escaped;
+                        is_end
+                    })?;
+                    // The quote may have opened a string inside a placeholder.
+                    let has_placeholders = character == '`' || line[..at].ends_with(['f', 'F']);
+                    if has_placeholders && line[at..end].matches('{').count() != line[at..end].matches('}').count() {
+                        return None;
+                    }
+                }
+                ('(' | '[' | '{', _) => open.push(Group { open: at, close: at, commas: Vec::new() }),
+                (',', _) => open.last_mut().into_iter().for_each(|group| group.commas.push(at)),
+                (')' | ']' | '}', _) => {
+                    let Some(group) = open.pop() else { continue };
+                    // The brackets of a Rust attribute stay with what is in them.
+                    if !line[..group.open].ends_with('#') {
+                        closed.retain(|inner| inner.open < group.open);
+                        closed.push(Group { close: at, ..group });
+                    }
+                }
+                _ => {}
+            }
+        }
+        Some(closed)
+    }
+}
