@@ -24,7 +24,7 @@ use crate::workspace::{FileProblem, Project, Survey, Workspace};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
-    /// Fill in [`Reviewed::edits`].
+    /// Fill in [`Reviewed::fixes`].
     pub with_edits: bool,
     /// Told how many projects are done, and of how many.
     pub progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,

@@ -11,7 +11,7 @@ use super::ignores::Ignores;
 use super::saved;
 use crate::config::{Configuration, Settings};
 use crate::fix::{self, Edit};
-use crate::model::{Finding, Profile, Server};
+use crate::model::{Finding, Profile, Remedy, Safety, Server};
 use crate::rules;
 use crate::score::{self, ServerScore};
 use crate::sdk::{self, DiscoveryOptions};
@@ -41,8 +41,8 @@ pub struct Reviewed {
     pub findings: Vec<Finding>,
     /// For each finding.
     pub visibility: Vec<Visibility>,
-    /// For each finding, the edits of its preferred remedy. Empty unless they were asked for.
-    pub edits: Vec<Option<Vec<Edit>>>,
+    /// For each finding, the first remedy that can be written, with its edits. Empty unless they were asked for.
+    pub fixes: Vec<Option<(Remedy, Vec<Edit>)>>,
     /// No setting or comment changes it.
     pub score: ServerScore,
     /// For each profile that is on, why the server is not ready for it.
@@ -116,7 +116,7 @@ fn review(
             server,
             findings,
             visibility,
-            edits: Vec::new(),
+            fixes: Vec::new(),
             score,
             obstacles,
             syntax_errors: errors,
@@ -164,20 +164,18 @@ impl Reviewed {
 impl ProjectAnalysis {
     pub(super) fn work_out_edits(&mut self, workspace: &Workspace) {
         for reviewed in &mut self.servers {
-            let mut edits = vec![None; reviewed.findings.len()];
+            let mut fixes = vec![None; reviewed.findings.len()];
             for (index, finding) in reviewed.shown() {
-                let Some(remedy) = finding.remedies.first() else { continue };
-                match catch_unwind(AssertUnwindSafe(|| {
-                    fix::edits(workspace, &reviewed.server, finding, &remedy.intent)
-                })) {
-                    Ok(found) => edits[index] = found,
+                let preferred = || fix::preferred(workspace, &reviewed.server, finding, Safety::Manual);
+                match catch_unwind(AssertUnwindSafe(preferred)) {
+                    Ok(found) => fixes[index] = found.map(|(remedy, edits)| (remedy.clone(), edits)),
                     Err(panic) => {
                         let source = workspace.source(finding.span.file);
                         self.problems.extend(source.map(|file| FileProblem::new(&file.path, panic_message(&*panic))));
                     }
                 }
             }
-            reviewed.edits = edits;
+            reviewed.fixes = fixes;
         }
     }
 }

@@ -81,6 +81,16 @@ pub struct Check {
     #[arg(long, short, help_heading = "Report")]
     pub verbose: bool,
 
+    /// Apply the safe fixes, then report what is left
+    #[arg(long, help_heading = "Fixes")]
+    pub fix: bool,
+    /// With --fix or --diff, also take fixes that change which calls succeed or rest on inference
+    #[arg(long, help_heading = "Fixes")]
+    pub unsafe_fixes: bool,
+    /// Print the fixes as a patch, and write nothing
+    #[arg(long, conflicts_with_all = ["output_format", "output_file", "write_baseline"], help_heading = "Fixes")]
+    pub diff: bool,
+
     /// Report only these rules
     #[arg(long, value_name = "RULES", value_delimiter = ',', value_parser = rule_named, help_heading = "Rules")]
     select: Option<Vec<&'static str>>,

@@ -1,12 +1,14 @@
-//! `check`: report, then judge.
+//! `check`: fix, report, then judge.
 
 use anyhow::Result;
 
 use super::arguments::{Check, CheckFormat};
 use super::console::Console;
 use super::input::Input;
-use super::{Outcome, baseline};
+use super::{Outcome, baseline, repair};
+use crate::analysis::Analysis;
 use crate::config::FailOn;
+use crate::model::Safety;
 use crate::report::text::{RED, count, paint, printable};
 use crate::report::{self, Report};
 use crate::workspace::absolute;
@@ -14,22 +16,44 @@ use crate::workspace::absolute;
 pub fn run(arguments: &Check, console: &Console) -> Result<Outcome> {
     let with_edits = arguments.output_format != CheckFormat::Github && arguments.write_baseline.is_none();
     let input = Input::new(&arguments.sources, arguments.overrides(), with_edits)?;
-    let analysis = input.analyse(console)?;
-    let mut report = Report::new(&input.workspace, &analysis, &input.folder);
+    if !arguments.fix && !arguments.diff {
+        if arguments.unsafe_fixes {
+            console.warning("--unsafe-fixes changes nothing without --fix or --diff");
+        }
+        return judge(arguments, &input, &*input.analyse(console)?, console);
+    }
+    let repair = input.repair(console, if arguments.unsafe_fixes { Safety::Unsafe } else { Safety::Safe })?;
+    let outcome = if arguments.diff {
+        repair::print_patch(&repair, &input, console)?;
+        Ok(if repair.files.is_empty() || arguments.exit_zero { Outcome::Passed } else { Outcome::Failed })
+    } else {
+        repair::save(&repair, &input, console)?;
+        judge(arguments, &input, &repair.analysis, console)
+    };
+    console.note(&repair::summary(&repair, !arguments.diff));
+    if arguments.diff {
+        Report::new(&input.workspace, &repair.analysis, &input.folder).fixable().inspect(|more| console.note(more));
+    }
+    outcome
+}
+
+fn judge(arguments: &Check, input: &Input, analysis: &Analysis, console: &Console) -> Result<Outcome> {
+    let mut report = Report::new(&input.workspace, analysis, &input.folder);
     if let Some(file) = &arguments.write_baseline {
         let recorded = baseline::write(&absolute(file), &report, &input.paths)?;
         console.note(&format!("Recorded {} in {}.", count(recorded, "finding"), file.display()));
         return Ok(Outcome::Passed);
     }
     baseline::apply(&mut report)?;
-    publish(arguments, &report, console)?;
+    let is_stdout_taken = arguments.fix && input.stdin_encoding.is_some();
+    publish(arguments, &report, is_stdout_taken, console)?;
     let shortfalls = shortfalls(&report, input.settings().min_score);
     shortfalls.iter().for_each(|shortfall| console.note(&format!("{} {shortfall}", paint(RED, "Failed:"))));
     let has_passed = shortfalls.is_empty() && !has_failing_finding(&report);
     Ok(if has_passed || arguments.exit_zero { Outcome::Passed } else { Outcome::Failed })
 }
 
-fn publish(arguments: &Check, report: &Report, console: &Console) -> Result<()> {
+fn publish(arguments: &Check, report: &Report, is_stdout_taken: bool, console: &Console) -> Result<()> {
     let text = match arguments.output_format {
         CheckFormat::Full => report::full(report, arguments.verbose),
         CheckFormat::Concise => report::concise(report),
@@ -42,6 +66,7 @@ fn publish(arguments: &Check, report: &Report, console: &Console) -> Result<()> 
     let is_for_terminal = matches!(arguments.output_format, CheckFormat::Full | CheckFormat::Concise);
     match &arguments.output_file {
         Some(file) => console.save(file, &text)?,
+        None if is_stdout_taken => console.aside(&text),
         None if is_for_terminal => return console.print(&text),
         None => console.write(text.as_bytes())?,
     }

@@ -32,6 +32,10 @@ impl Console {
         finish(AutoStream::new(io::stdout().lock(), self.color), text.as_bytes())
     }
 
+    pub fn has_colour(&self) -> bool {
+        AutoStream::new(io::stdout(), self.color).current_choice() != ColorChoice::Never
+    }
+
     /// Prints exactly these bytes.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         finish(io::stdout().lock(), bytes)

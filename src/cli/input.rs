@@ -11,6 +11,8 @@ use super::arguments::Sources;
 use super::console::Console;
 use crate::analysis::{self, Analysis, Options};
 use crate::config::{ConfigError, Configuration, Overrides, Settings};
+use crate::fix::apply::{Repair, Request, repair};
+use crate::model::Safety;
 use crate::report::text::relative;
 use crate::source::{Encoding, Language, decode};
 use crate::workspace::{FileProblem, MAX_FILE_SIZE, Workspace, absolute};
@@ -77,23 +79,40 @@ impl Input {
         self.configuration.for_folder(&self.workspace, &self.paths[0])
     }
 
-    /// Warns of each file that was given up, and fails if the user named it.
     pub fn analyse(&self, console: &Console) -> Result<ManuallyDrop<Analysis>> {
+        let work = |options: Options| analysis::analyse(&self.workspace, &self.configuration, &self.paths, options);
+        self.run(console, work, |analysis| analysis)
+    }
+
+    /// Works out the fixes for the named paths, and writes nothing.
+    pub fn repair(&self, console: &Console, safety: Safety) -> Result<ManuallyDrop<Repair>> {
+        let work = |options: Options| {
+            let request = Request { paths: &self.paths, editable: &self.paths, safety, tool: None, options };
+            repair(&self.workspace, &self.configuration, &request)
+        };
+        self.run(console, work, |repair| &repair.analysis)
+    }
+
+    /// Warns of each file that was given up, and fails if the user named it.
+    fn run<T>(
+        &self,
+        console: &Console,
+        work: impl FnOnce(Options) -> Result<T, FileProblem>,
+        analysis_in: impl Fn(&T) -> &Analysis,
+    ) -> Result<ManuallyDrop<T>> {
         self.settings();
         self.check_configuration()?;
-        let analysis = console.with_progress(|progress| {
-            let options = Options { with_edits: self.with_edits, progress: Some(progress) };
-            analysis::analyse(&self.workspace, &self.configuration, &self.paths, options)
-        });
-        let analysis = analysis.map_err(|problem| anyhow!(self.describe(&problem)))?;
+        let result = console.with_progress(|tell| work(Options { with_edits: self.with_edits, progress: Some(tell) }));
+        let result = result.map_err(|problem| anyhow!(self.describe(&problem)))?;
         self.check_configuration()?;
+        let analysis = analysis_in(&result);
         for problem in &analysis.problems {
             if self.paths.iter().any(|path| path.starts_with(&problem.path)) && analysis.servers().is_empty() {
                 bail!(self.describe(problem));
             }
             console.warning(&self.describe(problem));
         }
-        Ok(ManuallyDrop::new(analysis))
+        Ok(ManuallyDrop::new(result))
     }
 
     pub fn describe(&self, problem: &FileProblem) -> String {

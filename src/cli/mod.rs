@@ -6,6 +6,7 @@ mod check;
 mod console;
 mod diff;
 mod input;
+mod repair;
 mod revision;
 mod rule;
 

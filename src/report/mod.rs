@@ -153,7 +153,8 @@ fn items<'a>(server: &'a ServerView<'a>) -> impl Iterator<Item = Item<'a>> {
 impl<'a> Item<'a> {
     /// The preferred remedy, when it can be written into this source.
     fn fix(&self) -> Option<(&'a Remedy, &'a [Edit])> {
-        Some((self.finding.remedies.first()?, self.server.reviewed.edits.get(self.index)?.as_deref()?))
+        let (remedy, edits) = self.server.reviewed.fixes.get(self.index)?.as_ref()?;
+        Some((remedy, edits))
     }
 
     fn tool_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {

@@ -149,14 +149,14 @@ impl Report<'_> {
     }
 
     /// How many findings each flag would mend; `None` when there are none.
-    pub(super) fn fixable(&self) -> Option<String> {
+    pub fn fixable(&self) -> Option<String> {
         let with = |safety| self.items().filter(|item| item.fix().is_some_and(|(it, _)| it.safety == safety)).count();
         match (with(Safety::Safe), with(Safety::Unsafe)) {
             (0, 0) => None,
-            (safe, 0) => Some(format!("--fix mends {safe}.")),
-            (0, risky) => Some(format!("--fix --unsafe-fixes mends {risky}; --diff shows how.")),
+            (safe, 0) => Some(format!("--fix mends {}.", count(safe, "finding"))),
+            (0, risky) => Some(format!("--fix --unsafe-fixes mends {}.", count(risky, "finding"))),
             (safe, risky) => {
-                Some(format!("--fix mends {safe}, and {risky} more with --unsafe-fixes; --diff shows how."))
+                Some(format!("--fix mends {}, and {risky} more with --unsafe-fixes.", count(safe, "finding")))
             }
         }
     }

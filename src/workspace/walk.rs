@@ -97,12 +97,12 @@ impl<'a> Walk<'a> {
             let target = path.canonicalize().ok().filter(|target| Language::of(target).is_some());
             target.zip(self.start.canonicalize().ok()).is_some_and(|(target, start)| target.starts_with(start))
         };
-        if Language::of(path).is_some()
-            && !skip::file(entry, siblings)
-            && !self.is_ignored(path, false)
-            && !(self.is_excluded)(path)
-            && !(entry.is_link && is_second_name())
-        {
+        let is_left_out = Language::of(path).is_none()
+            || skip::file(entry, siblings)
+            || self.is_ignored(path, false)
+            || (self.is_excluded)(path)
+            || (entry.is_link && is_second_name());
+        if !is_left_out {
             self.files.push(path.clone());
         }
     }

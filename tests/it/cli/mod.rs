@@ -2,6 +2,7 @@ mod baseline;
 mod check;
 mod config;
 mod diff;
+mod fix;
 mod formats;
 mod ignores;
 mod saved;
