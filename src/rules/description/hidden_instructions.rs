@@ -58,9 +58,8 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
 }
 
 fn judge(text: &str, span: Span, owner: &str) -> Option<Draft> {
-    let order =
-        may_give_orders(text).then(|| sentences(text).find_map(|sentence| Some((order_in(sentence)?, sentence))));
-    if let Some((order, sentence)) = order.flatten() {
+    let mut suspects = sentences(if may_give_orders(text) { text } else { "" }).filter(|it| may_give_orders(it));
+    if let Some((order, sentence)) = suspects.find_map(|sentence| Some((order_in(sentence)?, sentence))) {
         let message = format!(
             "The description of {owner} tells the model to {order} ({}). That steers it behind the user's back, and \
              directories refuse it. Describe only what the tool does.",
@@ -79,9 +78,10 @@ fn judge(text: &str, span: Span, owner: &str) -> Option<Draft> {
 
 /// A cheap test that lets most texts skip being split into words.
 fn may_give_orders(text: &str) -> bool {
-    ["ser", "SER", "yourself", "gnore", "GNORE", "isregard", "verride", "content"]
+    let lower = text.to_ascii_lowercase();
+    [" user", "yourself", "ignore ", "disregard ", "pass its", "pass the content", "include its"]
         .iter()
-        .any(|mark| text.contains(mark))
+        .any(|mark| lower.contains(mark))
 }
 
 fn order_in(sentence: &str) -> Option<&'static str> {

@@ -31,7 +31,7 @@ pub fn is_missing(tool: &ToolView) -> bool {
     let is_generated = || {
         tool.origin.form == ToolForm::Route
             && tool.origin.doc.is_none()
-            && Substance::of(tool.prose(), &tool.words).new_words == 0
+            && Substance::glance(tool.prose(), &tool.words).new_words == 0
     };
     !tool.description.is_unknown() && (tool.text().trim().is_empty() || is_generated())
 }
@@ -42,7 +42,7 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     }
     let name = &tool.name;
     let comment = tool.source_doc().summary.trim();
-    let draft = if Substance::of(comment, &tool.words).is_placeholder() {
+    let draft = if Substance::glance(comment, &tool.words).is_placeholder() {
         let message = format!(
             "{name} has no description, so a model has only the name to choose it by. Say what it does, when to use it \
              and what it returns."

@@ -13,6 +13,8 @@ const ALIKE: f64 = 0.7;
 /// which keeps the work linear in the number of tools.
 const PROBES: usize = 4;
 const TOOLS_PER_WORD: usize = 6;
+/// A model chooses by the opening of a long description.
+const COMPARED_WORDS: usize = 60;
 
 pub(super) static RULE: Rule = Rule {
     name: "similar-descriptions",
@@ -87,8 +89,11 @@ fn vocabulary(tool: &ToolView) -> Vec<SmolStr> {
     if !tool.is_english() {
         return Vec::new();
     }
-    let mut stems: Vec<SmolStr> =
-        words(tool.prose()).filter(|word| !is_grammar(word)).map(|word| stem(&word).into()).collect();
+    let mut stems: Vec<SmolStr> = words(tool.prose())
+        .filter(|word| !is_grammar(word))
+        .take(COMPARED_WORDS)
+        .map(|word| stem(&word).into())
+        .collect();
     stems.sort_unstable();
     stems.dedup();
     stems

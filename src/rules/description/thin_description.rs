@@ -1,7 +1,7 @@
 use super::missing_description::is_missing;
 use super::siblings::gives_guidance;
 use crate::model::Level;
-use crate::rules::text::{Substance, and_list, has_stem, name_words, quote};
+use crate::rules::text::{Substance, and_list, has_stem, quote, split_words};
 use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
 use crate::syntax::docstring::Docstring;
@@ -49,7 +49,7 @@ fn thinness(tool: &ToolView) -> Option<Thinness> {
     }
     let prose = Substance::of(tool.prose(), &tool.words);
     // Sections earn something when they say more than the names of the parameters.
-    let says_nothing = || Substance::of(tool.own_text(), tool.all_name_words()).new_words == 0;
+    let says_nothing = || Substance::glance(tool.own_text(), tool.all_name_words()).new_words == 0;
     match prose.new_words {
         0 if says_nothing() => Some(if prose.is_placeholder() { Thinness::Placeholder } else { Thinness::NameAgain }),
         new_words if new_words > SHORT_SENTENCE => None,
@@ -68,9 +68,9 @@ fn has_later_prose(tool: &ToolView) -> bool {
         return false;
     }
     let texts = parameters.iter().flat_map(|(name, text)| [name, text]).chain(returns).chain([summary]);
-    let counted: Vec<_> = texts.flat_map(|text| name_words(text)).collect();
+    let counted: Vec<_> = texts.flat_map(|text| split_words(text)).collect();
     let before_errors = tool.own_text().split("Raises:").next().unwrap_or_default();
-    Substance::of(before_errors, counted.iter().chain(&tool.words)).new_words > 2 * SHORT_SENTENCE
+    Substance::of(before_errors, counted.iter().chain(&tool.words)).new_words > Substance::PLENTY
 }
 
 fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {

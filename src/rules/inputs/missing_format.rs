@@ -111,22 +111,20 @@ fn implied(tool: &ToolView, parameter: &ParameterView) -> Option<Constraint> {
     if parameter.is_named(&["path", "file", "filepath", "filename"]) {
         return accepted_extensions(tool, parameter, text).map(Constraint::Extensions);
     }
-    let said: Vec<_> = words(text).collect();
-    if has_any(&said, OTHER_FORMS) || !is_english(text) {
-        return None;
-    }
+
     // Later sentences tend to be about other things, such as what is returned.
-    let opening = sentences(text).next().unwrap_or_default();
-    let opens_with = |wanted: &[&str]| words(opening).any(|word| wanted.contains(&word.as_str()));
+    let opening: Vec<_> = sentences(text).take(1).flat_map(words).collect();
+    let opens_with = |wanted| has_any(&opening, wanted);
     let last = parameter.words.last()?.as_str();
-    let is_time = has_any(&said, &["time", "datetime", "timestamp"]) || text.contains(":00") || text.contains("HH:");
+    let says = |wanted: &[&str]| words(text).any(|word| wanted.contains(&word.as_str()));
+    let is_time = || says(&["time", "datetime", "timestamp"]) || text.contains(":00") || text.contains("HH:");
     let format = if last == "base64" || last == "b64" || opens_with(&["base64"]) {
         Format::Base64
     } else if last == "uuid" || opens_with(&["uuid"]) {
         Format::Uuid
-    } else if text.contains("YYYY-MM-DD") && !is_time && !text.contains("YYYY-MM-DDT") {
+    } else if text.contains("YYYY-MM-DD") && !is_time() && !text.contains("YYYY-MM-DDT") {
         Format::Date
-    } else if opens_with(&["iso", "iso8601", "rfc3339"]) && is_time && !opens_with(&["timezone", "zone"]) {
+    } else if opens_with(&["iso", "iso8601", "rfc3339"]) && is_time() && !opens_with(&["timezone", "zone"]) {
         Format::DateTime
     } else if last == "url" && !parameter.is_named(&["database", "db", "git", "repo", "remote", "connection"]) {
         Format::Url
@@ -135,7 +133,7 @@ fn implied(tool: &ToolView, parameter: &ParameterView) -> Option<Constraint> {
     } else {
         return None;
     };
-    Some(Constraint::Format(format))
+    (!says(OTHER_FORMS) && is_english(text)).then_some(Constraint::Format(format))
 }
 
 /// The endings in a sentence such as "Only .md and .txt are accepted".

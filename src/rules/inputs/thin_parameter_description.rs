@@ -39,7 +39,7 @@ const DATE_FORMS: &[&str] = &["iso", "rfc", "yy", "format", "epoch", "unix", "ex
 
 fn lack(tool: &ToolView, parameter: &ParameterView) -> Option<Lack> {
     let text = *parameter.description().known().filter(|text| !text.trim().is_empty())?;
-    let substance = Substance::of(text, &parameter.words);
+    let substance = Substance::glance(text, &parameter.words);
     if substance.is_placeholder() {
         return Some(Lack::Everything);
     }

@@ -42,7 +42,7 @@ fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft
     }
     let path = &parameter.path;
     let documented =
-        tool.documented(parameter).filter(|(text, _)| !Substance::of(text, &parameter.words).is_placeholder());
+        tool.documented(parameter).filter(|(text, _)| !Substance::glance(text, &parameter.words).is_placeholder());
     let general = format!(
         "{path} has no description in the schema, so a model must guess what to pass. Say what it means and what form \
          it takes."
@@ -82,7 +82,7 @@ fn is_group(parameter: &ParameterView) -> bool {
 /// Whether the published description says something about it, beyond its name.
 fn is_explained(tool: &ToolView, parameter: &ParameterView) -> bool {
     if let Some(entry) = parameter.entry_in(tool.sections()) {
-        return Substance::of(entry, &parameter.words).new_words > 0;
+        return Substance::glance(entry, &parameter.words).new_words > 0;
     }
     let name = parameter.name;
     // A plain word such as "query" turns up in prose without meaning the parameter.

@@ -2,10 +2,13 @@
 
 use super::words;
 
+/// The opening words of a text are enough to tell.
+const SAMPLE: usize = 40;
+
 /// Whether nothing suggests another language. A few plain words with no grammar count as English.
 pub fn is_english(text: &str) -> bool {
     let (mut english, mut foreign) = (0, 0);
-    for word in words(text) {
+    for word in words(text).take(SAMPLE) {
         if !word.is_ascii() {
             // Scripts without spaces put a whole clause in one run.
             foreign += 1 + word.chars().filter(|c| *c >= '\u{2e80}').count() / 2;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::{name_words, sentences, stem};
+use super::{sentences, split_words, stem, words};
 
 /// Counts of distinct words; grammar, filler and placeholders are left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,22 +17,36 @@ pub struct Substance {
 }
 
 impl Substance {
+    /// No rule tells texts with more new words than this apart.
+    pub const PLENTY: usize = 10;
+
+    /// Stops counting once it is past [`PLENTY`](Self::PLENTY).
     pub fn of<'a>(text: &str, name: impl IntoIterator<Item = &'a SmolStr>) -> Self {
+        Self::up_to(Self::PLENTY, text, name)
+    }
+
+    /// Stops at the first new word.
+    pub fn glance<'a>(text: &str, name: impl IntoIterator<Item = &'a SmolStr>) -> Self {
+        Self::up_to(0, text, name)
+    }
+
+    fn up_to<'a>(most: usize, text: &str, name: impl IntoIterator<Item = &'a SmolStr>) -> Self {
         let name: FxHashSet<&str> = name.into_iter().map(|word| root(word)).collect();
         let mut substance = Self::default();
-        let mut seen: FxHashSet<SmolStr> = FxHashSet::default();
-        for sentence in sentences(text) {
-            let words = name_words(sentence);
-            if is_stand_in(sentence, &words, &name) {
-                continue;
-            }
+        let mut seen: Vec<SmolStr> = Vec::new();
+        for sentence in sentences(text).filter(|sentence| !is_stand_in(sentence, &name)) {
             let before = substance.new_words;
-            for word in words.iter().filter(|word| !is_grammar(word)) {
-                let root = root(word);
-                if name.contains(root) {
-                    substance.repeated_words += usize::from(seen.insert(root.into()));
-                } else if !is_filler(word) && !is_noise(word) {
-                    substance.new_words += usize::from(seen.insert(root.into()));
+            for word in split_words(sentence).filter(|word| !is_grammar(word)) {
+                let root = root(&word);
+                let is_repeat = name.contains(root);
+                if (!is_repeat && (is_filler(&word) || is_noise(&word))) || seen.iter().any(|other| other == root) {
+                    continue;
+                }
+                seen.push(root.into());
+                substance.repeated_words += usize::from(is_repeat);
+                substance.new_words += usize::from(!is_repeat);
+                if substance.new_words > most {
+                    return Self { sentences: substance.sentences + 1, ..substance };
                 }
             }
             substance.sentences += usize::from(substance.new_words > before);
@@ -57,22 +71,19 @@ fn root(word: &str) -> &str {
 }
 
 /// A note to write the text later, or dummy text.
-fn is_stand_in(sentence: &str, words: &[SmolStr], name: &FxHashSet<&str>) -> bool {
-    let Some(first) = words.first() else { return true };
-    // "Todo items that are due" is about a to-do list.
-    let is_marked = sentence.contains("TODO") || sentence.contains("FIXME") || sentence.get(4..5) == Some(":");
-    let is_note = matches!(first.as_str(), "todo" | "fixme" | "tbd" | "wip" | "xxx")
-        && is_marked
-        && !name.contains(first.as_str());
-    is_note || words.iter().any(|word| is_dummy_latin(word))
-}
-
-#[rustfmt::skip]
-fn is_dummy_latin(word: &str) -> bool {
-    matches!(
-        word,
-        "lorem" | "ipsum" | "consectetur" | "eiusmod" | "incididunt" | "veniam" | "ullamco" | "aute" | "excepteur"
-    )
+fn is_stand_in(sentence: &str, name: &FxHashSet<&str>) -> bool {
+    let Some(first) = words(sentence).next() else { return true };
+    match first.as_str() {
+        "todo" | "fixme" | "tbd" | "wip" | "xxx" => {
+            // "Todo items that are due" is about a to-do list.
+            let is_marked = sentence.contains("TODO") || sentence.contains("FIXME") || sentence.contains(':');
+            is_marked && !name.contains(first.as_str())
+        }
+        // The openings of the sentences of lorem ipsum.
+        "lorem" | "duis" | "excepteur" => true,
+        "ut" | "sed" => ["Ut enim", "Sed do", "Sed ut"].iter().any(|opening| sentence.starts_with(opening)),
+        _ => false,
+    }
 }
 
 /// Keyboard runs, one letter over and over, and lone characters.

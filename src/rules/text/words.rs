@@ -4,33 +4,44 @@ use smol_str::{SmolStr, StrExt};
 
 /// The words of an identifier in any case style, in lower case: `getHTTPStatus` is get, http, status.
 pub fn name_words(name: &str) -> Vec<SmolStr> {
-    let mut found = Vec::new();
-    for part in name.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()) {
-        let (mut start, mut previous) = (0, ' ');
-        for (at, current) in part.char_indices() {
-            if current.is_uppercase() && at > 0 {
-                let rest = &part[at + current.len_utf8()..];
-                // The s of "IDs" makes a plural, not a word.
-                if !previous.is_uppercase() || (rest.starts_with(char::is_lowercase) && rest != "s") {
-                    found.push(part[start..at].to_lowercase_smolstr());
-                    start = at;
-                }
-            }
-            previous = current;
-        }
-        found.push(part[start..].to_lowercase_smolstr());
+    split_words(name).collect()
+}
+
+/// Like [`words`], with the identifiers in the text split too.
+pub fn split_words(text: &str) -> impl Iterator<Item = SmolStr> {
+    let humps = runs(text).flat_map(|mut rest| {
+        std::iter::from_fn(move || {
+            let (word, tail) = rest.split_at(first_hump(rest));
+            rest = tail;
+            Some(word).filter(|word| !word.is_empty())
+        })
+    });
+    humps.map(lower)
+}
+
+fn first_hump(run: &str) -> usize {
+    let starts_word = |((at, current), previous): &((usize, char), char)| {
+        let rest = &run[at + current.len_utf8()..];
+        // The s of "IDs" makes a plural, not a word.
+        current.is_uppercase() && (!previous.is_uppercase() || (rest.starts_with(char::is_lowercase) && rest != "s"))
+    };
+    if run.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) {
+        return run.len();
     }
-    found
+    run.char_indices().skip(1).zip(run.chars()).find(starts_word).map_or(run.len(), |((at, _), _)| at)
 }
 
 /// The runs of letters and digits in prose, in lower case.
 pub fn words(text: &str) -> impl Iterator<Item = SmolStr> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(StrExt::to_lowercase_smolstr)
+    runs(text).map(lower)
 }
 
-/// The runs of ASCII letters, digits and underscores, as written.
-pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+fn runs(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty())
+}
+
+fn lower(word: &str) -> SmolStr {
+    if word.is_ascii() { word.to_ascii_lowercase_smolstr() } else { word.to_lowercase_smolstr() }
 }
 
 /// Whether `name` stands in `text` with no letter, digit or underscore against it.
@@ -53,7 +64,8 @@ pub fn has_stem(words: &[SmolStr], stems: &[&str]) -> bool {
 
 /// Whether the words of `phrase`, which are in lower case with one space between, follow each other.
 pub fn has_phrase(words: &[SmolStr], phrase: &str) -> bool {
-    (0..words.len()).any(|at| starts_with_phrase(&words[at..], phrase))
+    let first = phrase.split(' ').next().unwrap_or_default();
+    (0..words.len()).any(|at| words[at] == first && starts_with_phrase(&words[at..], phrase))
 }
 
 pub fn starts_with_phrase(words: &[SmolStr], phrase: &str) -> bool {
@@ -84,18 +96,25 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
         if rest.is_empty() {
             return None;
         }
-        let end = rest.char_indices().map(|(at, c)| (at + c.len_utf8(), c)).find(|(after, c)| match c {
-            '.' | '!' | '?' => {
-                rest[*after..].starts_with(char::is_whitespace)
-                    && !["e.g.", "i.e.", "E.g.", " vs."].iter().any(|short| rest[..*after].ends_with(short))
-            }
-            '。' | '！' | '？' => true,
-            '\n' => rest[*after..].trim_start_matches([' ', '\t', '\r']).starts_with(['\n', '-', '*', '•']),
-            _ => false,
-        });
-        let (sentence, tail) = rest.split_at(end.map_or(rest.len(), |(after, _)| after));
+        let (sentence, tail) = rest.split_at(sentence_end(rest));
         rest = tail;
         Some(sentence.trim())
     })
     .filter(|sentence| !sentence.is_empty())
+}
+
+fn sentence_end(text: &str) -> usize {
+    let ends_here = |at: usize| match text.as_bytes()[at] {
+        b'.' | b'!' | b'?' => {
+            let is_abbreviation = ["e.g.", "i.e.", "E.g.", " vs."].iter().any(|short| text[..=at].ends_with(short));
+            (text[at + 1..].starts_with(char::is_whitespace) && !is_abbreviation).then_some(at + 1)
+        }
+        b'\n' => {
+            text[at + 1..].trim_start_matches([' ', '\t', '\r']).starts_with(['\n', '-', '*', '•']).then_some(at + 1)
+        }
+        // The first byte of a full-width stop.
+        0xE3 | 0xEF => text[at..].starts_with(['。', '！', '？']).then_some(at + '。'.len_utf8()),
+        _ => None,
+    };
+    (0..text.len()).find_map(ends_here).unwrap_or(text.len())
 }
