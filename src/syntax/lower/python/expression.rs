@@ -9,7 +9,7 @@ use crate::syntax::lower::node::Node;
 use crate::syntax::lower::{build, literal};
 
 pub(in crate::syntax::lower) fn expr(node: Node) -> Expr {
-    node.expr(match node.kind() {
+    let kind = match node.kind() {
         "identifier" => ExprKind::Name(node.name()),
         "attribute" | "member_type" => build::member(expr(node.part(0)), node.last_part()),
         "call" => build::call(expr(node.get("function")), arguments(node.get("arguments"))),
@@ -35,7 +35,8 @@ pub(in crate::syntax::lower) fn expr(node: Node) -> Expr {
         "not_operator" => build::unary(UnaryOp::Not, expr(node.part(0))),
         "unary_operator" if node.has("-") => build::unary(UnaryOp::Negate, expr(node.part(0))),
         "unary_operator" if node.has("+") => expr(node.part(0)).kind,
-        "conditional_expression" => build::conditional(expr(node.part(1)), expr(node.part(0)), expr(node.part(2))),
+        "conditional_expression" => conditional(node),
+        "as_pattern" => return expr(node.part(0)),
         "named_expression" => build::assign(expr(node.get("name")), expr(node.get("value"))),
         "augmented_assignment" => build::compound_assign(node, expr),
         "lambda" => {
@@ -50,7 +51,40 @@ pub(in crate::syntax::lower) fn expr(node: Node) -> Expr {
             Box::new(if node.has("from") { value.expr(build::spread(expr(value))) } else { expr(value) })
         })),
         _ => ExprKind::Other(node.items().map(expr).collect()),
-    })
+    };
+    lift_spread(node.expr(kind))
+}
+
+/// The grammar reads `[*a.b()]` as `[(*a).b()]`.
+fn lift_spread(mut whole: Expr) -> Expr {
+    let first = match &mut whole.kind {
+        ExprKind::Member(first, _)
+        | ExprKind::Index(first, _)
+        | ExprKind::Slice { object: first, .. }
+        | ExprKind::Binary(_, first, _) => &mut **first,
+        ExprKind::Call(call) => &mut call.callee,
+        _ => return whole,
+    };
+    let ExprKind::Spread(inner) = &mut first.kind else { return whole };
+    *first = std::mem::replace(inner, build::unknown(whole.span));
+    let span = whole.span;
+    whole.span.start = first.span.start;
+    Expr { kind: build::spread(whole), span }
+}
+
+fn conditional(node: Node) -> ExprKind {
+    let choose = |then| build::conditional(expr(node.part(1)), expr(then), expr(node.part(2)));
+    match node.part(0) {
+        // The grammar reads `a := b if c else d` as `(a := b) if c else d`.
+        walrus if walrus.kind() == "named_expression" => {
+            let value = walrus.get("value");
+            build::assign(
+                expr(walrus.get("name")),
+                Expr { kind: choose(value), span: value.span().through(node.span()) },
+            )
+        }
+        then => choose(then),
+    }
 }
 
 /// One expression, or several that commas make a tuple.
@@ -71,10 +105,12 @@ pub(super) fn arguments(node: Node) -> Vec<Arg> {
     }
     let argument = |item: Node| match item.kind() {
         "keyword_argument" => Arg { kind: ArgKind::Named(item.get("name").ident()), value: expr(item.get("value")) },
-        "list_splat" => Arg { kind: ArgKind::Spread, value: expr(item.part(0)) },
         "dictionary_splat" => Arg { kind: ArgKind::Keywords, value: expr(item.part(0)) },
         "ERROR" => Arg { kind: ArgKind::Keywords, value: expr(item) },
-        _ => build::positional(expr(item)),
+        _ => match expr(item) {
+            Expr { kind: ExprKind::Spread(value), .. } => Arg { kind: ArgKind::Spread, value: *value },
+            value => build::positional(value),
+        },
     };
     node.items().map(argument).collect()
 }

@@ -34,6 +34,10 @@ fn statement(node: Node, out: &mut Vec<Stmt>) {
         "global_statement" | "nonlocal_statement" => {
             return out.push(node.stmt(StmtKind::Global(node.parts().map(Node::name).collect())));
         }
+        // The grammar takes `type(a).b = c` for an alias.
+        "type_alias_statement" if node.get("left").text().starts_with('(') => {
+            ExprKind::Other(node.parts().map(expr).collect())
+        }
         "type_alias_statement" => {
             let name = node.get("left").part(0);
             let name = if name.kind() == "generic_type" { name.part(0) } else { name };
@@ -163,6 +167,10 @@ fn with(node: Node) -> ExprKind {
     fn enter(item: Node, out: &mut Vec<Stmt>) {
         match item.kind() {
             "as_pattern" => store(item, item.get("alias").part(0), None, Some(expr(item.part(0))), out),
+            // The grammar puts the `as` inside the last branch.
+            "conditional_expression" if item.last_part().kind() == "as_pattern" => {
+                store(item, item.last_part().get("alias").part(0), None, Some(expr(item)), out);
+            }
             "with_clause" | "with_item" | "parenthesized_expression" | "tuple" => {
                 item.parts().for_each(|part| enter(part, out));
             }
@@ -247,6 +255,9 @@ fn add_members(class: &mut Class, body: Vec<Stmt>) {
     while let Some(stmt) = body.next() {
         match stmt.kind {
             StmtKind::Function(function) => class.methods.push(*function),
+            StmtKind::Expr(Expr { kind: ExprKind::If { then, otherwise, .. }, .. }) => {
+                [Some(then), otherwise].into_iter().flatten().for_each(|block| add_members(class, block.stmts));
+            }
             StmtKind::Class(inner) => class.nested.push(*inner),
             StmtKind::Let(binding) => {
                 let doc = body.peek().and_then(docstring);

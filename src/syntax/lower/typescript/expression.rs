@@ -12,7 +12,9 @@ use crate::syntax::lower::{build, literal};
 pub(super) fn expr(node: Node) -> Expr {
     node.expr(match node.kind() {
         "identifier" | "this" | "super" | "import" | "shorthand_property_identifier" => ExprKind::Name(node.name()),
-        "member_expression" | "nested_identifier" => build::member(expr(node.get("object")), node.get("property")),
+        "member_expression" | "nested_identifier" => {
+            return postfix(node, node.get("object"), |object| build::member(object, node.get("property")));
+        }
         "call_expression" => return call(node, node.get("function")),
         "new_expression" => return call(node, node.get("constructor")),
         "string" => text(node, node.range().start + 1..node.range().end.saturating_sub(1)).kind,
@@ -35,7 +37,9 @@ pub(super) fn expr(node: Node) -> Expr {
         | "non_null_expression"
         | "instantiation_expression" => return expr(node.part(0)),
         "type_assertion" => return expr(node.last_part()),
-        "subscript_expression" => build::index(expr(node.get("object")), vec![expr(node.get("index"))]),
+        "subscript_expression" => {
+            return postfix(node, node.get("object"), |object| build::index(object, vec![expr(node.get("index"))]));
+        }
         "spread_element" => build::spread(expr(node.part(0))),
         "binary_expression" => build::infix(node, expr),
         "unary_expression" => unary(node, expr(node.get("argument"))),
@@ -92,11 +96,9 @@ fn unary(node: Node, operand: Expr) -> ExprKind {
 }
 
 fn call(node: Node, callee: Node) -> Expr {
-    // The grammar reads `await f<T>(x)` as `(await f)<T>(x)`, and `!f<T>(x)` likewise.
-    match callee.kind() {
-        "await_expression" => return build::awaited(call(node, callee.part(0))),
-        "unary_expression" => return node.expr(unary(callee, call(node, callee.get("argument")))),
-        _ => {}
+    // The grammar reads `await f<T>(x)` as `(await f)<T>(x)`.
+    if callee.kind() == "await_expression" {
+        return build::awaited(call(node, callee.part(0)));
     }
     let argument = |(item, comment): (Node, Comments)| match item.kind() {
         "spread_element" => Arg { kind: ArgKind::Spread, value: expr(item.part(0)) },
@@ -112,9 +114,28 @@ fn call(node: Node, callee: Node) -> Expr {
         list => Comments::attach(list.children()).map(argument).collect(),
     };
     let is_new = node.kind() == "new_expression";
-    let span = if is_new { node.span() } else { callee.span().through(node.span()) };
-    let call = Call { callee: expr(callee), args, type_args: types::arguments(node), is_new, is_awaited: false };
-    Expr { kind: ExprKind::Call(Box::new(call)), span }
+    let type_args = types::arguments(node);
+    let apply = |callee| ExprKind::Call(Box::new(Call { callee, args, type_args, is_new, is_awaited: false }));
+    if is_new { node.expr(apply(expr(callee))) } else { postfix(node, callee, apply) }
+}
+
+/// Applies `.b`, `[b]` or `(b)` to `receiver`. The grammar reads `!a!.b` as `(!a).b` and `a + f<T>()`
+/// as `(a + f)<T>()`, so an operator that stands in no parentheses passes it on to its last operand.
+fn postfix(node: Node, receiver: Node, apply: impl FnOnce(Expr) -> ExprKind) -> Expr {
+    let mut whole = expr(receiver);
+    let (mut operand, mut span) = (&mut whole, receiver.span().through(node.span()));
+    while matches!(operand.kind, ExprKind::Unary(..) | ExprKind::Binary(..))
+        && !node.view.slice(operand.span.range().end..receiver.range().end).contains(')')
+    {
+        operand.span.end = span.end;
+        let (ExprKind::Unary(_, last) | ExprKind::Binary(_, _, last)) = &mut operand.kind else {
+            unreachable!("just tested")
+        };
+        span.start = last.span.start;
+        operand = last;
+    }
+    *operand = Expr { kind: apply(std::mem::replace(operand, build::unknown(span))), span };
+    whole
 }
 
 fn text(node: Node, range: Range<usize>) -> Expr {
