@@ -116,7 +116,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Tells the host of a new object.
-    pub(super) fn announce(&mut self, object: &'a Object<'a>) -> Value<'a> {
+    pub fn announce(&mut self, object: &'a Object<'a>) -> Value<'a> {
         let value = Value::new(Kind::Object(object), object.span);
         if !self.in_handler {
             self.host.clone().created(self, value);

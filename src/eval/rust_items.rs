@@ -36,6 +36,14 @@ impl<'a> Evaluator<'a> {
         self.follow(scope, &names, true, span).unwrap_or(Value::unknown(span))
     }
 
+    /// Evaluates a path that an attribute gives as a string.
+    pub fn evaluate_rust_path(&mut self, path: &'a str, span: Span, scope: &'a Scope<'a>) -> Value<'a> {
+        match path.split("::").collect::<Vec<_>>()[..] {
+            [name] => self.name(scope, name, span),
+            ref names => self.follow(scope, names, true, span).unwrap_or(Value::unknown(span)),
+        }
+    }
+
     pub(super) fn rust_import(&mut self, import: &'a ir::Import, scope: &'a Scope<'a>) -> Option<Value<'a>> {
         let names: Vec<_> = import.module.split("::").filter(|name| !name.is_empty()).collect();
         Some(
@@ -106,7 +114,7 @@ impl<'a> Evaluator<'a> {
         module.inline.map(|(outer, _)| outer).or_else(|| self.load(&self.workspace.rust_parent(module.path)?))
     }
 
-    pub(super) fn rust_submodule(&mut self, module: &'a Module<'a>, name: &str) -> Option<Value<'a>> {
+    pub fn rust_submodule(&mut self, module: &'a Module<'a>, name: &str) -> Option<Value<'a>> {
         self.read(module.submodules.find(name)?).map(|(value, _)| value)
     }
 

@@ -387,7 +387,7 @@ impl<'a> Evaluator<'a> {
         Value::new(Kind::Variant(self.alloc(Variant { class: None, name: "Err", payload: Some(error) })), span)
     }
 
-    pub(super) fn gap(&self, container: Span, key: &'a str, kind: GapKind) -> Value<'a> {
+    pub fn gap(&self, container: Span, key: &'a str, kind: GapKind) -> Value<'a> {
         Value::new(Kind::Missing(self.alloc(Gap { container, key, kind })), container)
     }
 

@@ -1,8 +1,31 @@
 //! Works out what each SDK publishes for the registrations that the evaluator meets.
 
-use std::path::PathBuf;
+mod annotations;
+mod assemble;
+mod candidates;
+mod draft;
+mod entry_points;
+mod listed;
+mod outline;
+mod python;
+mod records;
+mod registry;
+mod rewrite;
+mod rust;
+mod schema;
+mod typescript;
+mod versions;
 
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use self::candidates::Candidates;
+use self::entry_points::EntryPoints;
+use self::registry::Registry;
+use crate::eval::{Arena, Evaluator};
 use crate::model::Server;
+use crate::source::Language;
+use crate::syntax::ir::SiteKind;
 use crate::workspace::{FileProblem, Project, Workspace};
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +49,47 @@ pub struct Discovery {
 
 /// Finds the project's servers, with each tool's behaviour and effect filled in. It needs the
 /// stack that [`crate::eval::STACK_SIZE`] gives.
-pub fn discover(_workspace: &Workspace, _project: &Project, _options: &DiscoveryOptions) -> Discovery {
-    todo!()
+pub fn discover(workspace: &Workspace, project: &Project, options: &DiscoveryOptions) -> Discovery {
+    let candidates = Candidates::of(workspace, project, options);
+    let mut discovery = Discovery {
+        plain_routes: candidates.plain_routes,
+        problems: candidates.problems.clone(),
+        ..Discovery::default()
+    };
+    if candidates.files.is_empty() {
+        return discovery;
+    }
+    let arena = Arena::default();
+    let registry = Rc::new(Registry::new(options, &candidates));
+    let eager_files = candidates.files.iter().map(|source| source.path.as_path()).collect();
+    let evaluator = &mut Evaluator::new(&arena, workspace, project, eager_files, registry.clone());
+
+    let modules: Vec<_> = candidates.files.iter().filter_map(|source| evaluator.load(&source.path)).collect();
+    let mut entry_points = EntryPoints::new(&modules);
+    entry_points.reach(evaluator, &[SiteKind::Server, SiteKind::Registration]);
+    entry_points.run_mains(evaluator);
+    match project.language {
+        Language::Rust => rust::declare_servers(evaluator, &registry, &modules),
+        Language::Python if options.routes => python::publish_plain_routes(evaluator, &registry),
+        _ => {}
+    }
+    let start_up = evaluator.take_events();
+    listed::run_listers(evaluator, &registry);
+    if !registry.has_tools() {
+        entry_points.reach(evaluator, &[SiteKind::Method]);
+        listed::adopt_hand_rolled(evaluator, &registry, &entry_points);
+    }
+    if registry.has_gaps() {
+        entry_points.reach(evaluator, &[SiteKind::Definition]);
+    }
+    records::adopt(evaluator, &registry);
+
+    for (mut server, invocations) in assemble::servers(evaluator, &registry) {
+        crate::behaviour::summarise(evaluator, &mut server, &invocations, &start_up);
+        discovery.servers.push(server);
+    }
+    discovery.files_read = std::mem::take(&mut evaluator.files_read);
+    discovery.problems.append(&mut evaluator.problems);
+    discovery.problems.dedup();
+    discovery
 }

@@ -90,7 +90,7 @@ impl<'a> Evaluator<'a> {
             }
             "copy.copy" | "dataclasses.replace" => self.updated_copy(first?.object()?, None, call),
             "dataclasses.asdict" => self.dump(first?.object()?, span),
-            "copy.deepcopy" | "structuredClone" => self.deep_copy(first?, MAX_COPY_DEPTH),
+            "copy.deepcopy" | "structuredClone" => self.deep_copy(first?),
             "types.SimpleNamespace" => {
                 let namespace = self.new_object(Flavor::Record, None, span);
                 call.args.0.iter().filter_map(Argument::entry).for_each(|entry| self.put(namespace, entry));
@@ -105,7 +105,11 @@ impl<'a> Evaluator<'a> {
         self.new_list(kind, items, call.span)
     }
 
-    fn deep_copy(&mut self, value: Value<'a>, depth: usize) -> Value<'a> {
+    pub fn deep_copy(&mut self, value: Value<'a>) -> Value<'a> {
+        self.copy_to_depth(value, MAX_COPY_DEPTH)
+    }
+
+    fn copy_to_depth(&mut self, value: Value<'a>, depth: usize) -> Value<'a> {
         let Some(depth) = depth.checked_sub(1).filter(|_| self.spend(1).is_ok()) else {
             return Value::unknown(value.span);
         };
@@ -114,14 +118,14 @@ impl<'a> Evaluator<'a> {
                 let items: Vec<_> = list
                     .items()
                     .into_iter()
-                    .map(|item| Item { value: self.deep_copy(item.value, depth), ..item })
+                    .map(|item| Item { value: self.copy_to_depth(item.value, depth), ..item })
                     .collect();
                 self.new_list(list.kind, items, value.span)
             }
             Kind::Object(object) if object.class.is_none() => {
                 let copy = self.copy_object(object);
                 for entry in self.entries(object).into_iter().filter(|entry| entry.is_certain) {
-                    let value = self.deep_copy(entry.value, depth);
+                    let value = self.copy_to_depth(entry.value, depth);
                     self.put(copy, crate::eval::Entry { value, ..entry });
                 }
                 Value::new(Kind::Object(copy), value.span)

@@ -1,0 +1,254 @@
+//! Turns what was registered into the servers that clients meet.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::draft::{self, Draft};
+use super::registry::{Registry, Request, ServerDraft, ServerId};
+use super::rewrite;
+use crate::behaviour::Invocation;
+use crate::eval::{Arguments, Dispatch, Evaluator, Flavor, Kind, Value};
+use crate::model::{Fact, Runtime, Sdk, SdkKind, Server, Slot, ToolForm};
+use crate::source::{Language, Span};
+
+/// The protocol's methods that a hand-rolled dispatcher tells apart.
+const METHODS: [&str; 12] = [
+    "tools/call",
+    "tools/list",
+    "initialize",
+    "initialized",
+    "notifications/initialized",
+    "notifications/cancelled",
+    "ping",
+    "resources/list",
+    "resources/read",
+    "resources/templates/list",
+    "prompts/list",
+    "prompts/get",
+];
+
+pub(super) fn servers<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+) -> Vec<(Server, Vec<Option<Invocation<'a>>>)> {
+    for id in registry.server_ids() {
+        rewrite::read_back_views(evaluator, registry, id);
+        link_dispatcher(evaluator, registry, id);
+    }
+    adopt_untraced(registry);
+    registry.server_ids().for_each(|id| absorb_mounts(evaluator, registry, id));
+    let mounted = registry.mounted.take();
+    let drafts =
+        registry.servers.take().into_iter().enumerate().filter(|(id, _)| !mounted.contains(id)).map(|(_, draft)| draft);
+    let mut servers: Vec<_> = drafts.filter_map(|draft| finish(evaluator, registry, draft)).collect();
+
+    // A project often builds the same server twice, once for each transport.
+    let identity = |server: &Server| {
+        server.tools.iter().map(|tool| (tool.name.clone(), tool.origin.anchor)).collect::<FxHashSet<_>>()
+    };
+    let identities: Vec<_> = servers.iter().map(|(server, _)| identity(server)).collect();
+    let is_covered = |ours: usize, theirs: usize| {
+        let is_larger = (identities[theirs].len(), ours) > (identities[ours].len(), theirs);
+        is_larger && !identities[ours].is_empty() && identities[ours].is_subset(&identities[theirs])
+    };
+    let mut positions = 0..;
+    servers
+        .retain(|_| positions.next().is_some_and(|ours| !(0..identities.len()).any(|theirs| is_covered(ours, theirs))));
+    servers
+}
+
+/// Tools whose receiver could not be traced belong to the project's server, when it has just one
+/// that could take them.
+fn adopt_untraced(registry: &Registry<'_>) {
+    let mounted: Vec<_> =
+        registry.servers.borrow().iter().flat_map(|server| &server.mounts).map(|(id, _)| *id).collect();
+    for id in registry.server_ids().filter(|id| registry.server(*id).anchor.is_none()).collect::<Vec<_>>() {
+        let kind = registry.server(id).sdk.kind;
+        let could_take = |other: &ServerId| {
+            !mounted.contains(other)
+                && registry.servers.borrow()[*other].anchor.is_some()
+                && registry.server(*other).sdk.kind == kind
+        };
+        if let [only] = registry.server_ids().filter(could_take).collect::<Vec<_>>()[..] {
+            let known: FxHashSet<_> = registry.server(only).tools.iter().map(|draft| draft.tool.name.clone()).collect();
+            registry.server(id).tools.retain(|draft| !known.contains(&draft.tool.name));
+            registry.server(only).mounts.push((id, Some(String::new())));
+        }
+    }
+}
+
+/// Moves the tools of mounted servers into `id`, under their prefixes.
+pub(super) fn absorb_mounts<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, id: ServerId) {
+    let mounts = std::mem::take(&mut registry.server(id).mounts);
+    for (inner, prefix) in mounts.into_iter().filter(|(inner, _)| *inner != id) {
+        absorb_mounts(evaluator, registry, inner);
+        rewrite::read_back_views(evaluator, registry, inner);
+        let servers = &mut *registry.servers.borrow_mut();
+        let Ok([outer, mounted]) = servers.get_disjoint_mut([id, inner]) else { continue };
+        // Under an unknown prefix the tools are better reviewed on their own server.
+        let Some(prefix) = prefix else { continue };
+        for draft in mounted.tools.iter().filter(|draft| !mounted.hidden.contains(&draft.tool.name.as_str())) {
+            let mut draft = draft.clone();
+            draft.tool.name.insert_str(0, &prefix);
+            outer.tools.push(draft);
+        }
+        outer.generated.extend(&mounted.generated);
+        outer.defects.append(&mut mounted.defects);
+        outer.unregistered.append(&mut mounted.unregistered);
+        registry.mounted.borrow_mut().push(inner);
+    }
+}
+
+fn link_dispatcher<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, id: ServerId) {
+    let untraced =
+        || registry.servers.borrow().iter().find(|server| server.anchor.is_none()).and_then(|server| server.dispatcher);
+    let own = registry.server(id).dispatcher;
+    let Some((callee, request, scope)) = own.or_else(untraced) else { return };
+    let names: Vec<_> = registry.server(id).tools.iter().map(|draft| evaluator.alloc_str(&draft.tool.name)).collect();
+    let labels = Rc::new(names.iter().copied().chain(METHODS).collect::<FxHashSet<_>>());
+    for (at, name) in names.into_iter().enumerate() {
+        if registry.server(id).tools[at].invocation.is_none() {
+            let args = request_arguments(evaluator, request, name, callee.span);
+            let dispatch = Some(Dispatch::new(vec![name, METHODS[0]], labels.clone(), "arguments"));
+            registry.server(id).tools[at].invocation = Some(Invocation { callee, args, scope, dispatch });
+        }
+    }
+}
+
+fn request_arguments<'a>(evaluator: &mut Evaluator<'a>, request: Request, name: &'a str, span: Span) -> Arguments<'a> {
+    let (name, arguments, unknown) = (Value::str(name, span), evaluator.input("", span), Value::unknown(span));
+    let mut record = |entries: &[(&'a str, Value<'a>)]| {
+        let object = evaluator.new_object(Flavor::Handle, None, span);
+        entries.iter().for_each(|(key, value)| evaluator.set(object, key, *value));
+        Value::new(Kind::Object(object), span)
+    };
+    let params = record(&[("name", name), ("arguments", arguments)]);
+    let values = match request {
+        Request::Unpacked => [name, arguments],
+        Request::Params(0) => [params, unknown],
+        Request::Params(_) => [unknown, params],
+        Request::Whole => [record(&[("params", params)]), unknown],
+        Request::Unseen => return evaluator.unknown_arguments(span),
+    };
+    evaluator.positional(&values)
+}
+
+fn finish<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    mut server: ServerDraft<'a>,
+) -> Option<(Server, Vec<Option<Invocation<'a>>>)> {
+    server.tools.retain(|draft| !server.hidden.contains(&draft.tool.name.as_str()));
+    settle_places(&mut server.tools);
+    for (draft, _) in &mut server.unregistered {
+        settle_places(std::slice::from_mut(draft));
+    }
+    let (mut drafts, shadowed) = separate_duplicates(server.tools, &server.sdk);
+    if server.sdk.is(SdkKind::Rmcp, (0, 16, 0))
+        && drafts.iter().all(|draft| draft.tool.origin.form == ToolForm::ToolAttribute)
+    {
+        drafts.sort_by(|a, b| a.tool.name.cmp(&b.tool.name));
+    }
+    if server.sdk.is(SdkKind::PythonFastMcp, (4, 0, 0)) {
+        for tool in drafts.iter_mut().map(|draft| &mut draft.tool).filter(|tool| tool.title.is_absent()) {
+            tool.title = Fact::Known(crate::eval::python_title(&tool.name.replace(['_', '-'], " ")), tool.name_span);
+        }
+    }
+    let first_tool = drafts
+        .iter()
+        .chain(server.unregistered.iter().map(|(draft, _)| draft))
+        .map(|draft| draft.tool.origin.anchor)
+        .next();
+    let first_place =
+        first_tool.or(server.generated.first().copied()).or(server.defects.first().map(|defect| defect.span))?;
+    let anchor = draft::first_line(evaluator, server.anchor.unwrap_or(first_place));
+    let path = evaluator.workspace.source(anchor.file)?.path.clone();
+    let name = server
+        .name
+        .or_else(|| evaluator.workspace.package(&path).0)
+        .or_else(|| Some(evaluator.project.root.file_name()?.to_string_lossy().into_owned()));
+    let schema_library = match evaluator.language {
+        Language::TypeScript => registry.resolved_version("zod"),
+        _ => registry.resolved_version("schemars"),
+    };
+    let mut seen = FxHashSet::default();
+    server.defects.retain(|defect| seen.insert((defect.span, defect.tool.clone(), defect.parameter.clone())));
+    let (tools, invocations) = drafts.into_iter().map(|draft| (draft.tool, draft.invocation)).unzip();
+    let server = Server {
+        name: name.unwrap_or_default(),
+        anchor,
+        language: Some(evaluator.language),
+        sdk: Sdk { schema_library, ..server.sdk },
+        tools,
+        generated: server.generated,
+        shadowed: shadowed.into_iter().map(|draft| draft.tool).collect(),
+        unregistered: server.unregistered.into_iter().map(|(draft, reason)| (draft.tool, reason)).collect(),
+        defects: server.defects,
+        runtime: Runtime::default(),
+    };
+    Some((server, invocations))
+}
+
+/// Gives each tool the best place, and keeps only the slots, that tools of other names do not share.
+fn settle_places(drafts: &mut [Draft<'_>]) {
+    fn slots<'d>(draft: &'d mut Draft<'_>) -> [&'d mut Option<Slot>; 4] {
+        let origin = &mut draft.tool.origin;
+        [&mut origin.annotations_slot, &mut origin.title_slot, &mut origin.description_slot, &mut origin.output_slot]
+    }
+    let (mut owners, mut shared) = (FxHashMap::<Span, usize>::default(), FxHashSet::default());
+    let mut names = FxHashMap::default();
+    for (at, draft) in drafts.iter_mut().enumerate() {
+        let owner = *names.entry(draft.tool.name.clone()).or_insert(at);
+        let definitions: Vec<_> = draft.places.iter().map(|place| place.definition).collect();
+        for span in definitions.into_iter().chain(slots(draft).into_iter().flatten().map(|slot| slot.container)) {
+            if *owners.entry(span).or_insert(owner) != owner {
+                shared.insert(span);
+            }
+        }
+    }
+    for draft in drafts {
+        let own = draft.places.iter().find(|place| !shared.contains(&place.definition));
+        let origin = &mut draft.tool.origin;
+        match (own, draft.places.iter().find(|place| place.anchor == draft.tool.name_span).or(draft.places.first())) {
+            (Some(place), _) => (origin.definition, origin.anchor) = (place.definition, place.anchor),
+            (None, Some(place)) => (origin.definition, origin.anchor) = (place.anchor, place.anchor),
+            (None, None) => {}
+        }
+        for slot in slots(draft) {
+            slot.take_if(|slot| shared.contains(&slot.container));
+        }
+    }
+}
+
+/// The tools that are listed, and those that lose to another of their name.
+fn separate_duplicates<'a>(drafts: Vec<Draft<'a>>, sdk: &Sdk) -> (Vec<Draft<'a>>, Vec<Draft<'a>>) {
+    let last_wins = matches!(sdk.kind, SdkKind::PythonFastMcp | SdkKind::TypeScriptFastMcp | SdkKind::Rmcp);
+    let (mut listed, mut shadowed) = (Vec::<Draft<'a>>::new(), Vec::<Draft<'a>>::new());
+    let mut by_name = FxHashMap::<String, Vec<usize>>::default();
+    for mut draft in drafts {
+        let same_name = by_name.entry(draft.tool.name.clone()).or_default();
+        let is_repeat = |other: &Draft<'a>| other.tool.origin.anchor == draft.tool.origin.anchor;
+        if same_name.iter().any(|at| is_repeat(&listed[*at])) || shadowed.iter().any(is_repeat) {
+            continue;
+        }
+        // Two registrations under different conditions may never meet.
+        let surely_meet = |other: &Draft<'a>| {
+            let (ours, theirs) = (&draft.tool.conditions, &other.tool.conditions);
+            ours.iter().all(|branch| theirs.contains(branch)) || theirs.iter().all(|branch| ours.contains(branch))
+        };
+        match same_name.iter().find(|at| surely_meet(&listed[**at])) {
+            Some(&at) => {
+                if last_wins {
+                    std::mem::swap(&mut listed[at], &mut draft);
+                }
+                shadowed.push(draft);
+            }
+            None => {
+                same_name.push(listed.len());
+                listed.push(draft);
+            }
+        }
+    }
+    (listed, shadowed)
+}

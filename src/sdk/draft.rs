@@ -1,0 +1,178 @@
+//! A tool on its way from a registration to the model, and where the author wrote it.
+
+use super::outline;
+use crate::behaviour::Invocation;
+use crate::eval::{Evaluator, Frame, GapKind, Kind, Object, Term, Value};
+use crate::model::{
+    Annotations, Branch, Defect, DefectKind, Fact, InferredEffect, Intent, Json, Origin, Slot, SlotKind, Tool, ToolForm,
+};
+use crate::source::Span;
+use crate::syntax::ir::BinaryOp;
+
+#[derive(Clone)]
+pub(super) struct Draft<'a> {
+    pub tool: Tool,
+    /// Where the definition may be, best first. The first that no other tool shares is it.
+    pub places: Vec<Place>,
+    pub invocation: Option<Invocation<'a>>,
+    /// The object through which the project's code can change the tool after registering it.
+    pub view: Option<&'a Object<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Place {
+    pub definition: Span,
+    pub anchor: Span,
+}
+
+impl<'a> Draft<'a> {
+    /// A tool with a name and nothing else, registered where evaluation now stands.
+    pub fn new(evaluator: &Evaluator<'a>, name: &str, name_span: Span, form: ToolForm) -> Self {
+        let mut conditions: Vec<_> = evaluator.context().frames().filter_map(branch).collect();
+        conditions.reverse();
+        let origin = Origin {
+            form,
+            anchor: name_span,
+            definition: name_span,
+            signature: None,
+            declared_name: None,
+            doc: None,
+            annotations_slot: None,
+            title_slot: None,
+            description_slot: None,
+            output_slot: None,
+        };
+        let tool = Tool {
+            name: name.to_owned(),
+            name_span,
+            title: Fact::Absent,
+            description: Fact::Absent,
+            annotations: Annotations::default(),
+            input: Json::unknown(name_span),
+            output: Fact::Absent,
+            validates_input: true,
+            conditions,
+            origin,
+            behaviour: None,
+            effect: InferredEffect::default(),
+        };
+        Self { tool, places: Vec::new(), invocation: None, view: None }
+    }
+
+    pub fn set_title(&mut self, title: Value<'a>) {
+        (self.tool.title, self.tool.origin.title_slot) = (text_fact(title), slot(title));
+    }
+
+    pub fn set_description(&mut self, description: Value<'a>) {
+        (self.tool.description, self.tool.origin.description_slot) = (text_fact(description), slot(description));
+    }
+
+    /// Notes the handler's own documentation.
+    pub fn set_doc(&mut self, handler: Value<'a>) {
+        let doc = handler.function().and_then(|closure| closure.def.doc.as_ref());
+        self.tool.origin.doc = doc.map(|doc| (doc.text.clone(), doc.span));
+    }
+
+    /// Finds where a tool that is data was written. `own` is the call or record that the SDK reads.
+    pub fn locate(&mut self, evaluator: &Evaluator<'a>, own: Place) {
+        let (name, description) = (self.tool.name_span, self.tool.description.span());
+        let calls = evaluator.context().frames().filter_map(|frame| match frame {
+            Frame::Call { args, span, .. } => Some(Place { definition: *span, anchor: args.0.first()?.written }),
+            _ => None,
+        });
+        let around: Vec<_> = [own].into_iter().chain(calls).collect();
+        let record = |span: Span| {
+            let source = evaluator.workspace.source(span.file)?;
+            outline::enclosing_record(evaluator.loaded(&source.path)?.ir?, span)
+        };
+        if let Some(place) = around.iter().find(|place| place.definition.contains(name)) {
+            // A table of tools may itself be an argument.
+            let inner = (place.anchor != name)
+                .then(|| record(name))
+                .flatten()
+                .filter(|inner| place.definition.contains(*inner));
+            return self.places.push(Place { definition: inner.unwrap_or(place.definition), anchor: name });
+        }
+        let named = record(name);
+        let is_whole = |definition: &Span| {
+            [description, Some(self.tool.input.span)].iter().flatten().any(|part| definition.contains(*part))
+        };
+        self.places.extend(named.filter(is_whole).map(|definition| Place { definition, anchor: name }));
+        self.places.extend(around);
+        self.places.extend(
+            description
+                .and_then(|anchor| Some(Place { definition: record(anchor)?, anchor: first_line(evaluator, anchor) })),
+        );
+        self.places
+            .push(Place { definition: named.filter(|it| it.range().len() < 2_000).unwrap_or(name), anchor: name });
+    }
+
+    pub fn misuse(&self, span: Span, message: String, remedy: Option<(String, Intent)>) -> Defect {
+        Defect {
+            kind: DefectKind::Misuse,
+            span,
+            tool: Some(self.tool.name.clone()),
+            parameter: None,
+            message,
+            is_certain: true,
+            remedy,
+        }
+    }
+}
+
+/// The part of `span` that is on its first line.
+pub(super) fn first_line(evaluator: &Evaluator<'_>, span: Span) -> Span {
+    let length = evaluator.workspace.source(span.file).and_then(|source| source.slice(span).find(['\n', '\r']));
+    length.map_or(span, |length| Span { end: span.start + length as u32, ..span })
+}
+
+pub(super) fn text_fact(value: Value<'_>) -> Fact<String> {
+    match value.as_str() {
+        Some(text) => Fact::Known(text.to_owned(), value.plain().span),
+        None if value.alternatives().all(Value::is_nullish) => Fact::Absent,
+        None => Fact::Unknown,
+    }
+}
+
+/// Where an option that was left out could be written.
+pub(super) fn slot(value: Value<'_>) -> Option<Slot> {
+    let Kind::Missing(gap) = value.kind else { return None };
+    let kind = match gap.kind {
+        GapKind::Property => SlotKind::Property,
+        GapKind::Keyword => SlotKind::Keyword,
+        GapKind::Argument(position) => SlotKind::Argument(position),
+    };
+    Some(Slot { container: gap.container, key: gap.key.into(), kind })
+}
+
+/// A name as it is when nothing is configured: settings and environment variables take their
+/// defaults.
+pub(super) fn likely_text<'a>(evaluator: &Evaluator<'a>, value: Value<'a>) -> Option<&'a str> {
+    fn at_depth<'a>(evaluator: &Evaluator<'a>, value: Value<'a>, depth: usize) -> Option<&'a str> {
+        let inner = |value| at_depth(evaluator, value, depth.checked_sub(1)?);
+        match value.untyped().plain().kind {
+            Kind::Str(text) => Some(text),
+            Kind::Either(_) => value.alternatives().filter_map(inner).min_by_key(|text| text.len()),
+            Kind::Term(Term::Binary(BinaryOp::Or | BinaryOp::Coalesce, setting, default)) if is_setting(*setting) => {
+                inner(*default)
+            }
+            Kind::Term(Term::Call(call)) if is_setting(value) => inner(call.args.get(1, "default")?),
+            Kind::Term(Term::Text(parts)) => {
+                parts.iter().map(|part| inner(*part)).collect::<Option<String>>().map(|text| evaluator.alloc_str(&text))
+            }
+            _ => None,
+        }
+    }
+    at_depth(evaluator, value, 4)
+}
+
+fn is_setting(value: Value<'_>) -> bool {
+    value.origin().is_some_and(|origin| origin.path.contains("env"))
+}
+
+pub(super) fn branch(frame: &Frame<'_>) -> Option<Branch> {
+    match frame {
+        Frame::Branch { choice, arm, .. } => Some(Branch { choice: *choice, arm: *arm }),
+        _ => None,
+    }
+}

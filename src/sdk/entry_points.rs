@@ -1,0 +1,257 @@
+//! Runs the functions that lead to a registration but that no top-level code calls: console
+//! scripts, plug-in hooks and callbacks handed to a framework.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::outline::{self, Node};
+use crate::eval::{Class, Evaluator, Kind, Module, Value, last_name};
+use crate::source::{Language, Span};
+use crate::syntax::ir::{self, ExprKind, SiteKind, StmtKind};
+
+/// Each round reaches one more level of functions made inside functions.
+const MAX_ROUNDS: usize = 12;
+
+const MAINS: [&str; 8] = ["main", "cli", "serve", "run", "run_server", "start", "start_server", "async_main"];
+
+struct Function<'a> {
+    def: &'a ir::Function,
+    /// What callers know it by: its name, its variable's, or for a constructor its class's.
+    name: &'a str,
+    module: &'a Module<'a>,
+    /// The Rust type whose `impl` it is in.
+    owner: Option<&'a ir::Expr>,
+    outer: Option<usize>,
+    /// The sites directly in its body.
+    sites: Vec<ir::Site>,
+}
+
+pub(super) struct EntryPoints<'a> {
+    functions: Vec<Function<'a>>,
+    /// The functions that mention each word, made when first needed.
+    mentions: Option<FxHashMap<&'a str, Vec<usize>>>,
+    tried: FxHashSet<Span>,
+}
+
+impl<'a> EntryPoints<'a> {
+    pub fn new(modules: &[&'a Module<'a>]) -> Self {
+        let mut functions = Vec::new();
+        modules.iter().for_each(|module| collect(module, &mut functions));
+        Self { functions, mentions: None, tried: FxHashSet::default() }
+    }
+
+    /// Runs whatever leads to a site of these kinds that has not been reached, callers first.
+    pub fn reach(&mut self, evaluator: &mut Evaluator<'a>, kinds: &[SiteKind]) {
+        for _ in 0..MAX_ROUNDS {
+            let is_new = |function: &Function<'a>| {
+                !evaluator.was_entered(function.def) && !self.tried.contains(&function.def.span)
+            };
+            let is_pending = |function: &Function<'a>| {
+                is_new(function) && function.sites.iter().any(|site| kinds.contains(&site.kind))
+            };
+            let pending: Vec<_> =
+                (0..self.functions.len()).filter(|&index| is_pending(&self.functions[index])).collect();
+            if pending.is_empty() {
+                return;
+            }
+            let closures = closures_by_span(evaluator);
+            for index in self.outermost_callers(evaluator, pending) {
+                self.run(evaluator, index, &closures);
+            }
+        }
+    }
+
+    /// Runs the usual entry points, which show how the server starts.
+    pub fn run_mains(&mut self, evaluator: &mut Evaluator<'a>) {
+        let closures = closures_by_span(evaluator);
+        for name in if evaluator.language == Language::Rust { &MAINS[..1] } else { &MAINS[..] } {
+            for index in 0..self.functions.len() {
+                let function = &self.functions[index];
+                let is_free = function.outer.is_none() && function.owner.is_none();
+                if function.name == *name
+                    && is_free
+                    && (evaluator.language == Language::Rust || closures.contains_key(&function.def.span))
+                {
+                    self.run(evaluator, index, &closures);
+                }
+            }
+        }
+    }
+
+    /// The function that tests for this method of the protocol, ready to call.
+    pub fn handling(&self, evaluator: &mut Evaluator<'a>, method: &str) -> Option<Value<'a>> {
+        let closures = closures_by_span(evaluator);
+        let handles = |function: &&Function<'a>| {
+            let text = |site: &ir::Site| function.module.source.map_or("", |source| source.slice(site.span));
+            function.sites.iter().any(|site| site.kind == SiteKind::Method && text(site).contains(method))
+        };
+        let by_size = self.functions.iter().filter(handles).max_by_key(|function| function.def.span.range().len());
+        callable(evaluator, by_size?, &closures)
+    }
+
+    /// The functions that lead to `pending` and that no other such function calls or contains.
+    fn outermost_callers(&mut self, evaluator: &Evaluator<'a>, pending: Vec<usize>) -> Vec<usize> {
+        let functions = &self.functions;
+        let mentions = self.mentions.get_or_insert_with(|| index_mentions(functions));
+        let is_new = |index: &usize| {
+            !evaluator.was_entered(functions[*index].def) && !self.tried.contains(&functions[*index].def.span)
+        };
+        let (mut seen, mut queue, mut outermost) =
+            (pending.iter().copied().collect::<FxHashSet<_>>(), pending.clone(), Vec::new());
+        while let Some(index) = queue.pop() {
+            let function = &functions[index];
+            let callers = mentions.get(function.name).into_iter().flatten().copied().chain(function.outer);
+            let callers: Vec<_> = callers.filter(|caller| *caller != index).filter(is_new).collect();
+            if callers.is_empty() {
+                outermost.push(index);
+            }
+            queue.extend(callers.into_iter().filter(|caller| seen.insert(*caller)));
+        }
+        // In a cycle of callers none is outermost.
+        let mut chosen = if outermost.is_empty() { seen.into_iter().collect() } else { outermost };
+        chosen.sort_unstable();
+        chosen
+    }
+
+    fn run(&mut self, evaluator: &mut Evaluator<'a>, index: usize, closures: &FxHashMap<Span, Value<'a>>) {
+        let function = &self.functions[index];
+        if evaluator.was_entered(function.def) || !self.tried.insert(function.def.span) {
+            return;
+        }
+        let span = function.def.span;
+        evaluator.run_start_up(span, |evaluator| {
+            let callee = callable(evaluator, function, closures).filter(|_| !evaluator.was_entered(function.def))?;
+            Some(evaluator.call(callee, evaluator.unknown_arguments(span), function.module.scope(), span))
+        });
+    }
+}
+
+fn closures_by_span<'a>(evaluator: &Evaluator<'a>) -> FxHashMap<Span, Value<'a>> {
+    evaluator
+        .closures
+        .iter()
+        .map(|closure| (closure.def.span, Value::new(Kind::Function(closure), closure.def.span)))
+        .collect()
+}
+
+fn callable<'a>(
+    evaluator: &mut Evaluator<'a>,
+    function: &Function<'a>,
+    closures: &FxHashMap<Span, Value<'a>>,
+) -> Option<Value<'a>> {
+    let (span, scope) = (function.def.span, function.module.scope());
+    if let Some(closure) = closures.get(&span) {
+        return Some(*closure);
+    }
+    let name = function.def.name.as_ref()?.name.as_str();
+    if evaluator.language == Language::Rust {
+        let Some(owner) = function.owner else {
+            return evaluator.find_name(scope, name).filter(|it| it.function().is_some());
+        };
+        let class = evaluator.evaluate(owner, scope);
+        return rust_method(evaluator, evaluator.without_type_arguments(class).class()?, name);
+    }
+    let class = *evaluator
+        .classes
+        .iter()
+        .rfind(|class| class.def.span.contains(span) && class.def.methods.iter().any(|it| it.span == span))?;
+    if matches!(name, "__init__" | "constructor") {
+        return Some(class.value());
+    }
+    let receiver = match function.def.kind {
+        ir::FunctionKind::Static | ir::FunctionKind::StaticGetter => class.value(),
+        _ => class.last_instance().unwrap_or_else(|| evaluator.specimen(class)),
+    };
+    Some(evaluator.member(receiver, name, span))
+}
+
+/// A Rust method, bound to the best instance at hand if it takes `self`.
+pub(super) fn rust_method<'a>(evaluator: &mut Evaluator<'a>, class: &'a Class<'a>, name: &'a str) -> Option<Value<'a>> {
+    let method = evaluator.class_member(class, name)?;
+    let closure = method.function()?;
+    if closure.def.params.first().is_none_or(|first| crate::eval::param_name(first) != "self") {
+        return Some(method);
+    }
+    if class.last_instance().is_none() {
+        let span = class.def.span;
+        if let Some(constructor) = ["new", "default"].into_iter().find_map(|name| evaluator.class_member(class, name)) {
+            evaluator.run_start_up(span, |evaluator| {
+                evaluator.call(constructor, evaluator.unknown_arguments(span), class.scope, span)
+            });
+        }
+    }
+    let receiver =
+        class.last_instance().unwrap_or_else(|| evaluator.typed(Value::unknown(class.def.span), class.value()));
+    Some(evaluator.with_receiver(closure, receiver))
+}
+
+fn collect<'a>(module: &'a Module<'a>, functions: &mut Vec<Function<'a>>) {
+    let Some(lowered) = module.ir else { return };
+    let first = functions.len();
+    let (mut open, mut variable, mut class, mut block) = (Vec::<usize>::new(), None, "", None);
+    outline::walk_module(lowered, &mut |node| {
+        match node {
+            Node::Stmt(stmt) => match &stmt.kind {
+                StmtKind::Let(binding) => {
+                    if let (ir::PatternKind::Bind(name), Some(ExprKind::Function(def))) =
+                        (&binding.pattern.kind, binding.value.as_ref().map(|it| &it.kind))
+                    {
+                        variable = Some((name.as_str(), def.span));
+                    }
+                }
+                StmtKind::Impl(found) => block = Some(&**found),
+                _ => {}
+            },
+            Node::Class(found) => class = &found.name.name,
+            Node::Function(def) => {
+                while open.pop_if(|outer| !functions[*outer].def.span.contains(def.span)).is_some() {}
+                let name = match def.name.as_ref().map(|name| name.name.as_str()) {
+                    Some("__init__" | "constructor") => class,
+                    name => variable
+                        .filter(|(_, span)| *span == def.span)
+                        .map(|(name, _)| name)
+                        .or(name)
+                        .unwrap_or_default(),
+                };
+                let owner =
+                    block.filter(|block| block.span.contains(def.span) && open.is_empty()).map(|block| &block.target);
+                functions.push(Function { def, name, module, owner, outer: open.last().copied(), sites: Vec::new() });
+                open.push(functions.len() - 1);
+            }
+            Node::Expr(_) => {}
+        }
+        true
+    });
+    for site in &lowered.sites {
+        let before = first + functions[first..].partition_point(|function| function.def.span.start <= site.span.start);
+        let mut around = std::iter::successors(before.checked_sub(1).filter(|index| *index >= first), |index| {
+            functions[*index].outer
+        });
+        if let Some(index) =
+            around.find(|index| functions[*index].def.body.as_ref().is_some_and(|body| body.span.contains(site.span)))
+        {
+            functions[index].sites.push(*site);
+        }
+    }
+}
+
+fn index_mentions<'a>(functions: &[Function<'a>]) -> FxHashMap<&'a str, Vec<usize>> {
+    let mut mentions: FxHashMap<_, Vec<usize>> =
+        functions.iter().filter(|it| !it.name.is_empty()).map(|it| (it.name, Vec::new())).collect();
+    for (index, function) in functions.iter().enumerate() {
+        Node::Function(function.def).walk(&mut |node| match node {
+            Node::Function(inner) => std::ptr::eq(inner, function.def),
+            Node::Expr(expr) => {
+                let name = match &expr.kind {
+                    ExprKind::Name(_) | ExprKind::Member(..) | ExprKind::Path(_) => last_name(expr),
+                    _ => "",
+                };
+                if let Some(callers) = mentions.get_mut(name).filter(|callers| callers.last() != Some(&index)) {
+                    callers.push(index);
+                }
+                true
+            }
+            _ => true,
+        });
+    }
+    mentions
+}

@@ -1,0 +1,204 @@
+//! Tools that are sent as written: the entries that a list handler returns.
+
+use super::draft::{self, Draft, Place};
+use super::entry_points::EntryPoints;
+use super::registry::{Registry, Request, ServerId};
+use super::rewrite;
+use crate::eval::{Evaluator, Flavor, Item, Kind, Object, Value};
+use crate::model::{Fact, Json, SdkKind, Slot, SlotKind, ToolForm};
+use crate::source::Language;
+
+pub(super) const INPUT_KEYS: [&str; 2] = ["inputSchema", "input_schema"];
+pub(super) const OUTPUT_KEYS: [&str; 2] = ["outputSchema", "output_schema"];
+
+/// The first of `keys` that a record has, as an entry or through its class; else what it gives for
+/// the first key.
+pub(super) fn field<'a>(evaluator: &mut Evaluator<'a>, record: &'a Object<'a>, keys: &[&'a str]) -> Value<'a> {
+    let (whole, span) = (Value::new(Kind::Object(record), record.span), record.span);
+    let key = keys
+        .iter()
+        .find(|key| record.has(key) || record.class.is_some_and(|class| evaluator.class_member(class, key).is_some()));
+    match (record.flavor, key) {
+        (Flavor::Map, _) => evaluator.index(whole, &[Value::str(key.unwrap_or(&keys[0]), span)], span),
+        (Flavor::Instance, None) if !record.is_open() && evaluator.language != Language::TypeScript => {
+            Value::undefined(span)
+        }
+        _ => evaluator.member(whole, key.unwrap_or(&keys[0]), span),
+    }
+}
+
+pub(super) fn run_listers<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
+    for id in registry.server_ids() {
+        let listers = std::mem::take(&mut registry.server(id).listers);
+        for lister in listers {
+            registry.listing.set(Some(id));
+            let reply = evaluator.run_start_up(lister.span, |evaluator| {
+                evaluator.call(lister.function, lister.args, lister.scope, lister.span)
+            });
+            registry.listing.set(None);
+            let items = entries(evaluator, reply);
+            let was_high_level = !registry.server(id).tools.is_empty();
+            let unknown = adopt(evaluator, registry, id, &items);
+            match unknown {
+                Some(_) if was_high_level => rewrite::blur(evaluator, registry, id, lister.function),
+                Some(name) => registry.add_gap(id, name, draft::first_line(evaluator, lister.span)),
+                None => {}
+            }
+        }
+    }
+}
+
+/// The entries of a reply, which is a list or has one under `tools`.
+fn entries<'a>(evaluator: &mut Evaluator<'a>, reply: Value<'a>) -> Vec<Item<'a>> {
+    let mut lists = Vec::new();
+    for reply in reply.alternatives().filter(|reply| reply.error().is_none()) {
+        lists.push(reply.object().map_or(reply, |reply| field(evaluator, reply, &["tools"])));
+    }
+    let list = evaluator.any_of(&lists, reply.span);
+    evaluator.iterate(list)
+}
+
+/// Adds the listed tools to a server. Gives an entry that could not be read, if there is one.
+fn adopt<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    id: ServerId,
+    items: &[Item<'a>],
+) -> Option<Value<'a>> {
+    let registered: rustc_hash::FxHashMap<_, _> =
+        registry.server(id).tools.iter().enumerate().map(|(at, it)| (it.tool.name.clone(), at)).collect();
+    let mut unknown = None;
+    for item in items {
+        for (arm, entry) in item.value.alternatives().filter(|entry| !entry.is_nullish()).enumerate() {
+            let Some((record, mut draft)) =
+                entry.object().and_then(|record| Some((record, read(evaluator, registry, id, record)?)))
+            else {
+                unknown = Some(entry);
+                continue;
+            };
+            if let Some(&at) = registered.get(&draft.tool.name) {
+                rewrite::read_back(evaluator, registry, id, at, record);
+                continue;
+            }
+            let frames = item.when.into_iter().flat_map(|when| when.frames());
+            draft.tool.conditions.extend(frames.filter_map(draft::branch));
+            if matches!(item.value.kind, Kind::Either(_)) {
+                draft.tool.conditions.push(crate::model::Branch { choice: item.value.span, arm: arm as u32 });
+            }
+            registry.add_tool(id, draft);
+        }
+    }
+    unknown
+}
+
+/// Reads a record that has the protocol's own fields.
+pub(super) fn read<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    id: ServerId,
+    record: &'a Object<'a>,
+) -> Option<Draft<'a>> {
+    let name = field(evaluator, record, &["name"]);
+    let sdk = registry.sdk_of(id);
+    let mut draft = Draft::new(evaluator, draft::likely_text(evaluator, name)?, name.plain().span, ToolForm::Listed);
+    draft.tool.validates_input = sdk.is(SdkKind::PythonMcp, (1, 10, 0)) && !sdk.version.since((2, 0, 0));
+    read_fields(evaluator, registry, id, record, &mut draft);
+    let entries = evaluator.entries(record);
+    draft.note_misplaced(evaluator, registry, entries.iter().copied());
+    let name_entry = entries.iter().find(|entry| entry.key == "name");
+    let definition = name_entry
+        .map(|entry| entry.home)
+        .filter(|home| home.range().len() > name.span.range().len())
+        .unwrap_or(record.span);
+    draft.locate(evaluator, Place { definition, anchor: name_entry.map_or(name.span, |entry| entry.written) });
+    adjust_slots(evaluator, record, definition, &mut draft);
+    Some(draft)
+}
+
+/// Reads everything but the name.
+pub(super) fn read_fields<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    id: ServerId,
+    record: &'a Object<'a>,
+    draft: &mut Draft<'a>,
+) {
+    draft.set_title(field(evaluator, record, &["title"]));
+    draft.set_description(field(evaluator, record, &["description"]));
+    let annotations = field(evaluator, record, &["annotations"]);
+    draft.set_annotations(evaluator, registry, &registry.sdk_of(id), annotations);
+    let (input, output) = (field(evaluator, record, &INPUT_KEYS), field(evaluator, record, &OUTPUT_KEYS));
+    draft.tool.input =
+        if input.is_nullish() { Json::unknown(record.span) } else { registry.notes.to_json(evaluator, input) };
+    draft.tool.output = registry.notes.to_fact(evaluator, output);
+    draft.tool.origin.output_slot = draft::slot(output);
+    if let Fact::Known(Json { kind: crate::model::JsonKind::Null, .. }, _) = draft.tool.output {
+        draft.tool.output = Fact::Absent;
+    }
+}
+
+/// An option of a library's record is added the way that the record was made.
+fn adjust_slots<'a>(
+    evaluator: &mut Evaluator<'a>,
+    record: &'a Object<'a>,
+    home: crate::source::Span,
+    draft: &mut Draft<'a>,
+) {
+    let origin = &mut draft.tool.origin;
+    let slots = [
+        ("annotations", &mut origin.annotations_slot),
+        ("title", &mut origin.title_slot),
+        ("description", &mut origin.description_slot),
+        ("output_schema", &mut origin.output_slot),
+    ];
+    let is_call =
+        evaluator.workspace.source(record.span.file).is_some_and(|source| source.slice(record.span).ends_with(')'));
+    for (key, slot) in slots {
+        let written = evaluator
+            .entry(record, key)
+            .filter(|entry| matches!(entry.value.kind, Kind::Null) && entry.written == entry.value.span);
+        match (slot.as_mut().filter(|slot| slot.container == record.span), evaluator.language) {
+            (None, Language::Rust) if written.is_some() && record.library.is_some() => {
+                *slot = written.map(|none| Slot { container: none.written, key: key.into(), kind: SlotKind::Replace })
+            }
+            (Some(slot), Language::Python) if record.library.is_some() => slot.kind = SlotKind::Keyword,
+            (Some(slot), Language::Rust) if record.library.is_some() && is_call => {
+                (slot.kind, slot.key) = (SlotKind::Builder, key.into())
+            }
+            (Some(_), Language::Rust) if record.library.is_some() => *slot = None,
+            // A copy made by spreading passes on whatever the author adds to the original.
+            (Some(slot), _) => slot.container = home,
+            (None, _) => {}
+        }
+    }
+}
+
+/// Finds the replies of a server that speaks JSON-RPC itself.
+pub(super) fn adopt_hand_rolled<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    entry_points: &EntryPoints<'a>,
+) {
+    let Some(lister) = entry_points.handling(evaluator, "tools/list").and_then(Value::function) else { return };
+    let Some(dispatcher) = entry_points.handling(evaluator, "tools/call") else { return };
+    let (module, anchor) = (
+        lister.scope.module,
+        lister.def.name.as_ref().map_or(draft::first_line(evaluator, lister.def.span), |name| name.span),
+    );
+    let existing = registry.server_ids().find(|id| registry.server(*id).has_gaps);
+    let id = existing.unwrap_or_else(|| registry.add_server(evaluator, module, SdkKind::Other, None, Some(anchor)));
+    registry.server(id).dispatcher.get_or_insert((dispatcher, Request::Unseen, module.scope()));
+    for reply in registry.records.replies() {
+        let items = entries(evaluator, reply);
+        let is_tool = |item: &Item<'a>| {
+            item.value
+                .alternatives()
+                .filter_map(Value::object)
+                .any(|record| INPUT_KEYS.iter().any(|key| record.has(key)))
+        };
+        if items.iter().any(is_tool) {
+            let is_whole = adopt(evaluator, registry, id, &items).is_none();
+            registry.server(id).has_gaps = !is_whole;
+        }
+    }
+}

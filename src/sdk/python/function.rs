@@ -1,0 +1,291 @@
+//! What a high-level Python server publishes for a function.
+
+use super::output;
+use crate::behaviour::Invocation;
+use crate::eval::{Argument, CallTerm, Closure, Evaluator, GapKind, Value, param_name};
+use crate::model::{DeclarationForm, Fact, Intent, Json, MemberSource, Sdk, SdkKind, ToolForm};
+use crate::sdk::annotations::is_hint_key;
+use crate::sdk::draft::{self, Draft, Place};
+use crate::sdk::registry::{Registry, ServerId};
+use crate::sdk::schema::JsonExt;
+use crate::sdk::schema::pydantic::{Declared, Reader, Style, generic};
+use crate::source::Span;
+use crate::syntax::docstring::{self, Docstring};
+use crate::syntax::ir::{Param, ParamKind};
+
+/// The options that can be passed by position, after the function.
+const OFFICIAL_POSITIONS: [&str; 4] = ["name", "title", "description", "annotations"];
+const EARLY_POSITIONS: [&str; 4] = ["name", "description", "annotations", ""];
+/// Calls that mark a parameter as filled in by the framework.
+const INJECTORS: [&str; 9] = [
+    "Depends",
+    "Resolve",
+    "CurrentContext",
+    "CurrentFastMCP",
+    "CurrentHeaders",
+    "CurrentRequest",
+    "CurrentAccessToken",
+    "Progress",
+    "TokenClaim",
+];
+
+pub(super) struct Registration<'r, 'a> {
+    pub function: Value<'a>,
+    /// The call that has the options.
+    pub call: &'r CallTerm<'a>,
+    /// How many of its positional arguments come before them.
+    pub skipped: usize,
+}
+
+impl<'a> Registration<'_, 'a> {
+    pub fn option(&self, evaluator: &Evaluator<'a>, sdk: &Sdk, name: &'a str) -> Value<'a> {
+        let positions = if sdk.kind == SdkKind::PythonMcp && !sdk.version.since((1, 10, 0)) {
+            EARLY_POSITIONS
+        } else {
+            OFFICIAL_POSITIONS
+        };
+        let by_position =
+            positions.iter().position(|it| *it == name).and_then(|at| self.call.args.at(self.skipped + at));
+        let given = by_position.or(self.call.args.named(name)).or(self
+            .call
+            .args
+            .more_names()
+            .map(|more| Value::unknown(more.span)));
+        given.unwrap_or_else(|| evaluator.gap(self.call.span, name, GapKind::Keyword))
+    }
+}
+
+pub(super) fn style(sdk: &Sdk) -> Style {
+    match sdk.kind {
+        SdkKind::PythonFastMcp => {
+            let has_titles = !sdk.version.since((2, 12, 4));
+            Style {
+                inlines_references: sdk.version.since((2, 14, 4)),
+                has_field_titles: has_titles,
+                has_class_titles: has_titles,
+                takes_bare_text: sdk.version.since((2, 11, 0)),
+                is_serialising: false,
+            }
+        }
+        _ => Style { has_field_titles: !sdk.is(SdkKind::PythonMcp, (2, 4, 0)), ..Style::PYDANTIC },
+    }
+}
+
+pub(super) fn register<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    id: ServerId,
+    registration: &Registration<'_, 'a>,
+) {
+    let (sdk, call) = (registry.sdk_of(id), registration.call);
+    let option = |evaluator: &Evaluator<'a>, name| registration.option(evaluator, &sdk, name);
+    let function =
+        registration.function.alternatives().find(|it| it.function().is_some()).unwrap_or(registration.function);
+    let name = Some(option(evaluator, "name"))
+        .filter(|name| !name.is_nullish())
+        .unwrap_or_else(|| evaluator.member(function, "__name__", call.span));
+    let Some(text) = draft::likely_text(evaluator, name) else {
+        return registry.add_gap(id, name, draft::first_line(evaluator, call.span));
+    };
+    if option(evaluator, "enabled").as_bool() == Some(false) {
+        return;
+    }
+    let mut draft = Draft::new(evaluator, text, name.plain().span, ToolForm::PythonFunction);
+    let (title, description, annotations) =
+        (option(evaluator, "title"), option(evaluator, "description"), option(evaluator, "annotations"));
+    draft.set_title(title);
+    draft.set_description(description);
+    draft.set_annotations(evaluator, registry, &sdk, annotations);
+    draft.note_misplaced(
+        evaluator,
+        registry,
+        call.args.0.iter().filter_map(Argument::entry).filter(|entry| is_hint_key(entry.key)),
+    );
+    if sdk.kind == SdkKind::PythonFastMcp {
+        draft.tool.title =
+            draft.tool.title.or_else(|| draft.tool.annotations.title().and_then(|title| Some(title.to_owned())));
+    }
+    if let Some(closure) = function.function() {
+        read_function(evaluator, registry, id, registration, closure, &mut draft);
+    } else {
+        draft.tool.description = draft.tool.description.or_else(|| Fact::Unknown);
+        draft.tool.output = Fact::Unknown;
+    }
+    draft.locate(
+        evaluator,
+        Place { definition: call.span, anchor: call.args.0.first().map_or(call.span, |first| first.written) },
+    );
+    if call.is_decorator
+        && sdk.kind == SdkKind::PythonMcp
+        && call.callee.term().is_some()
+        && registration.skipped == 1
+        && call.name() == Some("tool")
+    {
+        let message = format!(
+            "{text} is registered with a bare decorator, which {sdk} rejects with a TypeError at import. Write tool() with parentheses."
+        );
+        let end = Span { start: call.span.end, ..call.span };
+        let defect = draft.misuse(
+            call.span,
+            message,
+            Some(("Add the parentheses".to_owned(), Intent::Rewrite(vec![(end, "()".to_owned())]))),
+        );
+        registry.server(id).defects.push(defect);
+    }
+    registry.add_tool(id, draft);
+}
+
+fn read_function<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    id: ServerId,
+    registration: &Registration<'_, 'a>,
+    closure: &'a Closure<'a>,
+    draft: &mut Draft<'a>,
+) {
+    let (sdk, span) = (registry.sdk_of(id), closure.def.span);
+    let function = Value::new(crate::eval::Kind::Function(closure), span);
+    let declared = evaluator.unwrapped(closure);
+    let origin = &mut draft.tool.origin;
+    (origin.signature, origin.declared_name) = (Some(declared.def.span), declared.name().map(Into::into));
+    draft
+        .places
+        .extend(declared.def.name.as_ref().map(|name| Place { definition: declared.def.span, anchor: name.span }));
+    draft.set_doc(Value::new(crate::eval::Kind::Function(declared), span));
+
+    let doc = evaluator.member(function, "__doc__", span);
+    let parsed = doc.as_str().filter(|_| sdk.is(SdkKind::PythonFastMcp, (3, 2, 4))).map(|text| {
+        match sdk.version.since((4, 1, 0)) {
+            true => Docstring::parse_strictly_to_first_section(text),
+            false => Docstring::parse_strictly(text),
+        }
+    });
+    let from_doc = match (draft::text_fact(doc), sdk.kind) {
+        (Fact::Known(text, span), SdkKind::PythonFastMcp) => {
+            let text = parsed.as_ref().map_or_else(|| docstring::clean(&text), |parsed| parsed.summary.clone());
+            if text.is_empty() { Fact::Absent } else { Fact::Known(text, span) }
+        }
+        (Fact::Absent, SdkKind::PythonMcp) => Fact::Known(String::new(), draft.tool.name_span),
+        (fact, _) => fact,
+    };
+    let is_blank = draft.tool.description.known().is_some_and(String::is_empty);
+    draft.tool.description =
+        if is_blank { from_doc } else { std::mem::take(&mut draft.tool.description).or_else(|| from_doc) };
+
+    // A wrapper that sets its own signature publishes one that was not read.
+    let layers = std::iter::successors(Some(closure), |layer| {
+        evaluator.entry(layer.attributes, "__wrapped__")?.value.function()
+    });
+    if layers.take(16).any(|layer| layer.attributes.has("__signature__") || layer.attributes.has("__annotations__")) {
+        draft.tool.output = Fact::Unknown;
+        return;
+    }
+    let takes_receiver = closure.receiver.or(declared.receiver).is_some();
+    let excluded = registration.option(evaluator, &sdk, "exclude_args");
+    let excluded: Vec<_> = evaluator.iterate(excluded).iter().filter_map(|item| item.value.as_str()).collect();
+    let params = declared.def.params.iter().skip(usize::from(takes_receiver) + closure.bound.positional().count());
+    let (mut properties, mut passed) = (Vec::new(), Vec::new());
+    let mut reader = Reader::new(evaluator, registry, style(&sdk));
+    for param in params {
+        let name = param_name(param);
+        let mut declared = parameter(reader.evaluator, param, declared);
+        if excluded.contains(&name) || is_injected(&mut reader, &declared) {
+            passed.push((name, None));
+            continue;
+        }
+        if let Some(message) = misuse(
+            param,
+            &sdk,
+            closure.owner.is_some() && properties.is_empty() && passed.is_empty() && matches!(name, "self" | "cls"),
+            &draft.tool.name,
+        ) {
+            registry.server(id).defects.push(draft.misuse(param.span, message, None));
+        }
+        if declared.ty.is_none() && sdk.kind == SdkKind::PythonMcp {
+            declared.ty = Some(reader.evaluator.external("", "str", param.span));
+        }
+        let (mut member, is_required) = reader.property(&declared);
+        if let Some(stated) = param.ty.is_none().then(|| member.value.take("type")).flatten() {
+            member.value.put("type", stated.value, MemberSource::Library);
+        }
+        let documented = parsed.iter().flat_map(|parsed| &parsed.parameters).find(|(documented, _)| documented == name);
+        if let Some((_, text)) = documented.filter(|_| member.value.get("description").is_absent()) {
+            member.value.put("description", Json::string(text, doc.span), MemberSource::Author);
+        }
+        passed.push((name, Some(reader.evaluator.alloc_str(&member.key))));
+        properties.push((member, is_required));
+    }
+    let mut input = Json::of_properties(properties, false, declared.def.span);
+    if sdk.is(SdkKind::PythonFastMcp, (3, 0, 0)) {
+        input.put("additionalProperties", Json::bool(false, span), MemberSource::Library);
+    } else if sdk.kind == SdkKind::PythonMcp && style(&sdk).has_field_titles {
+        input.put(
+            "title",
+            Json::string(&format!("{}Arguments", declared.name().unwrap_or_default()), span),
+            MemberSource::Library,
+        );
+    }
+    draft.tool.input = reader.finish(input);
+    draft.tool.output = output::schema(evaluator, registry, &sdk, registration, declared);
+    draft.tool.origin.output_slot = draft::slot(registration.option(evaluator, &sdk, "output_schema"))
+        .filter(|_| sdk.kind == SdkKind::PythonFastMcp);
+    draft.invocation = Some(Invocation {
+        callee: function,
+        args: super::handler_arguments(evaluator, &passed, span),
+        scope: closure.scope,
+        dispatch: None,
+    });
+}
+
+pub(super) fn parameter<'a>(
+    evaluator: &mut Evaluator<'a>,
+    param: &'a Param,
+    function: &'a Closure<'a>,
+) -> Declared<'a> {
+    let [ty, default] =
+        [&param.ty, &param.default].map(|expr| expr.as_ref().map(|expr| evaluator.evaluate(expr, function.scope)));
+    Declared {
+        name: param_name(param),
+        name_span: param.pattern.span,
+        span: param.span,
+        ty,
+        default,
+        scope: function.scope,
+        form: DeclarationForm::PythonParameter,
+    }
+}
+
+/// Whether the framework supplies the parameter, and so hides it.
+fn is_injected<'a>(reader: &mut Reader<'_, 'a>, declared: &Declared<'a>) -> bool {
+    let (ty, metadata) = declared.ty.map(|ty| reader.unwrap(ty, declared.scope)).unzip();
+    let is_injector =
+        |value: &Value<'a>| value.call().and_then(|call| call.name()).is_some_and(|name| INJECTORS.contains(&name));
+    let members = ty.map(|ty| reader.union_members(ty, declared.scope)).unwrap_or_default();
+    let is_context = |ty: &Value<'a>| match reader.evaluator.without_type_arguments(*ty).class() {
+        Some(class) => class.inherits("Context"),
+        None => generic(*ty)
+            .map_or(matches!(declared.name, "ctx" | "context") && ty.is_unknown(), |(name, _)| name == "Context"),
+    };
+    members.iter().any(is_context) || metadata.iter().flatten().chain(&declared.default).any(is_injector)
+}
+
+fn misuse(param: &Param, sdk: &Sdk, is_unbound_receiver: bool, tool: &str) -> Option<String> {
+    let (name, is_official) = (param_name(param), sdk.kind == SdkKind::PythonMcp);
+    Some(match param.kind {
+        ParamKind::Rest | ParamKind::Keywords if is_official => {
+            format!(
+                "{sdk} publishes the catch-all parameter {name} of {tool} as a required string, which the model cannot fill. Name each parameter, or keep the signature with functools.wraps."
+            )
+        }
+        ParamKind::Rest | ParamKind::Keywords => format!(
+            "{sdk} refuses the catch-all parameter {name} of {tool} with a ValueError at import. Name each parameter, or keep the signature with functools.wraps."
+        ),
+        _ if is_unbound_receiver => format!(
+            "{tool} is registered as an unbound method, so {name} is taken for one of the model's arguments. Register the method of an instance instead."
+        ),
+        _ if is_official && name.starts_with('_') => format!(
+            "{sdk} refuses the parameter {name} of {tool} at import, because it starts with an underscore. Rename it."
+        ),
+        _ => return None,
+    })
+}

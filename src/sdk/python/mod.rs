@@ -1,0 +1,293 @@
+//! The official Python SDK and fastmcp: their servers and the calls that register with them.
+
+mod fastapi;
+mod function;
+mod output;
+
+pub(super) use self::fastapi::{Routes, publish_plain_routes};
+use self::function::Registration;
+use super::registry::{Callback, Registry, Request, ServerId};
+use super::schema::pydantic;
+use super::{draft, rewrite};
+use crate::eval::{Argument, Arguments, CallTerm, Evaluator, Flavor, Kind, Object, Value};
+use crate::model::SdkKind;
+
+/// The protocol's types that are plain records of their keyword arguments.
+const RECORDS: [&str; 3] = ["Tool", "ToolAnnotations", "ListToolsResult"];
+/// Methods of a server subclass or a middleware that answer `tools/list`.
+const LISTING_METHODS: [&str; 5] =
+    ["list_tools", "_list_tools", "_list_tools_mcp", "_mcp_list_tools", "_handle_list_tools"];
+/// The attribute under which fastmcp's free-standing decorator leaves its options.
+const DECLARED: &str = "__fastmcp__";
+
+fn kind_of(package: &str) -> Option<SdkKind> {
+    match package {
+        "mcp" => Some(SdkKind::PythonMcp),
+        "fastmcp" => Some(SdkKind::PythonFastMcp),
+        _ => None,
+    }
+}
+
+pub(super) fn call<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    call: &CallTerm<'a>,
+) -> Option<Value<'a>> {
+    if let Some(result) = fastapi::call(evaluator, registry, call) {
+        return Some(result);
+    }
+    if let Some(factory) = call.callee.call() {
+        return apply_decorator(evaluator, registry, factory, call.args.at(0)?);
+    }
+    match call.method() {
+        Some((receiver, name)) => method(evaluator, registry, receiver, name, call),
+        None => function(evaluator, registry, call),
+    }
+}
+
+/// A record of a call's keyword arguments.
+pub(super) fn record<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> &'a Object<'a> {
+    let record = evaluator.new_object(Flavor::Record, call.callee.origin(), call.span);
+    call.args.0.iter().filter_map(Argument::entry).for_each(|entry| evaluator.put(record, entry));
+    record.rest.set(call.args.more_names());
+    record
+}
+
+fn function<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, call: &CallTerm<'a>) -> Option<Value<'a>> {
+    let callee = evaluator.without_type_arguments(call.callee).external()?;
+    let is_globbed = callee.package.is_empty()
+        && call.scope.module.source.is_some_and(|source| source.text.contains("mcp.types import *"));
+    match (kind_of(callee.package), callee.last()) {
+        (Some(kind), "FastMCP" | "MCPServer" | "Server") => Some(new_server(evaluator, registry, kind, call, None)),
+        (Some(kind), "from_openapi" | "as_proxy" | "create_proxy") => {
+            let (id, server) = registry.construct(evaluator, call, kind, call.args.named("name"), None);
+            registry.server(id).generated.push(draft::first_line(evaluator, call.span));
+            Some(server)
+        }
+        (Some(SdkKind::PythonFastMcp), "tool" | "mcp_tool") => declare(evaluator, call, call.args.at(0)?),
+        (kind, name) if RECORDS.contains(&name) && (kind.is_some() || is_globbed || callee.package == "mcp_types") => {
+            let record = record(evaluator, call);
+            Some(evaluator.announce(record))
+        }
+        (Some(_), "model_validate") if RECORDS.iter().any(|name| callee.path.contains(name)) => call.args.at(0),
+        _ => None,
+    }
+}
+
+fn new_server<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    kind: SdkKind,
+    call: &CallTerm<'a>,
+    instance: Option<&'a Object<'a>>,
+) -> Value<'a> {
+    let (id, server) = registry.construct(evaluator, call, kind, call.args.get(0, "name"), instance);
+    let (scope, span) = (call.scope, call.span);
+    let callback = |evaluator: &Evaluator<'a>, function: Value<'a>| Callback {
+        function,
+        args: evaluator.unknown_arguments(span),
+        scope,
+        span: function.span,
+    };
+    registry.server(id).listers.extend(call.args.named("on_list_tools").map(|lister| callback(evaluator, lister)));
+    if let Some(dispatcher) = call.args.named("on_call_tool") {
+        registry.server(id).dispatcher = Some((dispatcher, Request::Params(1), scope));
+    }
+    for name in LISTING_METHODS {
+        if let Some(lister) = instance.and_then(|_| evaluator.defined_member(server, name, span)) {
+            registry.server(id).listers.push(callback(evaluator, lister));
+        }
+    }
+    for name in ["tools", "middleware"] {
+        for item in call.args.named(name).map(|list| evaluator.iterate(list)).unwrap_or_default() {
+            let single = CallTerm { args: evaluator.positional(&[item.value]), ..*call };
+            method(evaluator, registry, server, if name == "tools" { "add_tool" } else { "add_middleware" }, &single);
+        }
+    }
+    server
+}
+
+/// Leaves the options of fastmcp's free-standing decorator on the function.
+fn declare<'a>(evaluator: &mut Evaluator<'a>, options: &CallTerm<'a>, function: Value<'a>) -> Option<Value<'a>> {
+    let (attributes, declared) =
+        (function.function()?.attributes, evaluator.term(crate::eval::Term::Call(*options), options.span));
+    evaluator.set(attributes, DECLARED, declared);
+    Some(function)
+}
+
+/// `factory(..)(function)`.
+fn apply_decorator<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    factory: &'a CallTerm<'a>,
+    function: Value<'a>,
+) -> Option<Value<'a>> {
+    let Some((receiver, name)) = factory.method() else {
+        let callee = factory.callee.external()?;
+        return (callee.package == "fastmcp" && matches!(callee.last(), "tool" | "mcp_tool"))
+            .then(|| declare(evaluator, factory, function))?;
+    };
+    if !matches!(name, "tool" | "list_tools" | "call_tool") {
+        return None;
+    }
+    let id = registry.receiving_server(evaluator, receiver, factory, kind_of)?;
+    match name {
+        "tool" => function::register(evaluator, registry, id, &Registration { function, call: factory, skipped: 0 }),
+        "list_tools" => {
+            let span = function.function().and_then(|it| it.def.name.as_ref()).map_or(factory.span, |name| name.span);
+            registry.server(id).listers.push(Callback {
+                function,
+                args: evaluator.unknown_arguments(span),
+                scope: factory.scope,
+                span,
+            });
+        }
+        _ => registry.server(id).dispatcher = Some((function, Request::Unpacked, factory.scope)),
+    }
+    Some(function)
+}
+
+fn method<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    receiver: Value<'a>,
+    name: &str,
+    call: &CallTerm<'a>,
+) -> Option<Value<'a>> {
+    let (first, span) = (call.args.at(0), call.span);
+    let done = Some(Value::null(span));
+    match name {
+        "__init__" => {
+            let base = receiver
+                .object()?
+                .class?
+                .libraries
+                .iter()
+                .find(|base| matches!(base.last(), "FastMCP" | "MCPServer" | "Server"))?;
+            new_server(evaluator, registry, kind_of(base.package)?, call, receiver.object());
+            done
+        }
+        "model_json_schema" | "schema" if receiver.class().is_some() => {
+            let schema =
+                pydantic::Reader::new(evaluator, registry, pydantic::Style::PYDANTIC).root(receiver, call.scope);
+            Some(registry.notes.to_value(evaluator, &schema))
+        }
+        "json_schema" if receiver.call()?.name() == Some("TypeAdapter") => {
+            let schema = pydantic::Reader::new(evaluator, registry, pydantic::Style::PYDANTIC)
+                .root(receiver.call()?.args.at(0)?, call.scope);
+            Some(registry.notes.to_value(evaluator, &schema))
+        }
+        "tool" | "add_tool" => {
+            let function =
+                first.or(call.args.named("fn")).or(call.args.named("tool")).or(call.args.named("name_or_fn"));
+            // A name, known or not, makes this a decorator's factory.
+            let function =
+                function.filter(|it| name == "add_tool" || it.alternatives().any(|it| it.function().is_some()))?;
+            let id = registry.receiving_server(evaluator, receiver, call, kind_of)?;
+            add_tool(evaluator, registry, id, function, call);
+            Some(function)
+        }
+        "register_tools" | "register_all" if receiver.object()?.class?.inherits("MCPMixin") => {
+            let id = registry.receiving_server(evaluator, call.args.get(0, "mcp_server")?, call, kind_of)?;
+            for method in receiver
+                .object()?
+                .class?
+                .lineage()
+                .flat_map(|class| &class.def.methods)
+                .filter_map(|method| method.name.as_ref())
+            {
+                let function = evaluator.member(receiver, &method.name, span);
+                if function.function().is_some_and(|closure| closure.attributes.has(DECLARED)) {
+                    add_tool(evaluator, registry, id, function, call);
+                }
+            }
+            done
+        }
+        _ => server_method(evaluator, registry, registry.known_server(receiver)?, name, call).and(done),
+    }
+}
+
+fn add_tool<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    id: ServerId,
+    tool: Value<'a>,
+    call: &CallTerm<'a>,
+) {
+    for tool in tool.alternatives().filter(|tool| !tool.is_nullish()) {
+        let declared = tool
+            .function()
+            .and_then(|closure| evaluator.entry(closure.attributes, DECLARED))
+            .and_then(|entry| entry.value.call());
+        let registration = match (tool.call().filter(|made| made.name() == Some("from_function")), declared) {
+            (Some(made), _) => {
+                Registration { function: made.args.get(0, "fn").unwrap_or(tool), call: made, skipped: 1 }
+            }
+            (_, Some(options)) => Registration {
+                function: tool,
+                call: options,
+                skipped: usize::from(options.args.at(0).is_some_and(|it| it.function().is_some())),
+            },
+            _ => Registration { function: tool, call, skipped: 1 },
+        };
+        function::register(evaluator, registry, id, &registration);
+    }
+}
+
+fn server_method<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    id: ServerId,
+    name: &str,
+    call: &CallTerm<'a>,
+) -> Option<()> {
+    let (first, second) = (call.args.at(0), call.args.at(1));
+    match name {
+        "mount" | "import_server" => {
+            // fastmcp once took the prefix first.
+            let (inner, prefix) = if first?.as_str().is_some() { (second?, first) } else { (first?, second) };
+            let prefix = prefix
+                .or(call.args.named("namespace"))
+                .or(call.args.named("prefix"))
+                .filter(|prefix| !prefix.is_nullish());
+            let prefix = prefix
+                .map_or(Some(""), Value::as_str)
+                .map(|prefix| if prefix.is_empty() { String::new() } else { format!("{prefix}_") });
+            let inner = registry.known_server(inner)?;
+            registry.server(id).mounts.push((inner, prefix));
+        }
+        // A tool that is hidden only under some setting is still reviewed.
+        "remove_tool" | "disable" if !evaluator.context().frames().any(|frame| draft::branch(frame).is_some()) => {
+            let names = call
+                .args
+                .named("names")
+                .and_then(Value::list)
+                .and_then(|names| names.exact())
+                .or(call.args.get(0, "name").map(|name| vec![name]))?;
+            registry.server(id).hidden.extend(names.into_iter().filter_map(Value::as_str));
+        }
+        "add_middleware" => {
+            let function = evaluator.defined_member(first?, "on_list_tools", call.span)?;
+            let args = evaluator
+                .positional(&[Value::unknown(call.span), evaluator.external("", rewrite::NEXT_LISTER, call.span)]);
+            registry.server(id).listers.push(Callback { function, args, scope: call.scope, span: function.span });
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+/// The arguments that a Python handler is called with: each published parameter, by name.
+fn handler_arguments<'a>(
+    evaluator: &mut Evaluator<'a>,
+    parameters: &[(&'a str, Option<&'a str>)],
+    span: crate::source::Span,
+) -> Arguments<'a> {
+    let value = |name, published: Option<&'a str>| match published {
+        Some(path) => evaluator.input(path, span),
+        None => Value::new(Kind::Term(evaluator.alloc(crate::eval::Term::Parameter(name))), span),
+    };
+    let named: Vec<_> =
+        parameters.iter().map(|&(name, published)| Argument::named(name, value(name, published))).collect();
+    evaluator.arguments(&named)
+}

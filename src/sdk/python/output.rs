@@ -1,0 +1,130 @@
+//! The output schema that a return annotation gives.
+
+use super::function::{self, Registration};
+use crate::eval::{Closure, Evaluator, Kind, Value};
+use crate::model::{Fact, Json, MemberSource, Sdk, SdkKind};
+use crate::sdk::registry::Registry;
+use crate::sdk::schema::JsonExt;
+use crate::sdk::schema::pydantic::{Reader, Style, decorator_name, generic};
+
+/// Types that the SDKs turn into content blocks.
+const CONTENT: [&str; 11] = [
+    "Image",
+    "Audio",
+    "File",
+    "TextContent",
+    "ImageContent",
+    "AudioContent",
+    "EmbeddedResource",
+    "ResourceLink",
+    "ContentBlock",
+    "Content",
+    "ToolResult",
+];
+
+enum Form {
+    None,
+    Unknown,
+    /// The type's own schema.
+    Direct,
+    /// An object with the value under `result`.
+    Wrapped,
+}
+
+pub(super) fn schema<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    sdk: &Sdk,
+    registration: &Registration<'_, 'a>,
+    function: &'a Closure<'a>,
+) -> Fact<Json> {
+    let is_official = sdk.kind == SdkKind::PythonMcp;
+    let option = registration.option(evaluator, sdk, if is_official { "structured_output" } else { "output_schema" });
+    match option.kind {
+        _ if !sdk.version.since(if is_official { (1, 10, 0) } else { (2, 10, 0) }) => return Fact::Absent,
+        Kind::Bool(false) => return Fact::Absent,
+        Kind::Null if !is_official => return Fact::Absent,
+        Kind::Object(_) => return registry.notes.to_fact(evaluator, option),
+        _ if option.is_unknown() => return Fact::Unknown,
+        _ => {}
+    }
+    let Some(written) = &function.def.returns else { return Fact::Absent };
+    let (ty, scope, span) = (evaluator.evaluate(written, function.scope), function.scope, written.span);
+    let mut reader = Reader::new(evaluator, registry, Style { is_serialising: !is_official, ..function::style(sdk) });
+    let (mut bare, metadata) = reader.unwrap(ty, scope);
+    if is_official && matches!(generic(bare), Some(("CallToolResult", _))) {
+        bare = metadata.first().copied().unwrap_or(bare);
+    }
+    let schema = match form(&mut reader, sdk, bare, scope) {
+        Form::None => return Fact::Absent,
+        Form::Unknown => return Fact::Unknown,
+        Form::Direct => reader.root(bare, scope),
+        Form::Wrapped => {
+            let result = reader.schema(ty, scope);
+            let result = if result.is_unknown() { Json::anything(span) } else { result };
+            let mut wrapper =
+                Json::of_properties(vec![(Json::member_of("result", span, result), Some(true))], false, span);
+            if !is_official {
+                wrapper.put("x-fastmcp-wrap-result", Json::bool(true, span), MemberSource::Library);
+            }
+            reader.finish(wrapper)
+        }
+    };
+    if schema.is_unknown() { Fact::Unknown } else { Fact::Known(schema, span) }
+}
+
+fn form<'a>(reader: &mut Reader<'_, 'a>, sdk: &Sdk, ty: Value<'a>, scope: &'a crate::eval::Scope<'a>) -> Form {
+    let is_official = sdk.kind == SdkKind::PythonMcp;
+    if let Some(class) = reader.evaluator.without_type_arguments(ty).class() {
+        let is_record = ["BaseModel", "TypedDict", "SQLModel"].iter().any(|base| class.inherits(base))
+            || class.lineage().flat_map(|it| &it.def.decorators).any(|it| decorator_name(it) == "dataclass");
+        return match class.libraries.iter().find(|base| !matches!(base.package, "typing" | "abc" | "")) {
+            _ if class.is_python_enum() => Form::Wrapped,
+            _ if is_record => Form::Direct,
+            Some(_) => Form::Unknown,
+            None if class.has_unknown_base => Form::Unknown,
+            None if is_official && class.all_fields().iter().any(|(field, _)| field.ty.is_some()) => Form::Direct,
+            None => Form::None,
+        };
+    }
+    let members = reader.union_members(ty, scope);
+    let mut names = Vec::new();
+    let mut pending = members.clone();
+    while let Some(ty) = pending.pop().filter(|_| names.len() < 64) {
+        let (name, arguments) = generic(ty).unwrap_or_default();
+        names.push(name);
+        pending.extend(
+            arguments.iter().filter(|_| name != "Literal").flat_map(|argument| reader.union_members(*argument, scope)),
+        );
+    }
+    if names.iter().any(|name| CONTENT.contains(name)) {
+        let has_schema = is_official
+            && !sdk.version.since((2, 1, 0))
+            && !names.iter().any(|name| matches!(*name, "Image" | "Audio"));
+        return match has_schema {
+            true if names.len() == 1 => Form::Unknown,
+            true => Form::Wrapped,
+            false => Form::None,
+        };
+    }
+    let is_typing_alias = ty.origin().is_some_and(|origin| origin.last() == "Dict");
+    match generic(ty) {
+        _ if members.len() > 1 => Form::Wrapped,
+        _ if ty.is_nullish() => {
+            if is_official {
+                Form::Wrapped
+            } else {
+                Form::None
+            }
+        }
+        Some(("Any" | "object", _)) => Form::None,
+        Some(("CallToolResult", _)) if is_official || sdk.version.since((4, 0, 0)) => Form::None,
+        Some(("dict" | "list", [])) if is_official => Form::None,
+        Some(("list", [])) if sdk.version.since((4, 0, 1)) => Form::None,
+        Some(("dict" | "Dict", _)) if is_official && is_typing_alias && !sdk.version.since((2, 4, 0)) => Form::Wrapped,
+        Some(("dict" | "Dict", [key, _])) if is_official && !matches!(generic(*key), Some(("str", _))) => Form::Wrapped,
+        Some(("dict" | "Dict", _)) => Form::Direct,
+        _ if reader.schema(ty, scope).is_unknown() => Form::Unknown,
+        _ => Form::Wrapped,
+    }
+}

@@ -1,0 +1,176 @@
+//! Recognises tools by their shape, where no registration could be traced to them.
+
+use std::cell::RefCell;
+
+use super::DiscoveryOptions;
+use super::draft::{self, Draft, Place};
+use super::listed::{self, INPUT_KEYS, OUTPUT_KEYS, field};
+use super::registry::{Registry, ServerId};
+use super::schema;
+use crate::behaviour::Invocation;
+use crate::eval::{Class, Evaluator, Frame, Kind, Object, Value};
+use crate::model::{Fact, Json, SdkKind, ToolForm};
+use crate::source::Language;
+
+const NAME_KEYS: [&str; 5] = ["name", "toolName", "tool_name", "NAME", "TOOL_NAME"];
+const DESCRIPTION_KEYS: [&str; 2] = ["description", "DESCRIPTION"];
+const SCHEMA_KEYS: [&str; 9] =
+    ["inputSchema", "input_schema", "schema", "parameters", "params", "argsShape", "paramsSchema", "args", "input"];
+const HANDLER_KEYS: [&str; 10] =
+    ["handler", "execute", "handle", "callback", "run", "call", "cb", "fn", "func", "invoke"];
+/// Keys of resources, prompts and command-line options, which also have a name and a description.
+const FOREIGN_KEYS: [&str; 8] =
+    ["uri", "uriTemplate", "uri_template", "mimeType", "messages", "arguments", "argsSchema", "in"];
+
+/// The objects made at start-up that may turn out to matter.
+#[derive(Default)]
+pub(super) struct Seen<'a> {
+    /// Each with whether it was passed through one of the configured factories.
+    records: RefCell<Vec<(&'a Object<'a>, bool)>>,
+    replies: RefCell<Vec<Value<'a>>>,
+}
+
+impl<'a> Seen<'a> {
+    pub fn note(&self, evaluator: &Evaluator<'a>, options: &DiscoveryOptions, value: Value<'a>) {
+        let Some(object) = value.object() else { return };
+        if object.has("tools") {
+            self.replies.borrow_mut().push(value);
+        }
+        let is_factory =
+            |name: Option<&str>| name.is_some_and(|name| options.factories.iter().any(|factory| factory == name));
+        let in_factory = |frame: &Frame<'a>| matches!(frame, Frame::Call { closure, .. } if is_factory(closure.name()));
+        let is_declared = !options.factories.is_empty()
+            && (is_factory(object.class.map(Class::name)) || evaluator.context().frames().any(in_factory));
+        if NAME_KEYS.iter().any(|key| object.has(key)) {
+            self.records.borrow_mut().push((object, is_declared));
+        }
+    }
+
+    /// Notes the record passed to a factory that is not the project's own.
+    pub fn declare(&self, record: &'a Object<'a>) {
+        self.records.borrow_mut().push((record, true));
+    }
+
+    /// Objects with a `tools` entry.
+    pub fn replies(&self) -> Vec<Value<'a>> {
+        self.replies.take()
+    }
+}
+
+/// Gives the records and classes that look like tools to the server that is missing some.
+pub(super) fn adopt<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
+    let (records, has_gaps) = (registry.records.records.take(), registry.has_gaps());
+    let mut found: Vec<_> = records
+        .iter()
+        .filter(|(record, is_declared)| *is_declared || (has_gaps && is_tool_shaped(record)))
+        .map(|(record, _)| *record)
+        .collect();
+    for class in evaluator.classes.clone() {
+        let is_framework =
+            class.libraries.iter().any(|base| base.package.contains("mcp") && base.last().ends_with("Tool"));
+        let has = |keys: &[&str]| {
+            class.lineage().any(|it| {
+                keys.iter().any(|key| {
+                    it.field(key).is_some()
+                        || it
+                            .def
+                            .methods
+                            .iter()
+                            .any(|method| method.name.as_ref().is_some_and(|name| name.name == *key))
+                })
+            })
+        };
+        if evaluator.language != Language::Rust
+            && (has_gaps || is_framework)
+            && has(&DESCRIPTION_KEYS)
+            && has(&HANDLER_KEYS)
+            && !has(&FOREIGN_KEYS)
+        {
+            found.extend(evaluator.specimen(class).object());
+        }
+    }
+    let with_gaps = registry.server_ids().find(|id| registry.server(*id).has_gaps).or(registry.server_ids().next());
+    let Some(module) =
+        found.first().and_then(|record| evaluator.loaded(&evaluator.workspace.source(record.span.file)?.path))
+    else {
+        return;
+    };
+    let id = with_gaps.unwrap_or_else(|| registry.add_server(evaluator, module, SdkKind::Other, None, None));
+    let mut names: rustc_hash::FxHashSet<_> =
+        registry.servers.borrow().iter().flat_map(|it| &it.tools).map(|it| it.tool.name.clone()).collect();
+    // The protocol's own records say most, so they go first.
+    found.sort_by_key(|record| record.library.is_none());
+    for record in found {
+        if let Some(draft) = evaluator
+            .run_start_up(record.span, |evaluator| read(evaluator, registry, id, record, module.scope()))
+            .filter(|draft| names.insert(draft.tool.name.clone()))
+        {
+            registry.add_tool(id, draft);
+            registry.server(id).generated.clear();
+        }
+    }
+}
+
+fn is_tool_shaped(record: &Object<'_>) -> bool {
+    let has = |keys: &[&str]| keys.iter().any(|key| record.has(key));
+    let is_foreign = record.library.is_some_and(|library| library.last() != "Tool") || has(&FOREIGN_KEYS);
+    !is_foreign
+        && (has(&INPUT_KEYS)
+            || (has(&DESCRIPTION_KEYS) && (record.has("schema") || (has(&SCHEMA_KEYS) && has(&HANDLER_KEYS)))))
+}
+
+/// Whatever stands between the record and the SDK was not read, and may add any option.
+fn read<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    id: ServerId,
+    record: &'a Object<'a>,
+    scope: &'a crate::eval::Scope<'a>,
+) -> Option<Draft<'a>> {
+    if record.library.is_some() && record.class.is_none() {
+        return listed::read(evaluator, registry, id, record);
+    }
+    let mut name = field(evaluator, record, &NAME_KEYS);
+    if let Some(class) = record.class.filter(|_| name.as_str().is_none()) {
+        name =
+            NAME_KEYS.iter().find_map(|key| evaluator.class_member(class, key).filter(|it| it.as_str().is_some()))?;
+    }
+    let text = name.as_str().filter(|text| !text.is_empty() && !text.contains(char::is_whitespace))?;
+    let mut draft = Draft::new(evaluator, text, name.plain().span, ToolForm::Listed);
+    let or_unknown = |value: Value<'a>| if value.is_nullish() { Value::unknown(value.span) } else { value };
+    draft.set_title(or_unknown(field(evaluator, record, &["title"])));
+    draft.set_description(or_unknown(field(evaluator, record, &DESCRIPTION_KEYS)));
+    let (annotations, input, output) = (
+        field(evaluator, record, &["annotations"]),
+        field(evaluator, record, &SCHEMA_KEYS),
+        field(evaluator, record, &OUTPUT_KEYS),
+    );
+    draft.set_annotations(evaluator, registry, &registry.sdk_of(id), or_unknown(annotations));
+    if let Fact::Known(Json { kind: crate::model::JsonKind::Object { open, .. }, .. }, _) =
+        &mut draft.tool.annotations.published
+    {
+        *open = true;
+        draft.tool.annotations.lost.clear();
+    }
+    draft.tool.input = schema::of_any_kind(evaluator, registry, input, scope);
+    draft.tool.output = Some(schema::of_any_kind(evaluator, registry, output, scope))
+        .filter(|it| !it.is_unknown())
+        .map_or(Fact::Unknown, |json| Fact::Known(json, output.span));
+    let handler = field(evaluator, record, &HANDLER_KEYS);
+    draft.set_doc(handler);
+    // Only a lone parameter surely holds the arguments.
+    if handler.function().is_some_and(|it| it.def.params.len() == 1 && evaluator.language == Language::TypeScript) {
+        let args = evaluator.positional(&[evaluator.input("", record.span)]);
+        let callee = handler
+            .function()
+            .map_or(handler, |closure| evaluator.with_receiver(closure, Value::new(Kind::Object(record), record.span)));
+        draft.invocation = Some(Invocation { callee, args, scope, dispatch: None });
+    }
+    let definition = record
+        .class
+        .map_or(record.span, |class| if class.def.span.contains(name.span) { class.def.span } else { record.span });
+    let anchor =
+        evaluator.entry(record, "name").map_or(draft::first_line(evaluator, definition), |entry| entry.written);
+    draft.locate(evaluator, Place { definition, anchor });
+    Some(draft)
+}

@@ -1,0 +1,317 @@
+//! Receives the evaluator's library calls, and keeps the servers that they build up.
+
+use std::cell::{Cell, RefCell, RefMut};
+
+use rustc_hash::FxHashMap;
+
+use super::candidates::Candidates;
+use super::draft::Draft;
+use super::schema::Notes;
+use super::{DiscoveryOptions, python, records, rewrite, rust, schema, typescript, versions};
+use crate::eval::{Arguments, CallTerm, Evaluator, Flavor, Host, Kind, Module, Object, Scope, Term, Value};
+use crate::model::{Defect, LibraryVersion, Sdk, SdkKind};
+use crate::source::{Language, Span};
+
+/// Libraries whose objects have a `tool` method too, and that do not serve MCP.
+const LOOK_ALIKES: [&str; 9] = [
+    "pydantic_ai",
+    "langchain",
+    "from agents",
+    "smolagents",
+    "llama_index",
+    "crewai",
+    "from \"ai\"",
+    "from 'ai'",
+    "\"vscode\"",
+];
+
+pub(super) type ServerId = usize;
+
+/// A function that the SDK calls, with the arguments that it passes.
+#[derive(Clone, Copy)]
+pub(super) struct Callback<'a> {
+    pub function: Value<'a>,
+    pub args: Arguments<'a>,
+    pub scope: &'a Scope<'a>,
+    pub span: Span,
+}
+
+/// How a dispatcher is given the tool's name and arguments.
+#[derive(Clone, Copy)]
+pub(super) enum Request {
+    /// `(name, arguments)`.
+    Unpacked,
+    /// A record with `name` and `arguments`, at this position.
+    Params(usize),
+    /// That record under `params`, first.
+    Whole,
+    /// In a way that was not seen.
+    Unseen,
+}
+
+pub(super) struct ServerDraft<'a> {
+    pub sdk: Sdk,
+    pub name: Option<String>,
+    /// `None` for the stand-in that takes registrations on a receiver that could not be traced.
+    pub anchor: Option<Span>,
+    pub handle: Option<&'a Object<'a>>,
+    pub tools: Vec<Draft<'a>>,
+    pub unregistered: Vec<(Draft<'a>, String)>,
+    pub generated: Vec<Span>,
+    /// Whether a registration was met whose tool has no known name.
+    pub has_gaps: bool,
+    /// With the prefix and its separator.
+    pub mounts: Vec<(ServerId, Option<String>)>,
+    pub hidden: Vec<&'a str>,
+    /// What answers `tools/list`, in place of the SDK or on top of it.
+    pub listers: Vec<Callback<'a>>,
+    pub dispatcher: Option<(Value<'a>, Request, &'a Scope<'a>)>,
+    pub defects: Vec<Defect>,
+}
+
+pub(super) struct Registry<'a> {
+    pub options: &'a DiscoveryOptions,
+    pub candidates: &'a Candidates,
+    pub servers: RefCell<Vec<ServerDraft<'a>>>,
+    handles: RefCell<FxHashMap<*const Object<'a>, ServerId>>,
+    versions: RefCell<FxHashMap<&'static str, LibraryVersion>>,
+    pub notes: Notes,
+    pub records: records::Seen<'a>,
+    pub routes: python::Routes<'a>,
+    /// The servers whose tools have moved into another.
+    pub mounted: RefCell<Vec<ServerId>>,
+    /// The server whose lister is running.
+    pub listing: Cell<Option<ServerId>>,
+}
+
+impl<'a> Registry<'a> {
+    pub fn new(options: &'a DiscoveryOptions, candidates: &'a Candidates) -> Self {
+        Self {
+            options,
+            candidates,
+            servers: RefCell::default(),
+            handles: RefCell::default(),
+            versions: RefCell::default(),
+            notes: Notes::default(),
+            records: records::Seen::default(),
+            routes: python::Routes::default(),
+            mounted: RefCell::default(),
+            listing: Cell::new(None),
+        }
+    }
+
+    /// Must not be held while the evaluator runs.
+    pub fn server(&self, id: ServerId) -> RefMut<'_, ServerDraft<'a>> {
+        RefMut::map(self.servers.borrow_mut(), |servers| &mut servers[id])
+    }
+
+    pub fn server_ids(&self) -> std::ops::Range<ServerId> {
+        0..self.servers.borrow().len()
+    }
+
+    pub fn sdk_of(&self, id: ServerId) -> Sdk {
+        self.server(id).sdk.clone()
+    }
+
+    pub fn has_tools(&self) -> bool {
+        self.servers.borrow().iter().any(|server| !server.tools.is_empty())
+    }
+
+    /// Whether tools may be defined that no registration was traced to.
+    pub fn has_gaps(&self) -> bool {
+        let servers = self.servers.borrow();
+        servers.iter().any(|server| server.has_gaps) || (!servers.is_empty() && !self.has_tools())
+    }
+
+    pub fn version(
+        &self,
+        evaluator: &Evaluator<'a>,
+        module: &Module<'a>,
+        package: &'static str,
+        kind: SdkKind,
+    ) -> LibraryVersion {
+        let resolve = || versions::resolve(evaluator.workspace, module.path, package, kind, self.candidates);
+        self.versions.borrow_mut().entry(package).or_insert_with(resolve).clone()
+    }
+
+    /// The version of a library that was found in use.
+    pub fn resolved_version(&self, package: &str) -> Option<LibraryVersion> {
+        self.versions.borrow().get(package).cloned()
+    }
+
+    /// The server made at `anchor`. One place that runs twice makes one server.
+    pub fn add_server(
+        &self,
+        evaluator: &Evaluator<'a>,
+        module: &Module<'a>,
+        kind: SdkKind,
+        name: Option<&str>,
+        anchor: Option<Span>,
+    ) -> ServerId {
+        let is_same = |server: &ServerDraft<'a>| {
+            server.anchor == anchor && server.name.as_deref() == name && server.sdk.kind == kind
+        };
+        if let Some(id) = self.servers.borrow().iter().position(is_same) {
+            return id;
+        }
+        let sdk = match kind {
+            SdkKind::Other => Sdk::other(),
+            _ => Sdk { kind, version: self.version(evaluator, module, kind.package(), kind), schema_library: None },
+        };
+        self.servers.borrow_mut().push(ServerDraft {
+            sdk,
+            name: name.map(str::to_owned),
+            anchor,
+            handle: None,
+            tools: Vec::new(),
+            unregistered: Vec::new(),
+            generated: Vec::new(),
+            has_gaps: false,
+            mounts: Vec::new(),
+            hidden: Vec::new(),
+            listers: Vec::new(),
+            dispatcher: None,
+            defects: Vec::new(),
+        });
+        self.server_ids().end - 1
+    }
+
+    /// Makes a server for a constructor's call, and gives the object that stands for it: `instance`
+    /// when the project subclasses the SDK's class.
+    pub fn construct(
+        &self,
+        evaluator: &mut Evaluator<'a>,
+        call: &CallTerm<'a>,
+        kind: SdkKind,
+        name: Option<Value<'a>>,
+        instance: Option<&'a Object<'a>>,
+    ) -> (ServerId, Value<'a>) {
+        let handle = instance.unwrap_or_else(|| evaluator.new_object(Flavor::Handle, call.callee.origin(), call.span));
+        let name = name.and_then(|name| super::draft::likely_text(evaluator, name));
+        let id = self.add_server(evaluator, call.scope.module, kind, name, Some(handle.span));
+        self.handles.borrow_mut().insert(handle, id);
+        self.server(id).handle = Some(handle);
+        evaluator.opaque(call);
+        (id, Value::new(Kind::Object(handle), handle.span))
+    }
+
+    /// The server that a value surely is.
+    pub fn known_server(&self, value: Value<'a>) -> Option<ServerId> {
+        value.alternatives().find_map(|value| self.handles.borrow().get(&std::ptr::from_ref(value.object()?)).copied())
+    }
+
+    /// The server behind the receiver of a registration. One that could not be traced counts if
+    /// its declared type is an SDK's, or if nothing speaks against the project's own SDK.
+    pub fn receiving_server(
+        &self,
+        evaluator: &Evaluator<'a>,
+        receiver: Value<'a>,
+        call: &CallTerm<'a>,
+        kind_of: fn(&str) -> Option<SdkKind>,
+    ) -> Option<ServerId> {
+        if let Some(id) = self.known_server(receiver) {
+            return Some(id);
+        }
+        let module = call.scope.module;
+        let kind = match receiver.alternatives().find_map(Value::origin).filter(|origin| !origin.package.is_empty()) {
+            Some(origin) => kind_of(origin.package)?,
+            None if !receiver.is_unknown() && !receiver.is_nullish() => return None,
+            None if module.source.is_some_and(|source| LOOK_ALIKES.iter().any(|it| source.text.contains(it))) => {
+                return None;
+            }
+            None => {
+                let made = self
+                    .servers
+                    .borrow()
+                    .iter()
+                    .map(|server| server.sdk.kind)
+                    .find(|kind| kind_of(kind.package()).is_some());
+                made.or_else(|| self.imported_sdk(evaluator.language))?
+            }
+        };
+        Some(self.add_server(evaluator, module, kind, None, None))
+    }
+
+    fn imported_sdk(&self, language: Language) -> Option<SdkKind> {
+        let signs: &[_] = match language {
+            Language::Python => &[
+                ("from fastmcp", SdkKind::PythonFastMcp),
+                ("import fastmcp", SdkKind::PythonFastMcp),
+                ("mcp.server", SdkKind::PythonMcp),
+            ],
+            Language::TypeScript => &[
+                ("@modelcontextprotocol/sdk/server", SdkKind::TypeScriptSdk),
+                ("@modelcontextprotocol/server", SdkKind::TypeScriptServer),
+                ("fastmcp", SdkKind::TypeScriptFastMcp),
+                ("createMcpHandler", SdkKind::TypeScriptSdk),
+            ],
+            Language::Rust => &[],
+        };
+        signs.iter().find(|(text, _)| self.candidates.mention(text)).map(|(_, kind)| *kind)
+    }
+
+    pub fn add_tool(&self, id: ServerId, draft: Draft<'a>) {
+        self.server(id).tools.push(draft);
+    }
+
+    /// Notes a registration whose tool has no known name.
+    pub fn add_gap(&self, id: ServerId, name: Value<'a>, span: Span) {
+        let mut server = self.server(id);
+        server.has_gaps = true;
+        if !is_from_unseen_caller(name) && !server.generated.contains(&span) {
+            server.generated.push(span);
+        }
+    }
+}
+
+/// Whether a value is a parameter of a function that nothing was seen to call, or a part of one.
+fn is_from_unseen_caller(mut value: Value<'_>) -> bool {
+    loop {
+        value = match value.term() {
+            Some(Term::Parameter(_)) => return true,
+            Some(Term::Typed { value: inner, .. } | Term::Member(inner, _) | Term::Binary(_, inner, _)) => *inner,
+            _ => return false,
+        };
+    }
+}
+
+impl<'a> Host<'a> for Registry<'a> {
+    fn call(&self, evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Option<Value<'a>> {
+        if evaluator.in_handler() {
+            return None;
+        }
+        if call.name().is_some_and(|name| self.options.factories.iter().any(|factory| factory == name)) {
+            self.records
+                .declare(call.args.at(0).and_then(Value::object).unwrap_or_else(|| python::record(evaluator, call)));
+        }
+        rewrite::call(evaluator, self, call).or_else(|| match evaluator.language {
+            Language::Python => python::call(evaluator, self, call),
+            Language::TypeScript => typescript::call(evaluator, self, call),
+            Language::Rust => rust::call(evaluator, self, call),
+        })
+    }
+
+    fn member(&self, evaluator: &mut Evaluator<'a>, object: Value<'a>, name: &'a str) -> Option<Value<'a>> {
+        match name {
+            // A high-level server and the low-level one inside it are one.
+            "server" | "_mcp_server" | "_lowlevel_server" | "_tool_manager" | "local_provider"
+                if self.known_server(object).is_some() && !evaluator.in_handler() =>
+            {
+                Some(object)
+            }
+            "_tools" | "_registeredTools" if !evaluator.in_handler() => {
+                Some(rewrite::table(evaluator, self, self.known_server(object)?, object.span))
+            }
+            _ if evaluator.language == Language::TypeScript => schema::zod::member(evaluator, object, name),
+            _ => None,
+        }
+    }
+
+    fn is_definite(&self, call: &CallTerm<'a>) -> bool {
+        schema::zod::is_schema(call.callee)
+    }
+
+    fn created(&self, evaluator: &mut Evaluator<'a>, object: Value<'a>) {
+        self.records.note(evaluator, self.options, object);
+    }
+}

@@ -1,0 +1,241 @@
+//! Rust servers: the types that implement a handler, and the constructors that lists are built from.
+
+mod mcp_tool;
+mod rmcp;
+
+use super::entry_points::rust_method;
+use super::outline::{self, Node};
+use super::registry::{Callback, Registry, Request, ServerId};
+use super::schema::{Attributes, schemars};
+use crate::eval::{CallTerm, Class, Entry, Evaluator, Flavor, Kind, Module, Object, Scope, Value, last_name};
+use crate::model::{Sdk, SdkKind};
+use crate::syntax::ir::{self, ExprKind, StmtKind};
+
+/// An item that carries an SDK's attribute, with the module that it is in.
+struct Items<'a> {
+    blocks: Vec<(&'a ir::Impl, &'a Scope<'a>)>,
+    structs: Vec<(&'a ir::Class, &'a Scope<'a>)>,
+}
+
+pub(super) fn declare_servers<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, modules: &[&'a Module<'a>]) {
+    let mut items = Items { blocks: Vec::new(), structs: Vec::new() };
+    for module in modules {
+        module.ir.into_iter().for_each(|lowered| collect(evaluator, &lowered.body, module.scope(), &mut items));
+    }
+    let mut servers = Vec::new();
+    for &(block, scope) in &items.blocks {
+        if let Some(class) = target(evaluator, block, scope) {
+            servers.extend(
+                evaluator
+                    .run_start_up(block.span, |evaluator| declare_server(evaluator, registry, block, class, scope))
+                    .map(|id| (class, id)),
+            );
+        }
+    }
+    rmcp::declare_tools(evaluator, registry, &items.blocks, &servers);
+    mcp_tool::declare_tools(evaluator, registry, &items.structs, servers.first().map(|(_, id)| *id));
+}
+
+fn collect<'a>(evaluator: &mut Evaluator<'a>, stmts: &'a [ir::Stmt], scope: &'a Scope<'a>, items: &mut Items<'a>) {
+    for stmt in stmts {
+        match &stmt.kind {
+            StmtKind::Impl(block) => items.blocks.push((block, scope)),
+            StmtKind::Class(class) => items.structs.push((class, scope)),
+            StmtKind::Module(inner) => {
+                if let (Some(body), Some(Kind::Module(module))) = (
+                    &inner.body,
+                    evaluator
+                        .rust_submodule(scope.module, &inner.name.name)
+                        .filter(|_| inner.body.is_some())
+                        .map(|it| it.kind),
+                ) {
+                    collect(evaluator, body, module.scope(), items);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The type of an `impl` that has to do with a server.
+fn target<'a>(evaluator: &mut Evaluator<'a>, block: &'a ir::Impl, scope: &'a Scope<'a>) -> Option<&'a Class<'a>> {
+    let is_handler = block
+        .of_trait
+        .as_ref()
+        .is_some_and(|name| matches!(last_name(name), "ServerHandler" | "ServerHandlerCore" | "Router"));
+    let has_tools = block.methods.iter().any(|method| Attributes::named(&method.decorators, &["tool"]).span.is_some());
+    let ty = (is_handler || has_tools).then(|| evaluator.evaluate(&block.target, scope))?;
+    evaluator.without_type_arguments(ty).class()
+}
+
+fn declare_server<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    block: &'a ir::Impl,
+    class: &'a Class<'a>,
+    scope: &'a Scope<'a>,
+) -> Option<ServerId> {
+    let generates_handler = Attributes::named(&block.decorators, &["tool_router"]).has("server_handler");
+    let of_trait = block.of_trait.as_ref().map(|name| evaluator.evaluate(name, scope));
+    let kind = match of_trait.map(|it| it.origin().map(|origin| origin.package)) {
+        None if generates_handler => SdkKind::Rmcp,
+        Some(Some("rust_mcp_sdk")) => SdkKind::RustMcpSdk,
+        Some(Some("rmcp" | "")) if registry.candidates.mention("rmcp") => SdkKind::Rmcp,
+        Some(Some(package)) if package.contains("mcp") => SdkKind::Other,
+        _ => return None,
+    };
+    let name = Attributes::named(&block.decorators, &["tool_handler"]).text("name").or_else(|| stated_name(block));
+    let id = registry.add_server(evaluator, scope.module, kind, name, Some(block.target.span));
+    let written = |names: &[&str]| {
+        block.methods.iter().filter_map(|method| method.name.as_ref()).find(|name| names.contains(&name.name.as_str()))
+    };
+    if let Some(name) = written(&["list_tools", "handle_list_tools_request"]) {
+        let lister = rust_method(evaluator, class, &name.name).map(|function| Callback {
+            function,
+            args: evaluator.unknown_arguments(name.span),
+            scope,
+            span: name.span,
+        });
+        registry.server(id).listers.extend(lister);
+    }
+    if let Some(dispatcher) =
+        written(&["call_tool", "handle_call_tool_request"]).and_then(|name| rust_method(evaluator, class, &name.name))
+    {
+        let request = match kind {
+            SdkKind::Rmcp => Request::Params(0),
+            _ => Request::Unseen,
+        };
+        registry.server(id).dispatcher = Some((dispatcher, request, scope));
+    }
+    Some(id)
+}
+
+/// The name in the `Implementation` that `get_info` writes out.
+fn stated_name(block: &ir::Impl) -> Option<&str> {
+    let mut name = None;
+    for method in block.methods.iter().filter(|method| method.name.as_ref().is_some_and(|name| name.name == "get_info"))
+    {
+        Node::Function(method).walk(&mut |node| {
+            let Node::Expr(expr) = node else { return true };
+            let first = match &expr.kind {
+                ExprKind::Struct(ty, entries) if last_name(ty) == "Implementation" => entries.iter().find_map(|entry| match entry {
+                    ir::Entry::Pair(key, value) if key.kind == ExprKind::Str("name".into()) => Some(value),
+                    _ => None,
+                }),
+                ExprKind::Call(call) if matches!(&call.callee.kind, ExprKind::Path(path) if path.iter().any(|it| it.name == "Implementation")) => call.args.first().map(|it| &it.value),
+                _ => None,
+            };
+            name = name.or_else(|| first.and_then(outline::plain_text));
+            true
+        });
+    }
+    name
+}
+
+/// How rmcp sets up schemars.
+fn rmcp_style(sdk: &Sdk) -> schemars::Style {
+    let since = |release| sdk.version.since(release);
+    schemars::Style {
+        is_draft_7: !since((0, 9, 1)),
+        marks_nullable: since((0, 2, 0)) && !since((0, 17, 0)),
+        drops_root_text: since((1, 8, 0)),
+        ..schemars::Style::default()
+    }
+}
+
+pub(super) fn call<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    call: &CallTerm<'a>,
+) -> Option<Value<'a>> {
+    let (name, first, span) = (call.name()?, call.args.at(0), call.span);
+    let schema = |evaluator: &mut Evaluator<'a>, ty: Value<'a>, style| {
+        let json = schemars::Reader::new(evaluator, registry, call.scope, style).root(ty);
+        Some(registry.notes.to_value(evaluator, &json))
+    };
+    let sdk_style = |evaluator: &Evaluator<'a>| {
+        rmcp_style(&Sdk {
+            kind: SdkKind::Rmcp,
+            version: registry.version(evaluator, call.scope.module, "rmcp", SdkKind::Rmcp),
+            schema_library: None,
+        })
+    };
+    match (name, call.method()) {
+        ("schema_for!", _) => schema(evaluator, first?, schemars::Style::default()),
+        ("into_root_schema_for" | "root_schema_for", _) => {
+            schema(evaluator, *call.type_args.first()?, schemars::Style::default())
+        }
+        ("schema_for_type" | "cached_schema_for_type" | "schema_for_input" | "schema_for_output", None) => {
+            let ty = *call.type_args.first()?;
+            schema(evaluator, rmcp::unwrap(ty, &["Parameters"]).unwrap_or(ty), sdk_style(evaluator))
+        }
+        ("object" | "object!" | "json_schema!", None) => first,
+        ("tool" | "tools", Some((owner, _))) if first.is_none() && registry.listing.get().is_some() => {
+            mcp_tool::listed(evaluator, registry, owner, span)
+        }
+        (_, Some((receiver, _))) => {
+            let record = receiver
+                .object()
+                .filter(|it| it.flavor == Flavor::Record && it.library.is_some_and(|it| is_protocol_type(it.path)))?;
+            let (key, value) = match (name.trim_start_matches("with_").trim_start_matches("raw_"), first) {
+                ("build", _) => return Some(receiver),
+                (key @ ("input_schema" | "output_schema"), None) => {
+                    (key, schema(evaluator, *call.type_args.first()?, sdk_style(evaluator))?)
+                }
+                ("annotate", Some(value)) => ("annotations", value),
+                ("read_only", value) => ("read_only_hint", value.unwrap_or(Value::bool(true, span))),
+                ("destructive", Some(value)) => ("destructive_hint", value),
+                ("idempotent", Some(value)) => ("idempotent_hint", value),
+                ("open_world", Some(value)) => ("open_world_hint", value),
+                (key, Some(value)) => (key, value),
+                (_, None) => return None,
+            };
+            let built = evaluator.new_object(
+                Flavor::Record,
+                record.library,
+                if span.contains(record.span) { span } else { record.span },
+            );
+            evaluator.spread_into(built, receiver);
+            evaluator.put(built, Entry::new(key, span, value));
+            Some(Value::new(Kind::Object(built), built.span))
+        }
+        (_, None) => {
+            let record = constructed(evaluator, call)?;
+            Some(evaluator.announce(record))
+        }
+    }
+}
+
+fn is_protocol_type(path: &str) -> bool {
+    path.split('.').any(|part| matches!(part, "Tool" | "ToolBuilder" | "ToolAnnotations" | "ListToolsResult"))
+}
+
+/// The record that one of the protocol's constructors makes.
+fn constructed<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Option<&'a Object<'a>> {
+    let callee = call.callee.external().filter(|callee| callee.package.is_empty() || callee.package.contains("mcp"))?;
+    let (owner, function) = callee.path.rsplit_once('.')?;
+    let keys: &[&'a str] = match (owner.rsplit('.').next()?, function) {
+        ("Tool", "new" | "new_with_raw") => &["name", "description", "input_schema"],
+        ("ToolBuilder", "new") => &["name"],
+        ("ToolAnnotations", "with_title") => &["title"],
+        ("ToolAnnotations", "from_raw") => {
+            &["title", "read_only_hint", "destructive_hint", "idempotent_hint", "open_world_hint"]
+        }
+        ("ListToolsResult", "with_all_items") => &["tools"],
+        ("Tool" | "ToolAnnotations" | "ListToolsResult", "new" | "default") => &[],
+        _ => return None,
+    };
+    let record = evaluator.new_object(Flavor::Record, Some(crate::eval::External { path: owner, ..callee }), call.span);
+    for (key, argument) in keys.iter().zip(call.args.0) {
+        evaluator.put(
+            record,
+            Entry { home: call.span, written: argument.written, ..Entry::new(key, argument.written, argument.value) },
+        );
+    }
+    if owner.ends_with("ToolBuilder") {
+        // Another library's builder: what it adds by itself is unknown.
+        record.rest.set(Some(Value::unknown(call.span)));
+        evaluator.set(record, "input_schema", Value::unknown(call.span));
+    }
+    Some(record)
+}

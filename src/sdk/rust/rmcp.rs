@@ -1,0 +1,237 @@
+//! rmcp's `#[tool]` methods.
+
+use crate::behaviour::Invocation;
+use crate::eval::{Class, Entry, Evaluator, Flavor, Kind, Scope, Value, last_name, param_name};
+use crate::model::{Fact, Json, SdkKind, Slot, SlotKind, ToolForm};
+use crate::sdk::draft::{self, Draft, Place};
+use crate::sdk::registry::{Registry, ServerId};
+use crate::sdk::schema::pydantic::generic;
+use crate::sdk::schema::{Attributes, JsonExt, schemars};
+use crate::syntax::ir;
+
+pub(super) fn declare_tools<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    blocks: &[(&'a ir::Impl, &'a Scope<'a>)],
+    servers: &[(&'a Class<'a>, ServerId)],
+) {
+    for &(block, scope) in blocks.iter().filter(|(block, _)| block.of_trait.is_none()) {
+        let Some(class) = super::target(evaluator, block, scope) else { continue };
+        let own = servers.iter().find(|(server, _)| std::ptr::eq(*server, class)).map(|(_, id)| *id);
+        let kind = if registry.candidates.mention("rmcp") { SdkKind::Rmcp } else { SdkKind::Other };
+        let id = own.unwrap_or_else(|| registry.add_server(evaluator, scope.module, kind, None, None));
+        let unrouted = if kind == SdkKind::Rmcp { why_unrouted(registry, block) } else { None };
+        let scope = evaluator.scope_with(scope, &[("Self", class.value())]);
+        for method in &block.methods {
+            let attribute = Attributes::named(&method.decorators, &["tool"]);
+            let Some(draft) = attribute.span.and_then(|span| {
+                evaluator
+                    .run_start_up(span, |evaluator| read(evaluator, registry, id, class, method, &attribute, scope))
+            }) else {
+                continue;
+            };
+            let is_routed_alone = || {
+                registry
+                    .candidates
+                    .mention(&format!("{}_tool_attr", draft.tool.origin.declared_name.as_deref().unwrap_or_default()))
+            };
+            match unrouted.clone().filter(|_| !is_routed_alone()) {
+                Some(reason) => registry.server(id).unregistered.push((draft, reason)),
+                None => registry.add_tool(id, draft),
+            }
+        }
+    }
+    for &(block, _) in blocks {
+        note_missing_handler(registry, block, servers);
+    }
+}
+
+/// Why no server can reach the tools of a block, when that is certain.
+fn why_unrouted(registry: &Registry<'_>, block: &ir::Impl) -> Option<String> {
+    let router = Attributes::named(&block.decorators, &["tool_router"]);
+    if router.span.is_none() {
+        let is_boxed = !block.decorators.is_empty() || registry.candidates.mention("tool_box!");
+        return (!is_boxed).then(|| "its impl block has no #[tool_router]".to_owned());
+    }
+    let name = router.value("router").map(last_name).filter(|name| !name.is_empty() && *name != "tool_router")?;
+    (registry.candidates.count_word(name) == 1)
+        .then(|| format!("its router, {name}, is never merged into the server's"))
+}
+
+fn note_missing_handler<'a>(registry: &Registry<'a>, block: &'a ir::Impl, servers: &[(&'a Class<'a>, ServerId)]) {
+    let Some(&(_, id)) = servers.iter().find(|(_, id)| registry.server(*id).anchor == Some(block.target.span)) else {
+        return;
+    };
+    let mut server = registry.server(id);
+    let is_bare = block.decorators.is_empty() && server.listers.is_empty() && server.sdk.is(SdkKind::Rmcp, (0, 2, 0));
+    if let Some(first) = server.tools.first().filter(|_| is_bare) {
+        let message = format!(
+            "This handler has no #[tool_handler], so tools/list is refused and {} never reaches a client. Add the attribute.",
+            first.tool.name
+        );
+        let defect = crate::model::Defect { tool: None, ..first.misuse(block.target.span, message, None) };
+        server.defects.push(defect);
+    }
+}
+
+/// The first argument of `ty`, if it is one of these generic types.
+pub(super) fn unwrap<'a>(ty: Value<'a>, names: &[&str]) -> Option<Value<'a>> {
+    generic(ty).filter(|(name, _)| names.contains(name))?.1.first().copied()
+}
+
+fn read<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    id: ServerId,
+    class: &'a Class<'a>,
+    method: &'a ir::Function,
+    attribute: &Attributes<'a>,
+    scope: &'a Scope<'a>,
+) -> Option<Draft<'a>> {
+    let (sdk, declared, container) = (registry.sdk_of(id), method.name.as_ref()?, attribute.span?);
+    let mut option = |name| attribute.value(name).map(|value| evaluator.evaluate(value, scope));
+    let [name, title, description, input, output] =
+        ["name", "title", "description", "input_schema", "output_schema"].map(&mut option);
+    let name = name.unwrap_or(Value::str(&declared.name, declared.span));
+    let mut draft = Draft::new(evaluator, name.as_str()?, name.span, ToolForm::ToolAttribute);
+    draft.places.push(Place { definition: method.span, anchor: declared.span });
+    let slot = |key: &str, value: Option<Value<'a>>| {
+        value.is_none().then(|| Slot { container, key: key.into(), kind: SlotKind::Attribute })
+    };
+    let (tool, doc) = (&mut draft.tool, method.doc.as_ref());
+    tool.validates_input = false;
+    tool.title = title.map_or(Fact::Absent, draft::text_fact);
+    tool.description = description.map_or(Fact::Absent, draft::text_fact).or_else(|| {
+        let lines = doc.iter().flat_map(|doc| doc.text.lines()).map(str::trim).filter(|line| !line.is_empty());
+        doc.map_or(Fact::Absent, |doc| Fact::Known(lines.collect::<Vec<_>>().join("\n"), doc.span))
+    });
+    let origin = &mut tool.origin;
+    (origin.signature, origin.declared_name, origin.doc) =
+        (Some(method.span), Some(declared.name.clone()), doc.map(|doc| (doc.text.clone(), doc.span)));
+    (origin.title_slot, origin.description_slot, origin.output_slot) =
+        (slot("title", title), slot("description", description), slot("output_schema", output));
+    let hints = attribute.nested("annotations");
+    match hints.span {
+        Some(span) => set_hints(evaluator, registry, id, &mut draft, &hints, span, scope),
+        None => origin.annotations_slot = slot("annotations", None).filter(|_| sdk.is(SdkKind::Rmcp, (0, 2, 0))),
+    }
+
+    let style = super::rmcp_style(&sdk);
+    let (schema, passed) = parameters(evaluator, registry, method, style, scope);
+    draft.tool.input = input.map_or(schema, |input| registry.notes.to_json(evaluator, input));
+    if sdk.kind == SdkKind::Other {
+        (draft.tool.input, draft.tool.output) = (Json::unknown(method.span), Fact::Unknown);
+        draft.tool.annotations.published =
+            std::mem::take(&mut draft.tool.annotations.published).or_else(|| Fact::Unknown);
+        return Some(draft);
+    }
+    draft.tool.output =
+        match (output, structured_type(method.returns.as_ref()).filter(|_| sdk.version.since((0, 4, 0)))) {
+            (Some(output), _) => registry.notes.to_fact(evaluator, output),
+            (None, Some(written)) => {
+                let ty = evaluator.evaluate(written, scope);
+                match schemars::Reader::new(evaluator, registry, scope, schemars::Style { is_output: true, ..style })
+                    .root(ty)
+                {
+                    schema if schema.is_unknown() => Fact::Unknown,
+                    schema if schema.type_name() == Some("object") => Fact::Known(schema, written.span),
+                    _ => Fact::Absent,
+                }
+            }
+            (None, None) => Fact::Absent,
+        };
+    let closure = evaluator
+        .class_member(class, &declared.name)
+        .and_then(Value::function)
+        .filter(|it| std::ptr::eq(it.def, method));
+    draft.invocation = closure.map(|closure| {
+        let receiver = evaluator.typed(evaluator.term(crate::eval::Term::Shared("self"), declared.span), class.value());
+        let takes_self = method.params.first().is_some_and(|first| param_name(first) == "self");
+        let callee = if takes_self {
+            evaluator.with_receiver(closure, receiver)
+        } else {
+            Value::new(Kind::Function(closure), declared.span)
+        };
+        Invocation { callee, args: evaluator.positional(&passed), scope, dispatch: None }
+    });
+    Some(draft)
+}
+
+/// Sets the annotations from the `key = value` pairs of an attribute.
+pub(super) fn set_hints<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    id: ServerId,
+    draft: &mut Draft<'a>,
+    hints: &Attributes<'a>,
+    span: crate::source::Span,
+    scope: &'a Scope<'a>,
+) {
+    let record = evaluator.new_object(Flavor::Record, None, span);
+    for (key, value) in hints.pairs() {
+        let value = evaluator.evaluate(value, scope);
+        evaluator.put(record, Entry::new(&key.name, key.span, value));
+    }
+    draft.set_annotations(evaluator, registry, &registry.sdk_of(id), Value::new(Kind::Object(record), span));
+}
+
+/// The input schema, and the arguments that the method is called with.
+fn parameters<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    method: &'a ir::Function,
+    style: schemars::Style,
+    scope: &'a Scope<'a>,
+) -> (Json, Vec<Value<'a>>) {
+    let (mut whole, mut singles, mut passed) = (None, Vec::new(), Vec::new());
+    for param in method.params.iter().filter(|param| param_name(param) != "self") {
+        let ty = param.ty.as_ref().map_or(Value::unknown(param.span), |ty| evaluator.evaluate(ty, scope));
+        let marks = Attributes::named(&param.decorators, &["tool"]);
+        let is_named_so = param.ty.as_ref().is_some_and(|ty| last_name(ty) == "Parameters");
+        let aggregate = match ty.term() {
+            Some(crate::eval::Term::Index(_, [inner])) if is_named_so => Some(*inner),
+            _ => marks.has("aggr").then_some(ty),
+        };
+        whole = whole.or(aggregate);
+        passed.push(match aggregate {
+            Some(ty) => evaluator.typed(evaluator.input("", param.span), ty),
+            None if marks.has("param") => {
+                singles.push((param, ty));
+                evaluator.input(param_name(param), param.span)
+            }
+            None => Value::unknown(param.span),
+        });
+    }
+    let mut reader = schemars::Reader::new(evaluator, registry, scope, style);
+    let schema = match whole {
+        Some(ty) => reader.root(ty),
+        None if singles.is_empty() => Json::of_properties(Vec::new(), false, method.span),
+        None => {
+            let properties = singles
+                .iter()
+                .map(|(param, ty)| {
+                    reader.described(
+                        (param_name(param), param.pattern.span),
+                        *ty,
+                        &param.decorators,
+                        None,
+                        param.span,
+                        scope,
+                    )
+                })
+                .collect();
+            reader.finish(Json::of_properties(properties, false, method.span))
+        }
+    };
+    (schema, passed)
+}
+
+/// The `T` of a return type written as `Json<T>` or `Result<Json<T>, E>`. The macro goes by the names.
+fn structured_type(returns: Option<&ir::Expr>) -> Option<&ir::Expr> {
+    let ir::ExprKind::Index(generic, arguments) = &returns?.kind else { return None };
+    match last_name(generic) {
+        "Json" => arguments.first(),
+        "Result" => structured_type(arguments.first()),
+        _ => None,
+    }
+}

@@ -1,0 +1,199 @@
+//! Converts between the evaluator's values and the model's JSON.
+
+use std::cell::RefCell;
+
+use super::{Budget, JsonExt};
+use crate::eval::{Entry, Evaluator, Item, Kind, Object, Value};
+use crate::model::{Declaration, DeclarationForm, Fact, Json, JsonKind, Member, MemberSource};
+use crate::source::Language;
+use crate::syntax::ir::ListKind;
+
+/// What the model knows of each member that was turned into an entry, so that a schema loses
+/// nothing on its way through the project's own code.
+#[derive(Default)]
+pub(in crate::sdk) struct Notes(RefCell<Vec<(MemberSource, Option<Box<Declaration>>)>>);
+
+impl Notes {
+    pub fn to_json<'a>(&self, evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Json {
+        self.convert(evaluator, value, false, &mut Budget::default())
+    }
+
+    pub fn to_fact<'a>(&self, evaluator: &mut Evaluator<'a>, value: Value<'a>) -> Fact<Json> {
+        match self.to_json(evaluator, value) {
+            _ if value.alternatives().all(Value::is_nullish) => Fact::Absent,
+            json if json.is_unknown() => Fact::Unknown,
+            json => Fact::Known(json, value.span),
+        }
+    }
+
+    fn convert<'a>(
+        &self,
+        evaluator: &mut Evaluator<'a>,
+        value: Value<'a>,
+        holds_properties: bool,
+        budget: &mut Budget,
+    ) -> Json {
+        let value = value.plain();
+        if !budget.enter() {
+            return Json::unknown(value.span);
+        }
+        let kind = match value.kind {
+            _ if value.is_nullish() => JsonKind::Null,
+            Kind::Bool(value) => JsonKind::Bool(value),
+            Kind::Int(number) => JsonKind::Number(number.into()),
+            Kind::Float(number)
+                if evaluator.language == Language::TypeScript && number.fract() == 0.0 && number.abs() < 1e15 =>
+            {
+                JsonKind::Number((number as i64).into())
+            }
+            Kind::Float(number) => serde_json::Number::from_f64(number).map_or(JsonKind::Unknown, JsonKind::Number),
+            Kind::Str(text) => JsonKind::String(text.into()),
+            Kind::List(list) => {
+                let certain = list.items().into_iter().filter(|item| item.when.is_none());
+                JsonKind::Array {
+                    items: certain.map(|item| self.convert(evaluator, item.value, false, budget)).collect(),
+                    open: !list.is_exact(),
+                }
+            }
+            Kind::Object(object) if object.flavor != crate::eval::Flavor::Handle => {
+                self.object(evaluator, object, holds_properties, budget)
+            }
+            Kind::Variant(variant) if variant.payload.is_none() => variant.class.map_or(JsonKind::Unknown, |class| {
+                JsonKind::String(super::schemars::field_name(class, variant.name).into())
+            }),
+            Kind::Either(_) => {
+                let alternatives =
+                    value.alternatives().map(|value| self.convert(evaluator, value, holds_properties, budget));
+                alternatives.reduce(common).map_or(JsonKind::Unknown, |json| json.kind)
+            }
+            _ => JsonKind::Unknown,
+        };
+        budget.leave();
+        Json { kind, span: value.span }
+    }
+
+    fn object<'a>(
+        &self,
+        evaluator: &mut Evaluator<'a>,
+        object: &'a Object<'a>,
+        holds_properties: bool,
+        budget: &mut Budget,
+    ) -> JsonKind {
+        let mut members = Vec::new();
+        let is_struct = object.class.is_some() || object.library.is_some();
+        for entry in evaluator.entries(object) {
+            let is_dropped = match entry.value.kind {
+                Kind::Undefined | Kind::Function(_) => true,
+                Kind::Missing(_) => is_struct || evaluator.language == Language::TypeScript,
+                Kind::Null => is_struct,
+                _ => false,
+            };
+            if is_dropped {
+                continue;
+            }
+            let mut value =
+                self.convert(evaluator, entry.value, entry.key == "properties" && !holds_properties, budget);
+            if !entry.is_certain && !holds_properties {
+                value = Json::unknown(value.span);
+            } else if holds_properties && value.is_unknown() {
+                value = Json::anything(value.span);
+            }
+            let key = object
+                .class
+                .filter(|_| evaluator.language == Language::Rust)
+                .map(|class| super::schemars::field_name(class, entry.key));
+            let member = Json::member_of(key.as_deref().unwrap_or(entry.key), entry.key_value.span, value);
+            members.push(match entry.note.and_then(|note| self.0.borrow().get(note as usize).cloned()) {
+                Some((source, declaration)) => Member { source, declaration, ..member },
+                None if holds_properties => Member { declaration: declaration(evaluator, &entry), ..member },
+                None => member,
+            });
+        }
+        JsonKind::Object { members, open: object.is_open() }
+    }
+
+    pub fn to_value<'a>(&self, evaluator: &mut Evaluator<'a>, json: &Json) -> Value<'a> {
+        let span = json.span;
+        match &json.kind {
+            JsonKind::Unknown => Value::unknown(span),
+            JsonKind::Null => Value::null(span),
+            JsonKind::Bool(value) => Value::bool(*value, span),
+            JsonKind::Number(number) => {
+                Value::new(number.as_i64().map_or(Kind::Float(number.as_f64().unwrap_or_default()), Kind::Int), span)
+            }
+            JsonKind::String(text) => evaluator.string(text, span),
+            JsonKind::Array { items, open } => {
+                let mut items: Vec<_> =
+                    items.iter().map(|item| Item::certain(self.to_value(evaluator, item))).collect();
+                items.extend(open.then(|| Item { value: Value::unknown(span), when: Some(evaluator.context()) }));
+                evaluator.new_list(ListKind::List, items, span)
+            }
+            JsonKind::Object { members, open } => {
+                let object = evaluator.literal_object(span);
+                for member in members {
+                    let value = self.to_value(evaluator, &member.value);
+                    self.0.borrow_mut().push((member.source, member.declaration.clone()));
+                    let note = Some(self.0.borrow().len() as u32 - 1);
+                    evaluator.put(
+                        object,
+                        Entry { note, ..Entry::new(evaluator.alloc_str(&member.key), member.key_span, value) },
+                    );
+                }
+                object.rest.set(open.then_some(Value::unknown(span)));
+                Value::new(Kind::Object(object), span)
+            }
+        }
+    }
+}
+
+/// `None` for a schema that a function makes: editing it there would change every use.
+fn declaration<'a>(evaluator: &Evaluator<'a>, entry: &Entry<'a>) -> Option<Box<Declaration>> {
+    let (span, is_shared) = (entry.value.object()?.span, !entry.written.contains(entry.value.span));
+    if is_shared && !is_reference(evaluator, entry.written) {
+        return None;
+    }
+    let anchor = if is_shared { crate::sdk::draft::first_line(evaluator, span) } else { entry.key_value.span };
+    Some(Box::new(Declaration {
+        form: DeclarationForm::Literal,
+        name: entry.key.into(),
+        anchor,
+        span,
+        base: None,
+        is_shared,
+    }))
+}
+
+/// Whether the expression at `span` only names something.
+pub(super) fn is_reference(evaluator: &Evaluator<'_>, span: crate::source::Span) -> bool {
+    evaluator.workspace.source(span.file).is_some_and(|source| !source.slice(span).contains(['(', '{']))
+}
+
+/// What holds whichever of the two is the real one.
+fn common(first: Json, second: Json) -> Json {
+    let span = first.span;
+    let kind = match (first.kind, second.kind) {
+        (JsonKind::Object { members: ours, open }, JsonKind::Object { members: mut theirs, open: also_open }) => {
+            let mut members = Vec::new();
+            for member in ours {
+                let other = theirs.iter().position(|other| other.key == member.key).map(|at| theirs.remove(at).value);
+                members.push(Member {
+                    value: other.map_or(Json::unknown(span), |other| common(member.value, other)),
+                    ..member
+                });
+            }
+            members.extend(theirs.into_iter().map(|member| Member { value: Json::unknown(span), ..member }));
+            JsonKind::Object { members, open: open || also_open }
+        }
+        (JsonKind::Array { items: ours, open }, JsonKind::Array { items: theirs, open: also_open })
+            if ours.len() == theirs.len() =>
+        {
+            JsonKind::Array {
+                items: ours.into_iter().zip(theirs).map(|(ours, theirs)| common(ours, theirs)).collect(),
+                open: open || also_open,
+            }
+        }
+        (ours, theirs) if ours == theirs => ours,
+        _ => JsonKind::Unknown,
+    };
+    Json { kind, span }
+}

@@ -1,0 +1,576 @@
+//! Rust types, as schemars and rust-mcp-sdk's own derive describe them.
+
+use super::build::{self, Definitions};
+use super::pydantic::generic;
+use super::serde_attributes::{Attributes, rename};
+use super::{Budget, JsonExt};
+use crate::eval::{Arguments, Class, Evaluator, Scope, Term, Value, last_name};
+use crate::model::{Declaration, DeclarationForm, Json, JsonKind, Member, MemberSource, SdkKind};
+use crate::sdk::registry::Registry;
+use crate::source::Span;
+use crate::syntax::ir::{self, ClassKind, Expr};
+
+const NAMES: [&str; 4] = ["serde", "validate", "garde", "schemars"];
+
+/// Which generator makes the schema, and how it is set.
+#[derive(Clone, Copy, Default)]
+pub(in crate::sdk) struct Style {
+    /// rust-mcp-sdk's derive.
+    pub is_mcp_derive: bool,
+    pub is_draft_7: bool,
+    /// `nullable: true` in place of a null type.
+    pub marks_nullable: bool,
+    pub drops_root_text: bool,
+    pub is_output: bool,
+}
+
+pub(in crate::sdk) struct Reader<'r, 'a> {
+    evaluator: &'r mut Evaluator<'a>,
+    registry: &'r Registry<'a>,
+    style: Style,
+    is_before_1: bool,
+    definitions: Definitions,
+    budget: Budget,
+}
+
+/// The name that serde gives a field.
+pub(super) fn field_name<'a>(class: &'a Class<'a>, name: &str) -> String {
+    let own = class.field(name).and_then(|(field, _)| Attributes::named(&field.decorators, &NAMES).text("rename"));
+    own.map_or_else(|| rename(name, Attributes::named(&class.def.decorators, &NAMES).text("rename_all")), str::to_owned)
+}
+
+impl<'r, 'a> Reader<'r, 'a> {
+    pub fn new(
+        evaluator: &'r mut Evaluator<'a>,
+        registry: &'r Registry<'a>,
+        scope: &'a Scope<'a>,
+        mut style: Style,
+    ) -> Self {
+        let is_before_1 = !style.is_mcp_derive
+            && !registry.version(evaluator, scope.module, "schemars", SdkKind::Other).since((0, 9, 0));
+        style.is_draft_7 |= is_before_1;
+        Self { evaluator, registry, style, is_before_1, definitions: Definitions::default(), budget: Budget::default() }
+    }
+
+    fn table(&self) -> &'static str {
+        if self.style.is_draft_7 { "definitions" } else { "$defs" }
+    }
+
+    pub fn root(&mut self, ty: Value<'a>) -> Json {
+        let class = self.evaluator.without_type_arguments(ty).class();
+        let mut schema = match class {
+            Some(class) => self.class_body(class),
+            None => self.schema(ty),
+        };
+        if self.style.drops_root_text || self.style.is_mcp_derive {
+            schema.take("description");
+            schema.take("title");
+        } else if let Some(class) = class.filter(|_| schema.member("title").is_none() && !schema.is_unknown()) {
+            schema.put("title", Json::string(class.name(), ty.span), MemberSource::Library);
+        }
+        self.finish(schema)
+    }
+
+    pub fn finish(&mut self, schema: Json) -> Json {
+        if self.style.is_mcp_derive || schema.is_unknown() {
+            return schema;
+        }
+        let dialect = if self.style.is_draft_7 {
+            "http://json-schema.org/draft-07/schema#"
+        } else {
+            "https://json-schema.org/draft/2020-12/schema"
+        };
+        let (span, table) = (schema.span, self.table());
+        self.definitions.attach(schema, table).with_implied("$schema", Json::string(dialect, span))
+    }
+
+    fn schema(&mut self, ty: Value<'a>) -> Json {
+        if !self.budget.enter() {
+            return Json::unknown(ty.span);
+        }
+        let schema = match (self.evaluator.without_type_arguments(ty).class(), ty.list().and_then(|it| it.exact())) {
+            (Some(class), _) => Some(self.class(class, ty.span)),
+            (_, Some(elements)) => {
+                let (count, span) = (Json::integer(elements.len() as i64, ty.span), ty.span);
+                let items = Json::array(elements.into_iter().map(|element| self.schema(element)).collect(), span);
+                Some(
+                    Json::of_type("array", span)
+                        .with(if self.style.is_draft_7 { "items" } else { "prefixItems" }, items)
+                        .with("minItems", count.clone())
+                        .with("maxItems", count),
+                )
+            }
+            _ => generic(ty).and_then(|(name, arguments)| self.library_type(name, arguments, ty.span)),
+        };
+        self.budget.leave();
+        schema.unwrap_or(Json::unknown(ty.span))
+    }
+
+    fn library_type(&mut self, name: &str, arguments: &[Value<'a>], span: Span) -> Option<Json> {
+        let formatted = |of_type, format: &str| match self.style.is_mcp_derive {
+            true => Json::of_type(of_type, span),
+            false => Json::of_type(of_type, span).with_implied("format", Json::string(format, span)),
+        };
+        Some(match (name, arguments) {
+            ("String" | "str" | "PathBuf" | "Path" | "char", _) => Json::of_type("string", span),
+            ("bool", _) => Json::of_type("boolean", span),
+            ("f32", _) => formatted("number", "float"),
+            ("f64", _) => formatted("number", "double"),
+            ("Uuid", _) => formatted("string", "uuid"),
+            ("Url", _) => formatted("string", "uri"),
+            ("DateTime", _) => formatted("string", "date-time"),
+            ("NaiveDate", _) => formatted("string", "date"),
+            ("i8" | "i16" | "i32" | "i64" | "i128" | "isize" | "u8" | "u16" | "u32" | "u64" | "u128" | "usize", _) => {
+                let (is_signed, bits) = (name.starts_with('i'), name[1..].parse::<u32>().ok());
+                let mut schema = formatted(
+                    "integer",
+                    &format!("{}{}", if is_signed { "int" } else { "uint" }, name[1..].trim_end_matches("size")),
+                );
+                let range = bits
+                    .filter(|bits| *bits <= 16 && !self.is_before_1)
+                    .map(|bits| 1i64 << (bits - u32::from(is_signed)));
+                let bounds = [
+                    ("minimum", if is_signed { range.map(|range| -range) } else { Some(0) }),
+                    ("maximum", range.map(|range| range - 1)),
+                ];
+                for (keyword, bound) in bounds.into_iter().filter(|_| !self.style.is_mcp_derive) {
+                    bound
+                        .into_iter()
+                        .for_each(|bound| schema.put(keyword, Json::integer(bound, span), MemberSource::Library));
+                }
+                schema
+            }
+            ("Option", [inner]) => {
+                let inner = self.schema(*inner);
+                self.nullable(inner, span)
+            }
+            ("Box" | "Arc" | "Rc" | "Cow", [inner]) => self.schema(*inner),
+            ("Vec" | "VecDeque" | "HashSet" | "BTreeSet" | "IndexSet", [element]) => {
+                let items = self.schema(*element);
+                Json::of_type("array", span)
+                    .with("items", if items.is_unknown() { Json::anything(span) } else { items })
+            }
+            _ if self.style.is_mcp_derive => return None,
+            ("HashMap" | "BTreeMap" | "IndexMap" | "Map", [_, values]) => {
+                Json::of_type("object", span).with("additionalProperties", self.schema(*values))
+            }
+            ("JsonObject", _) => Json::of_type("object", span).with("additionalProperties", Json::bool(true, span)),
+            ("Value", _) => Json::bool(true, span),
+            _ => return None,
+        })
+    }
+
+    fn nullable(&self, mut schema: Json, span: Span) -> Json {
+        match schema.type_name().map(str::to_owned) {
+            _ if schema.is_unknown() || schema.kind == JsonKind::Bool(true) => schema,
+            Some(_) if self.style.marks_nullable => schema.with_implied("nullable", Json::bool(true, span)),
+            Some(name) => {
+                schema.put(
+                    "type",
+                    Json::array(vec![Json::string(&name, span), Json::string("null", span)], span),
+                    MemberSource::Author,
+                );
+                schema
+            }
+            None => build::any_of(vec![schema, Json::of_type("null", span)], span),
+        }
+    }
+
+    fn class(&mut self, class: &'a Class<'a>, span: Span) -> Json {
+        let (id, attributes) = (class.def.span, Attributes::named(&class.def.decorators, &NAMES));
+        let is_inline = self.style.is_mcp_derive || attributes.has("inline") || attributes.has("transparent");
+        if is_inline {
+            return if self.definitions.open.contains(&id) { Json::unknown(span) } else { self.class_body(class) };
+        }
+        let is_new = !self.definitions.has(id);
+        let reference =
+            self.definitions.reference(id, attributes.text("rename").unwrap_or(class.name()), self.table(), span);
+        if is_new {
+            let body = self.class_body(class);
+            if body.is_unknown() {
+                return Json::anything(span);
+            }
+            self.definitions.define(id, body);
+        }
+        reference
+    }
+
+    fn class_body(&mut self, class: &'a Class<'a>) -> Json {
+        let (def, span) = (class.def, class.def.name.span);
+        let attributes = Attributes::named(&def.decorators, &NAMES);
+        let derives =
+            Attributes::named(&def.decorators, &["derive"]).args.iter().any(|it| last_name(&it.value) == "JsonSchema");
+        if !derives || ["with", "schema_with", "from", "try_from"].iter().any(|name| attributes.has(name)) {
+            return Json::unknown(span);
+        }
+        self.definitions.open.push(def.span);
+        let mut schema = match &def.fields[..] {
+            _ if def.kind == ClassKind::Enum => self.variants(class, &attributes),
+            [only] if only.name.name == "0" || attributes.has("transparent") => {
+                self.property(only, class.scope, &attributes, None).0.value
+            }
+            fields => self.fields(fields, class, &attributes),
+        };
+        self.definitions.open.pop();
+        self.annotate(&mut schema, def.doc.as_ref().filter(|_| !self.style.is_mcp_derive), &attributes, class.scope);
+        schema
+    }
+
+    fn fields(&mut self, fields: &'a [ir::Field], class: &'a Class<'a>, container: &Attributes<'a>) -> Json {
+        let span = class.def.name.span;
+        let defaults = container.has("default").then(|| self.default_of(class.value(), container, class.scope, span));
+        let (mut properties, mut rest) = (Vec::new(), Json::object(span));
+        for field in fields {
+            let attributes = Attributes::named(&field.decorators, &NAMES);
+            if attributes.has("skip")
+                || attributes.has(if self.style.is_output { "skip_serializing" } else { "skip_deserializing" })
+            {
+                continue;
+            }
+            match field.ty.as_ref().filter(|_| attributes.has("flatten") && !self.style.is_mcp_derive) {
+                Some(ty) => self.flatten(ty, class.scope, &mut properties, &mut rest),
+                None => properties.push(self.property(field, class.scope, container, defaults)),
+            }
+        }
+        let is_empty = properties.is_empty() && !rest.is_open() && !self.style.is_mcp_derive;
+        let mut schema = if is_empty {
+            Json::of_type("object", span)
+        } else {
+            Json::of_properties(properties, rest.is_open(), span)
+        };
+        rest.members().iter().for_each(|member| schema.put(&member.key, member.value.clone(), member.source));
+        if container.has("deny_unknown_fields") && !self.style.is_mcp_derive {
+            schema.put("additionalProperties", Json::bool(false, span), MemberSource::Author);
+        }
+        schema
+    }
+
+    fn flatten(
+        &mut self,
+        ty: &'a Expr,
+        scope: &'a Scope<'a>,
+        properties: &mut Vec<(Member, Option<bool>)>,
+        rest: &mut Json,
+    ) {
+        let ty = self.evaluator.evaluate(ty, scope);
+        let (ty, is_optional) = if let Some(("Option", [inner])) = generic(ty) { (*inner, true) } else { (ty, false) };
+        let inner = match ty.class().filter(|class| !self.definitions.open.contains(&class.def.span)) {
+            Some(class) => self.class_body(class),
+            None => self.schema(ty),
+        };
+        let view = crate::model::Schema::root(&inner);
+        properties.extend(
+            view.properties()
+                .iter()
+                .map(|member| (member.clone(), view.requires(&member.key).map(|it| it && !is_optional))),
+        );
+        for member in inner
+            .members()
+            .iter()
+            .filter(|member| matches!(member.key.as_str(), "oneOf" | "anyOf" | "additionalProperties"))
+        {
+            rest.put(&member.key, Json { span: ty.span, ..member.value.clone() }, member.source);
+        }
+        if view.may_have_more_properties() {
+            rest.open();
+        }
+    }
+
+    fn property(
+        &mut self,
+        field: &'a ir::Field,
+        scope: &'a Scope<'a>,
+        container: &Attributes<'a>,
+        defaults: Option<Value<'a>>,
+    ) -> (Member, Option<bool>) {
+        let ty = field.ty.as_ref().map_or(Value::unknown(field.span), |ty| self.evaluator.evaluate(ty, scope));
+        let (mut member, is_required) = self.described(
+            (&field.name.name, field.name.span),
+            ty,
+            &field.decorators,
+            field.doc.as_ref(),
+            field.span,
+            scope,
+        );
+        if self.style.is_mcp_derive {
+            return (member, is_required);
+        }
+        let attributes = Attributes::named(&field.decorators, &NAMES);
+        if !attributes.has("rename") {
+            member.key = rename(&field.name.name, container.text("rename_all")).into();
+        }
+        let default = match attributes.has("default") {
+            true => Some(self.default_of(ty, &attributes, scope, field.span)),
+            false => defaults.map(|defaults| {
+                match defaults.object().filter(|defaults| defaults.has(&field.name.name) || !container.has("default")) {
+                    Some(_) => self.evaluator.member(defaults, &field.name.name, field.span),
+                    None if defaults.is_unknown() => defaults,
+                    None => self.default_of(ty, &Attributes::default(), scope, field.span),
+                }
+            }),
+        };
+        if let Some(default) = default {
+            let json = self.registry.notes.to_json(self.evaluator, default);
+            let is_empty =
+                json.kind == JsonKind::Null || matches!(&json.kind, JsonKind::Array { items, .. } if items.is_empty());
+            let is_serialisable = self.class_in(ty).is_none_or(|class| {
+                Attributes::named(&class.def.decorators, &["derive"])
+                    .args
+                    .iter()
+                    .any(|it| last_name(&it.value) == "Serialize")
+            });
+            match attributes.has("skip_serializing_if") {
+                true if is_empty => {}
+                true => member.value.put("default", Json::unknown(field.span), MemberSource::Author),
+                false if !is_serialisable => {}
+                false => member.value.put("default", json, MemberSource::Author),
+            }
+        }
+        let is_required = if self.style.is_output {
+            Some(!attributes.has("skip_serializing_if"))
+        } else {
+            is_required.map(|it| it && default.is_none())
+        };
+        (member, is_required)
+    }
+
+    /// The project's type that `ty` is, or holds.
+    fn class_in(&self, ty: Value<'a>) -> Option<&'a Class<'a>> {
+        std::iter::successors(Some(ty), |ty| generic(*ty)?.1.last().copied()).find_map(Value::class)
+    }
+
+    /// A field or a parameter, with what its own attributes say.
+    pub fn described(
+        &mut self,
+        (name, name_span): (&str, Span),
+        ty: Value<'a>,
+        decorators: &'a [Expr],
+        doc: Option<&ir::Doc>,
+        span: Span,
+        scope: &'a Scope<'a>,
+    ) -> (Member, Option<bool>) {
+        let attributes =
+            Attributes::named(decorators, if self.style.is_mcp_derive { &["serde", "json_schema"] } else { &NAMES });
+        let replacement = attributes.value("with").filter(|_| Attributes::named(decorators, &["schemars"]).has("with"));
+        let shown = replacement.map_or(ty, |with| match &with.kind {
+            ir::ExprKind::Str(text) => self.evaluator.evaluate_quoted_type(
+                &text.replace("::", ".").replace('<', "[").replace('>', "]"),
+                with.span,
+                scope,
+            ),
+            _ => self.evaluator.evaluate(with, scope),
+        });
+        let mut schema = match attributes.value("schema_with") {
+            Some(function) => self
+                .call_named(function, scope)
+                .map_or(Json::unknown(span), |made| self.registry.notes.to_json(self.evaluator, made)),
+            None => self.schema(shown),
+        };
+        self.constrain(&mut schema, &attributes, scope);
+        self.annotate(&mut schema, doc, &attributes, scope);
+        let form =
+            if self.style.is_mcp_derive { DeclarationForm::McpSchemaField } else { DeclarationForm::SchemarsField };
+        let declaration =
+            Declaration { form, name: name.into(), anchor: name_span, span, base: None, is_shared: false };
+        let key_span = attributes.value("rename").map_or(name_span, |it| it.span);
+        let is_required = !matches!(generic(shown), Some(("Option", _))) || attributes.has("required");
+        (
+            build::property(attributes.text("rename").unwrap_or(name), key_span, schema, declaration),
+            Some(is_required).filter(|_| !attributes.has("schema_with") || !matches!(generic(ty), Some(("Option", _)))),
+        )
+    }
+
+    /// Calls the function that an attribute names, in a string or directly.
+    fn call_named(&mut self, function: &'a Expr, scope: &'a Scope<'a>) -> Option<Value<'a>> {
+        let callee = match &function.kind {
+            ir::ExprKind::Str(path) => self.evaluator.evaluate_rust_path(path, function.span, scope),
+            _ => self.evaluator.evaluate(function, scope),
+        };
+        self.evaluator.try_call(callee, self.evaluator.unknown_arguments(function.span), scope, function.span)
+    }
+
+    fn default_of(
+        &mut self,
+        ty: Value<'a>,
+        attributes: &Attributes<'a>,
+        scope: &'a Scope<'a>,
+        span: Span,
+    ) -> Value<'a> {
+        let made = match (attributes.value("default"), ty.class(), generic(ty)) {
+            (Some(function), ..) => self.call_named(function, scope),
+            (_, Some(class), _) => {
+                let callee = self
+                    .evaluator
+                    .class_member(class, "default")
+                    .unwrap_or_else(|| self.evaluator.term(Term::Member(ty, "default"), span));
+                self.evaluator.try_call(callee, Arguments::default(), scope, span)
+            }
+            (.., Some((name, _))) => match name {
+                "Option" | "Value" => Some(Value::null(span)),
+                "bool" => Some(Value::bool(false, span)),
+                "String" | "PathBuf" => Some(Value::str("", span)),
+                "Vec" | "HashSet" | "BTreeSet" => Some(self.evaluator.list_of([], span)),
+                "HashMap" | "BTreeMap" | "Map" => {
+                    Some(Value::new(crate::eval::Kind::Object(self.evaluator.literal_object(span)), span))
+                }
+                _ => (name.starts_with(['i', 'u', 'f']) && name.len() <= 5).then_some(Value::int(0, span)),
+            },
+            _ => None,
+        };
+        made.unwrap_or(Value::unknown(span))
+    }
+
+    fn json(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) -> Json {
+        let value = self.evaluator.evaluate(expr, scope);
+        self.registry.notes.to_json(self.evaluator, value)
+    }
+
+    fn constrain(&mut self, schema: &mut Json, attributes: &Attributes<'a>, scope: &'a Scope<'a>) {
+        let (range, length, regex) =
+            (attributes.nested("range"), attributes.nested("length"), attributes.nested("regex"));
+        let of_type = schema.type_name().unwrap_or_default().to_owned();
+        let (is_number, unit) =
+            (matches!(of_type.as_str(), "integer" | "number"), if of_type == "array" { "Items" } else { "Length" });
+        let mut wanted = vec![
+            ("minimum".to_owned(), range.value("min").filter(|_| is_number)),
+            ("maximum".to_owned(), range.value("max").filter(|_| is_number)),
+            (format!("min{unit}"), length.value("min").or(length.value("equal"))),
+            (format!("max{unit}"), length.value("max").or(length.value("equal"))),
+            (
+                "pattern".to_owned(),
+                regex.value("pattern").or(regex.value("path")).or(attributes
+                    .nested("pattern")
+                    .args
+                    .first()
+                    .map(|it| &it.value)),
+            ),
+        ];
+        if self.style.is_mcp_derive {
+            let own = [
+                ("minimum", "minimum"),
+                ("maximum", "maximum"),
+                ("minLength", "min_length"),
+                ("maxLength", "max_length"),
+                ("format", "format"),
+                ("default", "default"),
+            ];
+            wanted = own
+                .into_iter()
+                .map(|(keyword, name)| {
+                    (
+                        keyword.to_owned(),
+                        attributes
+                            .value(name)
+                            .filter(|_| name != "default" || !attributes.nested("default").span.is_some()),
+                    )
+                })
+                .collect();
+        }
+        for (keyword, value) in wanted {
+            value.into_iter().for_each(|value| schema.put(&keyword, self.json(value, scope), MemberSource::Advertised));
+        }
+        for (marker, format) in [("email", "email"), ("url", "uri")] {
+            attributes
+                .nested(marker)
+                .span
+                .into_iter()
+                .for_each(|span| schema.put("format", Json::string(format, span), MemberSource::Advertised));
+        }
+    }
+
+    fn annotate(
+        &mut self,
+        schema: &mut Json,
+        doc: Option<&ir::Doc>,
+        attributes: &Attributes<'a>,
+        scope: &'a Scope<'a>,
+    ) {
+        if let Some(doc) = doc.filter(|doc| !doc.text.trim().is_empty()) {
+            let text = doc.text.trim();
+            // schemars takes a leading Markdown heading for the title.
+            let (title, text) = match text.strip_prefix('#').filter(|_| !self.style.is_mcp_derive) {
+                Some(rest) => {
+                    rest.split_once('\n').map_or((Some(rest), ""), |(title, text)| (Some(title), text.trim()))
+                }
+                None => (None, text),
+            };
+            title.into_iter().for_each(|title| {
+                schema.put("title", Json::string(title.trim_start_matches('#').trim(), doc.span), MemberSource::Author)
+            });
+            if !text.is_empty() {
+                schema.put("description", Json::string(text, doc.span), MemberSource::Author);
+            }
+        }
+        for key in ["title", "description"] {
+            attributes
+                .value(key)
+                .into_iter()
+                .for_each(|text| schema.put(key, self.json(text, scope), MemberSource::Author));
+        }
+        for (key, value) in attributes.nested("extend").pairs() {
+            schema.put(&key.name, self.json(value, scope), MemberSource::Advertised);
+        }
+        if attributes.has("transform") {
+            *schema = Json::anything(schema.span).with(
+                "description",
+                schema.member("description").map_or(Json::unknown(schema.span), |it| it.value.clone()),
+            );
+        }
+    }
+
+    fn variants(&mut self, class: &'a Class<'a>, container: &Attributes<'a>) -> Json {
+        let span = class.def.name.span;
+        let is_tagged = container.has("tag") || container.has("untagged");
+        let (mut plain, mut branches) = (Vec::new(), Vec::new());
+        for variant in &class.def.fields {
+            let attributes = Attributes::named(&variant.decorators, &NAMES);
+            let name = Json::string(&field_name(class, &variant.name.name), variant.name.span);
+            let is_plain = variant.payload.is_empty() && !is_tagged;
+            if attributes.has("skip") {
+                continue;
+            }
+            if is_plain && variant.doc.is_none() && !attributes.has("description") {
+                plain.push(name);
+                continue;
+            }
+            let mut content = match &variant.payload[..] {
+                [] if is_plain => Json::of_type("string", span).with("const", name.clone()),
+                [only] if only.name.name == "0" && container.has("untagged") => {
+                    self.property(only, class.scope, &attributes, None).0.value
+                }
+                [first, ..] if first.name.name == "0" => {
+                    Json::anything(span).with("type", Json::string("object", span))
+                }
+                fields => self.fields(fields, class, &attributes),
+            };
+            if !is_plain && !container.has("untagged") {
+                content = tagged(content, name, container, variant.name.span);
+            }
+            self.annotate(&mut content, variant.doc.as_ref(), &attributes, class.scope);
+            branches.push(content);
+        }
+        let plain = (!plain.is_empty()).then(|| build::choices(Json::array(plain, span)));
+        match (plain, branches.is_empty()) {
+            (Some(plain), true) => plain,
+            (plain, _) => Json::object(span).with(
+                if container.has("untagged") { "anyOf" } else { "oneOf" },
+                Json::array(plain.into_iter().chain(branches).collect(), span),
+            ),
+        }
+    }
+}
+
+/// A variant's content, with its name where serde puts that.
+fn tagged(content: Json, name: Json, container: &Attributes<'_>, span: Span) -> Json {
+    let required = |key: &str, schema: Json| (Json::member_of(key, span, schema), Some(true));
+    let Some(tag) = container.text("tag") else {
+        return Json::of_properties(vec![required(name.as_str().unwrap_or_default(), content)], false, span);
+    };
+    let mut properties = vec![required(tag, Json::of_type("string", span).with("const", name))];
+    let view = crate::model::Schema::root(&content);
+    match container.text("content") {
+        Some(key) => properties.push(required(key, content.clone())),
+        None => properties.extend(view.properties().iter().map(|member| (member.clone(), view.requires(&member.key)))),
+    }
+    Json::of_properties(properties, view.may_have_more_properties(), span)
+}

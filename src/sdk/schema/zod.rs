@@ -1,0 +1,426 @@
+//! Reads zod 3 and 4 schemas, which the evaluator holds as chains of calls.
+
+use super::zod_output::{Base, Extra, Field, Node};
+use super::{Budget, JsonExt};
+use crate::eval::{CallTerm, Entry, Evaluator, Kind, Module, Object, Term, Value};
+use crate::model::{Declaration, DeclarationForm, Json, LibraryVersion, MemberSource, SdkKind};
+use crate::sdk::registry::Registry;
+use crate::source::Span;
+
+/// Formats by the method or function that asks for them.
+const FORMATS: [(&str, &str); 14] = [
+    ("email", "email"),
+    ("url", "uri"),
+    ("httpUrl", "uri"),
+    ("uuid", "uuid"),
+    ("uuidv4", "uuid"),
+    ("guid", "uuid"),
+    ("datetime", "date-time"),
+    ("date", "date"),
+    ("time", "time"),
+    ("duration", "duration"),
+    ("ipv4", "ipv4"),
+    ("ipv6", "ipv6"),
+    ("base64", "base64"),
+    ("hostname", "hostname"),
+];
+/// Methods that keep an object's fields.
+const KEEPS_SHAPE: [&str; 14] = [
+    "strict",
+    "passthrough",
+    "loose",
+    "strip",
+    "catchall",
+    "describe",
+    "meta",
+    "refine",
+    "superRefine",
+    "check",
+    "readonly",
+    "brand",
+    "innerType",
+    "openapi",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::sdk) enum Direction {
+    Input,
+    Output,
+}
+
+pub(in crate::sdk) struct Reader<'r, 'a> {
+    pub evaluator: &'r mut Evaluator<'a>,
+    registry: &'r Registry<'a>,
+    pub version: LibraryVersion,
+    /// Whether the schema read last is of zod 4.
+    pub is_v4: bool,
+    pub(super) direction: Direction,
+    budget: Budget,
+    /// The types that zod 4 cannot describe: each one's call, name and parameter.
+    pub unrepresentable: Vec<(Span, &'static str, String)>,
+}
+
+pub(in crate::sdk) fn is_schema(value: Value<'_>) -> bool {
+    value.alternatives().all(|value| value.untyped().origin().is_some_and(|origin| origin.package == "zod"))
+}
+
+/// Whether a value is a plain object of zod schemas.
+pub(in crate::sdk) fn is_shape<'a>(evaluator: &mut Evaluator<'a>, value: Value<'a>) -> bool {
+    value.object().is_some_and(|object| evaluator.entries(object).iter().any(|entry| is_schema(entry.value)))
+}
+
+/// The members of a schema that definitions are built from.
+pub(in crate::sdk) fn member<'a>(evaluator: &mut Evaluator<'a>, schema: Value<'a>, name: &str) -> Option<Value<'a>> {
+    let call = schema
+        .call()
+        .filter(|_| matches!(name, "shape" | "options" | "description" | "element") && is_schema(schema))?;
+    let first_call = |wanted: &[&str]| {
+        std::iter::successors(Some(call), |call| call.method()?.0.call())
+            .find(|call| call.name().is_some_and(|name| wanted.contains(&name)))
+    };
+    match name {
+        "shape" => shape(evaluator, schema, super::MAX_DEPTH).map(|shape| Value::new(Kind::Object(shape), shape.span)),
+        "description" => first_call(&["describe"])?.args.at(0),
+        "element" => first_call(&["array"])?.args.at(0),
+        _ => first_call(&["enum", "union"])?.args.at(0),
+    }
+}
+
+/// The fields of an object schema, through every method that changes them.
+fn shape<'a>(evaluator: &mut Evaluator<'a>, schema: Value<'a>, depth: usize) -> Option<&'a Object<'a>> {
+    let (call, depth) = (schema.call()?, depth.checked_sub(1)?);
+    let (name, first) = (call.name()?, call.args.at(0));
+    let fields = evaluator.literal_object(first.map_or(call.span, |first| first.span));
+    let Some((receiver, _)) = call.method() else {
+        first.into_iter().for_each(|first| evaluator.spread_into(fields, first));
+        return matches!(name, "object" | "strictObject" | "looseObject").then_some(fields);
+    };
+    let inner = shape(evaluator, receiver, depth)?;
+    if KEEPS_SHAPE.contains(&name) {
+        return Some(inner);
+    }
+    let is_masked = |entry: &Entry<'a>| first.is_none_or(|mask| mask.object().is_some_and(|mask| mask.has(entry.key)));
+    if matches!(name, "pick" | "omit" | "partial" | "required")
+        && first.is_some_and(|mask| mask.object().is_none_or(Object::is_open))
+    {
+        return None;
+    }
+    for mut entry in evaluator.entries(inner) {
+        match name {
+            "pick" | "omit" if is_masked(&entry) != (name == "pick") => continue,
+            "partial" | "required" if is_masked(&entry) => {
+                let method = evaluator.term(
+                    Term::Member(entry.value, if name == "partial" { "optional" } else { "nonoptional" }),
+                    entry.value.span,
+                );
+                entry.value = evaluator.term(
+                    Term::Call(evaluator.call_term(
+                        method,
+                        crate::eval::Arguments::default(),
+                        call.scope,
+                        entry.value.span,
+                    )),
+                    entry.value.span,
+                );
+            }
+            "pick" | "omit" | "partial" | "required" | "extend" | "safeExtend" | "merge" => {}
+            _ => return None,
+        }
+        evaluator.put(fields, entry);
+    }
+    fields.rest.set(inner.rest.get());
+    match name {
+        "extend" | "safeExtend" => evaluator.spread_into(fields, first?),
+        "merge" => {
+            let other = shape(evaluator, first?, depth)
+                .map_or(Value::unknown(call.span), |other| Value::new(Kind::Object(other), other.span));
+            evaluator.spread_into(fields, other);
+        }
+        _ => {}
+    }
+    Some(fields)
+}
+
+impl<'r, 'a> Reader<'r, 'a> {
+    pub fn new(
+        evaluator: &'r mut Evaluator<'a>,
+        registry: &'r Registry<'a>,
+        module: &Module<'a>,
+        direction: Direction,
+    ) -> Self {
+        let mut version = registry.version(evaluator, module, "zod", SdkKind::Other);
+        // Before 1.23 the SDK brings zod 3, and takes no other.
+        let sdk = registry.resolved_version(SdkKind::TypeScriptSdk.package());
+        if version.is_assumed() && !version.surely_since((4, 0, 0)) && sdk.is_some_and(|sdk| !sdk.since((1, 23, 0))) {
+            version = LibraryVersion::exactly(semver::Version::new(3, 25, 76));
+        }
+        let is_v4 = version.since((4, 0, 0));
+        Self { evaluator, registry, version, is_v4, direction, budget: Budget::default(), unrepresentable: Vec::new() }
+    }
+
+    /// The JSON Schema of a schema or a raw shape.
+    pub fn root(&mut self, value: Value<'a>) -> Json {
+        let node = self.read_root(value);
+        self.emit_root(&node)
+    }
+
+    pub fn read_root(&mut self, value: Value<'a>) -> Node {
+        match value.alternatives().any(|value| value.object().is_some()) {
+            true => {
+                let fields = self.evaluator.literal_object(value.span);
+                self.evaluator.spread_into(fields, value);
+                self.object(fields, Extra::Strip, value.span)
+            }
+            false => self.read(value),
+        }
+    }
+
+    fn read(&mut self, value: Value<'a>) -> Node {
+        let unknown = Node::new(Base::Unknown, value.span);
+        let Some(call) = value.call().filter(|_| is_schema(value)) else { return unknown };
+        // A chain is read from its start, so its length does not count as depth.
+        let mut chain: Vec<_> =
+            std::iter::successors(Some(call), |call| call.method()?.0.call()).take(super::MAX_NODES).collect();
+        let Some(first) = chain.pop().filter(|_| self.budget.enter()) else { return unknown };
+        let mut node = self.base(first).unwrap_or(unknown);
+        for call in chain.into_iter().rev() {
+            node = self.method(node, call);
+        }
+        self.budget.leave();
+        node
+    }
+
+    fn json(&mut self, value: Option<Value<'a>>, span: Span) -> Json {
+        value.map_or(Json::unknown(span), |value| self.registry.notes.to_json(self.evaluator, value))
+    }
+
+    fn read_all(&mut self, list: Value<'a>) -> Option<Vec<Node>> {
+        Some(list.list()?.exact()?.into_iter().map(|item| self.read(item)).collect())
+    }
+
+    fn base(&mut self, call: &'a CallTerm<'a>) -> Option<Node> {
+        let (function, first, span) = (call.callee.external()?, call.args.at(0), call.span);
+        self.is_v4 = function.path.starts_with("zod/v4")
+            || (self.version.since((4, 0, 0)) && !function.path.starts_with("zod/v3"));
+        let name = function.last();
+        let base = match name {
+            "string" => Base::Scalar("string"),
+            "number" => Base::Scalar("number"),
+            "int" | "int32" | "uint32" => Base::Scalar("integer"),
+            "boolean" => Base::Scalar("boolean"),
+            "null" => Base::Scalar("null"),
+            "any" | "unknown" => Base::Any,
+            "date" if !function.path.contains(".iso.") => Base::Special("date"),
+            "bigint" => Base::Special("bigint"),
+            "map" | "set" | "custom" | "instanceof" | "symbol" | "undefined" | "void" => Base::Special(
+                ["map", "set", "custom", "instanceof", "symbol", "undefined", "void"]
+                    .into_iter()
+                    .find(|it| *it == name)?,
+            ),
+            "literal" if first?.list().is_none() => Base::Literal(self.json(first, span)),
+            "enum" | "nativeEnum" | "literal" => {
+                let values = first?
+                    .object()
+                    .map(|members| self.evaluator.entries(members).iter().map(|entry| entry.value).collect::<Vec<_>>());
+                let values = values.map_or(first?, |values| self.evaluator.list_of(values, span));
+                Base::Enum(self.json(Some(values), span))
+            }
+            "array" => Base::Array(Box::new(self.read(first?))),
+            "record" | "partialRecord" => {
+                Base::Record(Box::new(self.read(call.args.at(1).filter(|it| is_schema(*it)).or(first)?)))
+            }
+            "tuple" => Base::Tuple(self.read_all(first?)?),
+            "union" => Base::Union(self.read_all(first?)?, "anyOf"),
+            "discriminatedUnion" => Base::Union(
+                self.read_all(call.args.at(1)?)?,
+                if self.is_v4 && self.version.since((4, 1, 13)) { "oneOf" } else { "anyOf" },
+            ),
+            "intersection" => Base::Union(vec![self.read(first?), self.read(call.args.at(1)?)], "allOf"),
+            "object" | "strictObject" | "looseObject" => {
+                let fields = shape(self.evaluator, self.evaluator.term(Term::Call(*call), span), 2)?;
+                let extra = match name {
+                    "strictObject" => Extra::Strict,
+                    "looseObject" => Extra::Loose,
+                    _ => Extra::Strip,
+                };
+                return Some(self.object(fields, extra, span));
+            }
+            "optional" | "nullable" | "nullish" => {
+                let inner = self.read(first?);
+                return Some(self.method(inner, call));
+            }
+            "preprocess" => {
+                let inner = self.read(call.args.at(1)?);
+                // Whether zod 4 lets a preprocessed field be left out has changed between its releases.
+                let is_optional = if self.is_v4 && inner.is_optional == Some(true) { None } else { inner.is_optional };
+                return Some(Node { has_effects: true, is_optional, ..inner });
+            }
+            "lazy" => {
+                let inner = self.evaluator.call(first?, crate::eval::Arguments::default(), call.scope, span);
+                return Some(if self.budget.depth > 4 { Node::new(Base::Unknown, span) } else { self.read(inner) });
+            }
+            _ => {
+                FORMATS.iter().find(|(method, _)| *method == name)?;
+                return Some(self.method(Node::new(Base::Scalar("string"), span), call));
+            }
+        };
+        let mut node = Node::new(base, span);
+        let accepts_undefined = matches!(name, "any" | "unknown")
+            || (function.path.contains(".coerce.") && matches!(name, "string" | "boolean"));
+        node.is_optional = Some(accepts_undefined && !self.is_v4);
+        let options = first.and_then(Value::object).filter(|_| matches!(node.base, Base::Scalar(_)) && !self.is_v4);
+        if let Some(description) = options.and_then(|options| self.evaluator.entry(options, "description")) {
+            node.notes.put("description", self.json(Some(description.value), span), MemberSource::Author);
+        }
+        Some(node)
+    }
+
+    fn object(&mut self, shape: &'a Object<'a>, extra: Extra, span: Span) -> Node {
+        let mut fields = Vec::new();
+        for entry in self.evaluator.entries(shape).into_iter().filter(|entry| !entry.value.is_nullish()) {
+            let mut node = self.read(entry.value);
+            let is_elsewhere = !entry.written.contains(entry.value.span);
+            let is_shared = is_elsewhere && super::literal::is_reference(self.evaluator, entry.written);
+            let (anchor, written) = match is_shared {
+                true => (crate::sdk::draft::first_line(self.evaluator, entry.value.span), entry.value.span),
+                false => (entry.key_value.span, entry.written),
+            };
+            let base = Some(node.span).filter(|base| written.contains(*base) && !matches!(node.base, Base::Unknown));
+            if !entry.is_certain && node.is_optional == Some(false) {
+                node.is_optional = None;
+            }
+            let declaration = Declaration {
+                form: DeclarationForm::Zod,
+                name: entry.key.into(),
+                anchor,
+                span: written,
+                base,
+                is_shared,
+            };
+            fields.push(Field { key_span: entry.key_value.span, node, declaration });
+        }
+        Node::new(Base::Object { fields, is_open: shape.is_open(), extra }, span)
+    }
+
+    fn method(&mut self, mut node: Node, call: &'a CallTerm<'a>) -> Node {
+        let (name, first, span) = (call.name().unwrap_or_default(), call.args.at(0), call.span);
+        match name {
+            "optional" | "nullish" | "nullable" => {
+                node.is_optional = if name == "nullable" { node.is_optional } else { Some(true) };
+                node.is_nullable |= name != "optional";
+                node.is_wrapped = true;
+            }
+            "nonoptional" | "unwrap" => node.is_optional = Some(node.notes.member("default").is_some()),
+            "default" | "prefault" | "catch" => {
+                let value = first.map(|first| {
+                    if first.function().is_some() {
+                        self.evaluator.call(first, crate::eval::Arguments::default(), call.scope, span)
+                    } else {
+                        first
+                    }
+                });
+                if (name != "catch" || self.is_v4) && !(self.is_v4 && node.is_transformed && name == "default") {
+                    node.notes.put("default", self.json(value, span), MemberSource::Author);
+                }
+                node.is_optional = if name == "catch" && self.is_v4 { None } else { Some(true) };
+                (node.is_wrapped, node.has_default) = (true, true);
+            }
+            "describe" => node.notes.put("description", self.json(first, span), MemberSource::Author),
+            "meta" => {
+                let extra = self.json(first, span);
+                let source =
+                    |key: &str| if key == "description" { MemberSource::Author } else { MemberSource::Advertised };
+                extra
+                    .members()
+                    .iter()
+                    .filter(|it| it.key != "id")
+                    .for_each(|it| node.notes.put(&it.key, it.value.clone(), source(&it.key)));
+                if extra.is_open() {
+                    node.notes.open();
+                }
+            }
+            "refine" | "superRefine" => node.has_effects |= !self.is_v4,
+            "transform" => (node.has_effects, node.is_transformed) = (true, true),
+            "pipe" if self.is_v4 && self.direction == Direction::Input => {
+                (node.has_effects, node.is_transformed) = (true, true)
+            }
+            "trim" | "toLowerCase" | "toUpperCase" | "normalize" | "finite" | "safe" | "brand" | "readonly"
+            | "check" | "openapi" | "overwrite" => {}
+            "innerType" => node.has_effects = false,
+            "array" => return Node::new(Base::Array(Box::new(node)), span),
+            "or" | "and" => {
+                let other = self.read(first.unwrap_or(Value::unknown(span)));
+                return Node::new(Base::Union(vec![node, other], if name == "or" { "anyOf" } else { "allOf" }), span);
+            }
+            _ if matches!(node.base, Base::Object { .. }) => return self.object_method(node, name, call),
+            _ => {
+                if self.constrain(&mut node, name, call).is_none() {
+                    node.checks.open();
+                }
+            }
+        }
+        node
+    }
+
+    fn object_method(&mut self, mut node: Node, name: &str, call: &'a CallTerm<'a>) -> Node {
+        let Base::Object { extra, .. } = &mut node.base else { return node };
+        match name {
+            "strict" => *extra = Extra::Strict,
+            "passthrough" | "loose" | "catchall" => *extra = Extra::Loose,
+            "strip" => *extra = Extra::Strip,
+            _ => {
+                let Some(fields) =
+                    shape(self.evaluator, self.evaluator.term(Term::Call(*call), call.span), super::MAX_DEPTH)
+                else {
+                    return Node::new(Base::Unknown, call.span);
+                };
+                let keeps_notes = !self.is_v4 && name != "merge";
+                let changed = self.object(fields, *extra, call.span);
+                return if keeps_notes { Node { notes: node.notes, ..changed } } else { changed };
+            }
+        }
+        node
+    }
+
+    fn constrain(&mut self, node: &mut Node, name: &str, call: &CallTerm<'a>) -> Option<()> {
+        let (first, span) = (call.args.at(0), call.span);
+        let (lower, upper) = match node.base {
+            Base::Scalar("string") => ("minLength", "maxLength"),
+            Base::Array(_) => ("minItems", "maxItems"),
+            Base::Scalar(_) => ("minimum", "maximum"),
+            _ => return None,
+        };
+        let (keyword, value) = match (name, first.map(|first| first.kind)) {
+            ("int", _) => {
+                node.base = Base::Scalar("integer");
+                return Some(());
+            }
+            ("length", _) => {
+                node.checks.put(lower, self.json(first, span), MemberSource::Author);
+                (upper, self.json(first, span))
+            }
+            ("min" | "gte", _) => (lower, self.json(first, span)),
+            ("max" | "lte", _) => (upper, self.json(first, span)),
+            ("gt", _) => ("exclusiveMinimum", self.json(first, span)),
+            ("lt", _) => ("exclusiveMaximum", self.json(first, span)),
+            ("multipleOf" | "step", _) => ("multipleOf", self.json(first, span)),
+            ("nonempty", _) => (lower, Json::integer(1, span)),
+            ("positive", _) => ("exclusiveMinimum", Json::integer(0, span)),
+            ("negative", _) => ("exclusiveMaximum", Json::integer(0, span)),
+            ("nonnegative", _) => ("minimum", Json::integer(0, span)),
+            ("nonpositive", _) => ("maximum", Json::integer(0, span)),
+            ("regex", Some(Kind::Regex((pattern, _)))) => ("pattern", Json::string(pattern, span)),
+            ("regex" | "startsWith" | "endsWith" | "includes", _) => ("pattern", Json::unknown(span)),
+            ("base64", _) if !self.is_v4 => ("contentEncoding", Json::string("base64", span)),
+            _ => {
+                let (_, format) = FORMATS.iter().find(|(method, _)| *method == name)?;
+                if self.is_v4 && *format != "uri" {
+                    node.checks.put("pattern", Json::unknown(span), MemberSource::Library);
+                }
+                ("format", Json::string(format, span))
+            }
+        };
+        node.checks.put(keyword, value, MemberSource::Author);
+        Some(())
+    }
+}

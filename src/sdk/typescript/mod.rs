@@ -1,0 +1,142 @@
+//! The official TypeScript SDK, versions 1 and 2, and npm's fastmcp.
+
+mod tool;
+
+use super::draft;
+use super::registry::{Callback, Registry, Request};
+use super::schema::zod::{self, Direction};
+use crate::eval::{Arguments, CallTerm, Evaluator, Object, Value};
+use crate::model::SdkKind;
+
+const SERVER_CLASSES: [&str; 3] = ["McpServer", "Server", "FastMCP"];
+
+fn kind_of(package: &str) -> Option<SdkKind> {
+    match package {
+        "@modelcontextprotocol/sdk" | "mcp-handler" | "@vercel/mcp-adapter" | "agents" => Some(SdkKind::TypeScriptSdk),
+        "@modelcontextprotocol/server" => Some(SdkKind::TypeScriptServer),
+        "fastmcp" => Some(SdkKind::TypeScriptFastMcp),
+        // Forks and frameworks keep the SDK's methods.
+        _ => (package.contains("fastmcp"))
+            .then_some(SdkKind::TypeScriptFastMcp)
+            .or((package.contains("mcp") || package == "skybridge").then_some(SdkKind::Other)),
+    }
+}
+
+pub(super) fn call<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    call: &CallTerm<'a>,
+) -> Option<Value<'a>> {
+    let (name, first) = (call.name()?, call.args.at(0));
+    let receiver = call.method().map(|(receiver, _)| receiver);
+    match (name, receiver) {
+        ("constructor", Some(instance)) => {
+            let base = instance.object()?.library.filter(|base| SERVER_CLASSES.contains(&base.last()))?;
+            Some(new_server(evaluator, registry, kind_of(base.package)?, call, instance.object()))
+        }
+        (_, None) if SERVER_CLASSES.contains(&name) || name == "MCPServer" => {
+            Some(new_server(evaluator, registry, kind_of(call.callee.origin()?.package)?, call, None))
+        }
+        ("zodToJsonSchema" | "zod-to-json-schema" | "toJSONSchema" | "toJsonSchemaCompat", _) => {
+            converted(evaluator, registry, receiver.or(first)?, call)
+        }
+        ("registerAppTool", None) => {
+            let id = registry.receiving_server(evaluator, first?, call, kind_of)?;
+            Some(tool::register(evaluator, registry, id, &CallTerm { args: Arguments(&call.args.0[1..]), ..*call }))
+        }
+        (
+            "registerTool" | "registerToolTask" | "tool" | "addTool" | "addTools" | "setRequestHandler",
+            Some(receiver),
+        ) if !call.args.0.is_empty() => {
+            let owner = std::iter::successors(Some(receiver), |value| match value.term()? {
+                crate::eval::Term::Member(inner, "experimental" | "tasks") => Some(*inner),
+                _ => None,
+            });
+            let id = registry.receiving_server(evaluator, owner.last()?, call, kind_of)?;
+            let result = match name {
+                "tool" if first?.object().is_none() => tool::positional(evaluator, registry, id, call),
+                "addTool" | "addTools" => {
+                    let records = if name == "addTools" {
+                        evaluator.iterate(first?).iter().map(|item| item.value).collect()
+                    } else {
+                        vec![first?]
+                    };
+                    records
+                        .into_iter()
+                        .flat_map(Value::alternatives)
+                        .for_each(|record| tool::add(evaluator, registry, id, record, call));
+                    receiver
+                }
+                "setRequestHandler" => {
+                    let (request, function) =
+                        (first?.as_str().or(first?.external().map(|it| it.last()))?, call.args.at(1)?);
+                    let span = draft::first_line(evaluator, call.span);
+                    match request {
+                        "ListToolsRequestSchema" | "tools/list" => {
+                            registry.server(id).listers = vec![Callback {
+                                function,
+                                args: evaluator.unknown_arguments(span),
+                                scope: call.scope,
+                                span,
+                            }]
+                        }
+                        "CallToolRequestSchema" | "tools/call" => {
+                            registry.server(id).dispatcher = Some((function, Request::Whole, call.scope))
+                        }
+                        _ => return None,
+                    }
+                    receiver
+                }
+                _ => tool::register(evaluator, registry, id, call),
+            };
+            Some(result)
+        }
+        ("disable" | "remove", Some(receiver))
+            if !evaluator.context().frames().any(|frame| draft::branch(frame).is_some()) =>
+        {
+            let registration = receiver.call().filter(|it| matches!(it.name(), Some("registerTool" | "tool")))?;
+            // A tool that is switched on again later is still reviewed.
+            let id =
+                registry.known_server(registration.method()?.0).filter(|_| !registry.candidates.mention(".enable("))?;
+            registry.server(id).hidden.push(registration.args.at(0)?.as_str()?);
+            Some(receiver)
+        }
+        _ => None,
+    }
+}
+
+fn new_server<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    kind: SdkKind,
+    call: &CallTerm<'a>,
+    instance: Option<&'a Object<'a>>,
+) -> Value<'a> {
+    let name = call.args.at(0).map(|info| evaluator.member(info, "name", call.span));
+    registry.construct(evaluator, call, kind, name, instance).1
+}
+
+/// What a call that turns a zod schema into JSON Schema gives.
+fn converted<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    schema: Value<'a>,
+    call: &CallTerm<'a>,
+) -> Option<Value<'a>> {
+    let options = call.args.values().last().filter(|last| !last.is(schema));
+    let mut option = |name| {
+        options.and_then(Value::object).and_then(|options| evaluator.entry(options, name)).map(|entry| entry.value)
+    };
+    let (side, is_named) =
+        (option("io").and_then(Value::as_str), option("name").or(options.filter(|it| it.as_str().is_some())).is_some());
+    let is_native = call.name() == Some("toJSONSchema");
+    let direction = if is_native && side != Some("input") { Direction::Output } else { Direction::Input };
+    let mut reader = zod::Reader::new(evaluator, registry, call.scope.module, direction);
+    if !is_native && reader.version.is_assumed() && !reader.version.surely_since((4, 0, 0)) {
+        reader.version = crate::model::LibraryVersion::exactly(semver::Version::new(3, 25, 76));
+    }
+    let json = Some(schema).filter(|schema| zod::is_schema(*schema) && !is_named).map(|schema| reader.root(schema))?;
+    // `zod-to-json-schema` cannot read zod 4.
+    let is_readable = is_native || !reader.is_v4 || call.name() == Some("toJsonSchemaCompat");
+    is_readable.then(|| registry.notes.to_value(evaluator, &json))
+}
