@@ -1,6 +1,56 @@
-//! The language server.
+//! The language server: the only module that knows the protocol's types.
+//!
+//! `server` takes messages and never blocks. It keeps the text of open documents, and passes
+//! changes and questions to the `worker`, which owns the analysis and keeps a `view` of each file.
+//! The `features` turn a view into answers, and `outbox` sends what nobody asked for.
+
+mod cache;
+mod capabilities;
+mod documents;
+mod features;
+mod outbox;
+mod position;
+mod server;
+mod transport;
+mod uri;
+mod view;
+mod worker;
+
+use std::process::ExitCode;
+
+use tower_lsp_server::LspService;
+
+use self::server::Backend;
+use crate::eval::STACK_SIZE;
+
+/// The `source` of diagnostics, and the prefix of our own methods and commands.
+const NAME: &str = "mcp-analyzer";
 
 /// Serves on stdio until the client says `exit` or goes away.
-pub fn serve() -> std::process::ExitCode {
-    todo!()
+pub fn serve() -> ExitCode {
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .without_time()
+        .with_max_level(tracing::Level::WARN)
+        .init();
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            tracing::error!("{NAME} stopped: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_SIZE).build()?;
+    let (service, socket) = LspService::build(Backend::new)
+        .custom_method("mcp-analyzer/servers", Backend::servers)
+        .custom_method("mcp-analyzer/toolList", Backend::tool_list)
+        .finish();
+    let outcome = runtime.block_on(transport::serve(service, socket));
+    // A read of stdin may still be waiting, and would keep the process alive.
+    runtime.shutdown_background();
+    Ok(outcome?)
 }

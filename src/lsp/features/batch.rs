@@ -1,0 +1,57 @@
+//! "Fix this tool" and "fix all". They analyse again after each round of fixes, so their edits are
+//! worked out only when needed, in a workspace of their own.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use tower_lsp_server::ls_types::{CodeAction, WorkspaceEdit};
+
+use super::edits::workspace_edit;
+use crate::config::Configuration;
+use crate::fix::apply::{Request, repair};
+use crate::lsp::capabilities::Editor;
+use crate::lsp::documents::Documents;
+use crate::model::Safety;
+use crate::workspace::Workspace;
+
+/// The `data` of such an action. It holds no position, so it stays valid while the text changes.
+#[derive(Deserialize, Serialize)]
+pub struct Batch {
+    pub file: PathBuf,
+    /// The file or folder that may be changed.
+    pub editable: PathBuf,
+    pub tool: Option<String>,
+    pub is_unsafe: bool,
+}
+
+pub struct Resolver<'a> {
+    pub editor: Editor,
+    pub documents: &'a Documents,
+    pub configuration: &'a Configuration,
+}
+
+impl Resolver<'_> {
+    /// Fills in the edit, unless there is nothing to fix.
+    pub fn resolve(&self, action: &mut CodeAction) {
+        if let Some(batch) = action.data.take().and_then(|data| serde_json::from_value(data).ok()) {
+            action.edit = self.edit(batch);
+        }
+    }
+
+    fn edit(&self, batch: Batch) -> Option<WorkspaceEdit> {
+        let workspace = Workspace::keeping_trees();
+        for (path, document) in self.documents.iter() {
+            workspace.set_overlay(path, document.text.to_string(), document.language);
+        }
+        let request = Request {
+            paths: std::slice::from_ref(&batch.file),
+            editable: &[batch.file.clone(), batch.editable],
+            safety: if batch.is_unsafe { Safety::Unsafe } else { Safety::Safe },
+            tool: batch.tool.as_deref(),
+            options: Default::default(),
+        };
+        let repaired = repair(&workspace, self.configuration, &request);
+        let files = repaired.inspect_err(|problem| tracing::warn!("cannot fix {problem}")).ok()?.files;
+        workspace_edit(self.editor, self.documents, files.iter().map(|file| (file.old.clone(), file.edits())))
+    }
+}

@@ -1,0 +1,160 @@
+//! Hover on a tool, a parameter or the rule in an ignore comment.
+
+use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind};
+
+use super::markdown::{code, json, text};
+use crate::analysis::Visibility;
+use crate::lsp::view::{ServerRef, ToolRef, View};
+use crate::model::{EffectKind, Parameter};
+use crate::report::text::count;
+use crate::rules::{self, text::and_list};
+use crate::score::grade;
+use crate::source::Span;
+
+const MAX_EVIDENCE: usize = 3;
+const MAX_GAINS: usize = 8;
+const MAX_NAMES: usize = 4;
+
+pub fn at(view: &View, offset: u32) -> Option<Hover> {
+    let point = view.point(offset);
+    let (span, value) =
+        on_tool(view, point).or_else(|| on_parameter(view, point)).or_else(|| on_ignored_rule(view, point))?;
+    let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
+    Some(Hover { contents, range: Some(view.file.range(span)) })
+}
+
+fn on_tool(view: &View, point: Span) -> Option<(Span, String)> {
+    let under = |tool: &ToolRef| {
+        [tool.origin.anchor, tool.name_span, head(view, tool)].into_iter().find(|it| it.contains(point))
+    };
+    let mut tools = view.tools.iter().filter_map(|tool| Some((under(tool)?, tool)));
+    let (span, first) = tools.next()?;
+    let others: Vec<_> = tools.map(|(_, tool)| tool.name.as_str()).filter(|name| *name != first.name).collect();
+    let also = (!others.is_empty()).then(|| format!("\n\nAlso defined here: {}.", names(&others)));
+    Some((span, tool(first) + &also.unwrap_or_default()))
+}
+
+/// The words that begin a definition, such as `@mcp.tool` or `server.registerTool`.
+fn head(view: &View, tool: &ToolRef) -> Span {
+    let definition = tool.origin.definition;
+    let written = if view.holds(definition) { view.file.source.slice(definition) } else { "" };
+    let length = written.find(|it: char| !it.is_alphanumeric() && !"@#[._:".contains(it)).unwrap_or(0);
+    if written[..length].to_lowercase().ends_with("tool") {
+        Span { end: definition.start + length as u32, ..definition }
+    } else {
+        tool.origin.anchor
+    }
+}
+
+fn tool(tool: &ToolRef) -> String {
+    let score = tool.score();
+    let (wire, unknown) = tool.to_wire();
+    let parts = score.parts.iter().map(|part| match part.earned {
+        Some(earned) => format!("{} {}/{}", part.part.as_str(), earned.round(), part.possible),
+        None => format!("{} unknown", part.part.as_str()),
+    });
+    let sections = [
+        Some(format!("MCP tool {} · **{}/100** ({})", code(&tool.name), score.total, grade(score.total))),
+        Some(parts.collect::<Vec<_>>().join(" · ")),
+        score.is_capped.then(|| "An error or a missing description holds the score under 60.".to_owned()),
+        gains(tool),
+        Some(effect(tool)),
+        Some(format!("**Clients receive** about {}:\n{}", count(score.tokens, "token"), json(&wire.into()))),
+        unknown_parts(&unknown),
+    ];
+    sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+}
+
+fn gains(tool: &ToolRef) -> Option<String> {
+    let all = &tool.score().gains;
+    let line = |&(index, points): &(usize, f64)| {
+        let finding = &tool.owner.findings[index];
+        let parameter = finding.parameter.as_deref().map(|name| format!(" on {}", code(name))).unwrap_or_default();
+        let hidden = if tool.owner.visibility[index] == Visibility::Shown { "" } else { " (ignored)" };
+        format!("\n- {} {}{parameter}{hidden}", gain(points), finding.rule)
+    };
+    let (first, rest) = all.split_at(all.len().min(MAX_GAINS));
+    let rest =
+        (!rest.is_empty()).then(|| format!("\n- {} from {} more", gain(rest.iter().map(|it| it.1).sum()), rest.len()));
+    (!all.is_empty()).then(|| format!("**Points to win**{}", first.iter().map(line).chain(rest).collect::<String>()))
+}
+
+fn gain(points: f64) -> String {
+    if points < 0.95 { format!("+{points:.1}") } else { format!("+{}", points.round()) }
+}
+
+fn effect(tool: &ToolRef) -> String {
+    let clauses = tool.effect.evidence.iter().take(MAX_EVIDENCE).map(|evidence| {
+        let place = evidence.span.and_then(|span| place(&tool.owner, span, tool.origin.anchor));
+        text(&evidence.summary) + &place.unwrap_or_default()
+    });
+    let clauses: Vec<_> = clauses.collect();
+    let reason = match tool.effect.kind {
+        _ if !clauses.is_empty() => format!(" It {}.", clauses.join("; ")),
+        EffectKind::Unknown => " Neither its handler nor its name settles it.".to_owned(),
+        _ => String::new(),
+    };
+    format!("**Effect:** {}.{reason}", tool.effect.kind.as_str())
+}
+
+fn place(server: &ServerRef, span: Span, from: Span) -> Option<String> {
+    let source = &server.checked.files.get(&span.file)?.source;
+    let line = source.lines().line_of(span.start) + 1;
+    let file = source.path.file_name()?.to_string_lossy();
+    Some(if span.file == from.file { format!(" (line {line})") } else { format!(" ({}:{line})", text(&file)) })
+}
+
+fn unknown_parts(pointers: &[String]) -> Option<String> {
+    let pointers: Vec<_> = pointers.iter().map(String::as_str).collect();
+    (!pointers.is_empty()).then(|| format!("Not known without running the server: {}.", names(&pointers)))
+}
+
+fn names(all: &[&str]) -> String {
+    let rest = (all.len() > MAX_NAMES).then(|| format!("{} more", all.len() - MAX_NAMES));
+    and_list(all.iter().take(MAX_NAMES).map(|name| code(name)).chain(rest))
+}
+
+fn on_parameter(view: &View, point: Span) -> Option<(Span, String)> {
+    let mut found = Vec::new();
+    for tool in view.servers.iter().flat_map(|server| &server.server.tools) {
+        let under = |parameter: Parameter<'_>| {
+            [parameter.anchor, parameter.member.key_span].into_iter().find(|it| it.contains(point))
+        };
+        found.extend(tool.parameters().into_iter().filter_map(|it| Some((under(it.clone())?, it, tool.name.as_str()))));
+    }
+    let (span, parameter, _) = found.iter().min_by_key(|(span, ..)| span.range().len())?;
+    let same = found.iter().filter(|(other, it, _)| other == span && it.name == parameter.name);
+    let mut tools: Vec<_> = same.map(|(.., tool)| *tool).collect();
+    tools.dedup();
+    let need = match parameter.required {
+        Some(true) => " · required",
+        Some(false) => " · optional",
+        None => "",
+    };
+    let mut unknown = Vec::new();
+    let schema = parameter.member.value.to_wire("", &mut unknown);
+    // A reference says nothing without what it refers to.
+    let target = parameter.schema.layers.windows(2).rfind(|pair| pair[0].member("$ref").is_some());
+    let target = target.and_then(|pair| pair[1].to_wire("", &mut unknown));
+    let sections = [
+        Some(format!("MCP parameter {} of {}{need}", code(&parameter.path), names(&tools))),
+        schema.as_ref().map(json),
+        target.map(|target| format!("It refers to:\n{}", json(&target))),
+        (!unknown.is_empty()).then(|| "Part of this schema is not known without running the server.".to_owned()),
+    ];
+    Some((*span, sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")))
+}
+
+fn on_ignored_rule(view: &View, point: Span) -> Option<(Span, String)> {
+    let source = &view.file.source;
+    let (line, at) = (source.line_range(point.start), point.start as usize);
+    let is_boundary = |it: char| !it.is_ascii_alphanumeric() && it != '-';
+    let before = source.text.get(line.start..at).filter(|before| before.contains("mcp-analyzer: ignore"))?;
+    let start = at - before.rsplit(is_boundary).next()?.len();
+    let name = source.text.get(start..line.end)?.split(is_boundary).next()?;
+    let rule = rules::find(name)?;
+    Some((
+        Span::new(source.id, start..start + name.len()),
+        format!("**{name}**\n\n{}\n\n{}", rule.what.trim(), rule.why.trim()),
+    ))
+}

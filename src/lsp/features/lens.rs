@@ -1,0 +1,70 @@
+//! A line over each server and each tool.
+
+use indexmap::IndexMap;
+use serde_json::json;
+use tower_lsp_server::ls_types::{CodeLens, Command, Range};
+
+use super::overview::Selection;
+use crate::lsp::view::{ServerRef, ToolRef, View};
+use crate::model::EffectKind;
+use crate::report::text::count;
+use crate::score::grade;
+use crate::source::Span;
+
+/// Its one argument is a [`Selection`].
+pub const SHOW_DEFINITION: &str = "mcp-analyzer.showDefinition";
+
+pub fn of(view: &View) -> Vec<CodeLens> {
+    let lens = |span: Span, title: String, server: &ServerRef, tools: &[&ToolRef]| {
+        let selection = Selection {
+            uri: view.file.uri.clone(),
+            server: Some(server.server.name.clone()),
+            tools: tools.iter().map(|tool| tool.name.clone()).collect(),
+        };
+        let start = view.file.range(span).start;
+        let command = Command { title, command: SHOW_DEFINITION.to_owned(), arguments: Some(vec![json!(selection)]) };
+        CodeLens { range: Range::new(start, start), command: Some(command), data: None }
+    };
+    let mut lenses = Vec::new();
+    for server in &view.servers {
+        let title = server_title(server).filter(|_| view.holds(server.server.anchor));
+        lenses.extend(title.map(|title| lens(server.server.anchor, title, server, &[])));
+        let generated = server.server.generated.iter().filter(|span| view.holds(**span));
+        lenses.extend(
+            generated.map(|span| lens(*span, "MCP tools made at run time · not scored".to_owned(), server, &[])),
+        );
+    }
+    // A loop or a wrapper may define many tools in one place.
+    let mut by_place: IndexMap<Span, Vec<&ToolRef>> = IndexMap::new();
+    for tool in &view.tools {
+        let place = Some(tool.origin.definition).filter(|it| it.contains(tool.origin.anchor));
+        by_place.entry(place.unwrap_or(tool.origin.anchor)).or_default().push(tool);
+    }
+    lenses.extend(by_place.iter().map(|(span, tools)| lens(*span, tools_title(tools), &tools[0].owner, tools)));
+    // A project and a guest project around it may both hold the server.
+    lenses.sort_by_key(|lens| lens.range.start);
+    lenses.dedup();
+    lenses
+}
+
+fn server_title(server: &ServerRef) -> Option<String> {
+    let (total, tools) = (server.score.total?, count(server.server.tools.len(), "tool"));
+    Some(format!("MCP server: grade {} ({total}/100) · {tools} · spec {}", grade(total), server.score.effective_spec))
+}
+
+fn tools_title(tools: &[&ToolRef]) -> String {
+    let tokens = count(tools.iter().map(|tool| tool.score().tokens).sum(), "token");
+    let lowest = tools.iter().map(|tool| tool.score().total).min().unwrap_or_default();
+    match tools {
+        [tool] => {
+            let effect = match tool.effect.kind {
+                EffectKind::Read => "reads",
+                EffectKind::Write => "writes",
+                EffectKind::Destroy => "destroys",
+                EffectKind::Unknown => "effect unknown",
+            };
+            format!("{lowest}/100 · {effect} · ~{tokens}")
+        }
+        _ => format!("{} · lowest {lowest}/100 · ~{tokens}", count(tools.len(), "tool")),
+    }
+}

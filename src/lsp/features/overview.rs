@@ -1,0 +1,163 @@
+//! Answers about whole servers: workspace symbols, the list of servers, and the predicted tool list.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tower_lsp_server::ls_types::{Location, OneOf, SymbolKind, Uri, WorkspaceSymbol};
+
+use crate::lsp::view::{FindingRef, ServerRef, ToolRef, View};
+use crate::lsp::worker::State;
+use crate::model::Level;
+use crate::score::grade;
+
+/// Tools whose name has the letters of `query` in order.
+pub fn symbols(state: &State, query: &str) -> Vec<WorkspaceSymbol> {
+    let query = query.to_lowercase();
+    let matches = |name: &str| {
+        let mut letters = name.chars().flat_map(char::to_lowercase);
+        query.chars().all(|wanted| letters.any(|letter| letter == wanted))
+    };
+    let views = state.views.all();
+    let tools = views.iter().flat_map(|view| &view.tools).filter(|tool| matches(&tool.name));
+    let symbol = |tool: &ToolRef| {
+        Some(WorkspaceSymbol {
+            name: tool.name.clone(),
+            kind: SymbolKind::FUNCTION,
+            location: OneOf::Left(tool.owner.location(tool.origin.anchor)?),
+            container_name: Some(format!("MCP server {}", tool.owner.server.name)),
+            tags: None,
+            data: None,
+        })
+    };
+    tools.filter_map(symbol).collect()
+}
+
+/// Which tools to show.
+#[derive(Deserialize, Serialize)]
+pub struct Selection {
+    /// The servers that this document bears on.
+    pub uri: Uri,
+    #[serde(default)]
+    pub server: Option<String>,
+    /// All, when empty.
+    #[serde(default)]
+    pub tools: Vec<String>,
+}
+
+/// The predicted result of `tools/list` as indented JSON. `None` when no tool is selected.
+pub fn tool_list(view: &View, selection: &Selection) -> Option<String> {
+    let is_named = |server: &&ServerRef| selection.server.as_ref().is_none_or(|name| *name == server.server.name);
+    let is_here =
+        |server: &&ServerRef| view.holds(server.server.anchor) || view.tools.iter().any(|it| it.owner.is(server));
+    let mut servers: Vec<_> = view.servers.iter().filter(is_named).collect();
+    if servers.iter().any(is_here) {
+        servers.retain(is_here);
+    }
+    servers.dedup_by_key(|server| (server.server.anchor, server.server.name.clone()));
+    let tools = servers.iter().flat_map(|server| &server.server.tools);
+    let tools = tools.filter(|tool| selection.tools.is_empty() || selection.tools.contains(&tool.name)).map(|tool| {
+        let (mut wire, unknown) = tool.to_wire();
+        if !unknown.is_empty() {
+            wire.insert("_meta".to_owned(), json!({"mcp-analyzer": {"unknown": unknown}}));
+        }
+        wire
+    });
+    let tools: Vec<_> = tools.collect();
+    (!tools.is_empty()).then(|| format!("{:#}\n", Value::from_iter([("tools", tools)])))
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ServerItem {
+    name: String,
+    sdk: String,
+    score: Option<u8>,
+    grade: Option<char>,
+    effective_spec: &'static str,
+    location: Option<Location>,
+    tools: Vec<ToolItem>,
+    /// Those that are about no tool.
+    findings: Vec<FindingItem>,
+}
+
+#[derive(Serialize)]
+struct ToolItem {
+    name: String,
+    score: u8,
+    grade: char,
+    effect: &'static str,
+    tokens: usize,
+    location: Option<Location>,
+    findings: Vec<FindingItem>,
+}
+
+#[derive(Serialize)]
+struct FindingItem {
+    rule: &'static str,
+    level: Level,
+    message: String,
+    parameter: Option<String>,
+    location: Option<Location>,
+}
+
+/// What is shown of one server, in all files.
+struct Shown<'a> {
+    server: &'a ServerRef,
+    tools: Vec<&'a ToolRef>,
+    findings: Vec<&'a FindingRef>,
+}
+
+/// Every server, with its tools and their findings. Each list has the worst first.
+pub fn servers(state: &State) -> Vec<ServerItem> {
+    let views = state.views.all();
+    let mut shown = indexmap::IndexMap::new();
+    let key = |server: &ServerRef| (std::sync::Arc::as_ptr(&server.checked), server.index);
+    let empty = |server| Shown { server, tools: Vec::new(), findings: Vec::new() };
+    for tool in views.iter().flat_map(|view| &view.tools) {
+        shown.entry(key(&tool.owner)).or_insert_with(|| empty(&tool.owner)).tools.push(tool);
+    }
+    for finding in views.iter().flat_map(|view| &view.findings) {
+        shown.entry(key(&finding.owner)).or_insert_with(|| empty(&finding.owner)).findings.push(finding);
+    }
+    let mut servers: Vec<_> = shown.into_values().map(server_item).collect();
+    servers.sort_by_key(|server| server.score.unwrap_or(u8::MAX));
+    servers
+}
+
+fn server_item(Shown { server, tools, mut findings }: Shown) -> ServerItem {
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
+    let mut by_tool: Vec<Vec<FindingItem>> = server.server.tools.iter().map(|_| Vec::new()).collect();
+    for finding in &findings {
+        finding.tools.iter().for_each(|&tool| by_tool[tool].push(finding_item(finding)));
+    }
+    let tool_item = |tool: &ToolRef| ToolItem {
+        name: tool.name.clone(),
+        score: tool.score().total,
+        grade: grade(tool.score().total),
+        effect: tool.effect.kind.as_str(),
+        tokens: tool.score().tokens,
+        location: server.location(tool.origin.anchor),
+        findings: std::mem::take(&mut by_tool[tool.index]),
+    };
+    let mut tools: Vec<_> = tools.into_iter().map(tool_item).collect();
+    tools.sort_by_key(|tool| tool.score);
+    ServerItem {
+        name: server.server.name.clone(),
+        sdk: server.server.sdk.to_string(),
+        score: server.score.total,
+        grade: server.score.total.map(grade),
+        effective_spec: server.score.effective_spec,
+        location: server.location(server.server.anchor),
+        tools,
+        findings: findings.into_iter().filter(|finding| finding.tools.is_empty()).map(finding_item).collect(),
+    }
+}
+
+fn finding_item(finding: &FindingRef) -> FindingItem {
+    FindingItem {
+        rule: finding.rule,
+        level: finding.level,
+        message: finding.message.clone(),
+        parameter: finding.parameter.clone(),
+        location: finding.owner.location(finding.span),
+    }
+}

@@ -1,0 +1,44 @@
+use serde_json::json;
+
+use super::editor::{Editor, rules};
+use super::example;
+
+const FILE: &str = "mcp-analyzer.toml";
+
+fn save(editor: &mut Editor, name: &str, text: &str) {
+    editor.fixture.write(name, text);
+    editor.notify("textDocument/didSave", json!({"textDocument": {"uri": editor.uri(name)}}));
+}
+
+#[test]
+fn settings_reload_and_a_mistake_keeps_the_last_good_ones() {
+    for (file, head) in [(FILE, "# Settings\n"), ("pyproject.toml", "[tool.mcp-analyzer]\n")] {
+        let mut editor = Editor::start(example("python"));
+        editor.open("server.py");
+        editor.wait_for_rule("server.py", "missing-enum", true);
+        save(&mut editor, file, &format!("{head}ignore = ['missing-enum']\n"));
+        editor.wait_for_rule("server.py", "missing-enum", false);
+
+        save(&mut editor, file, &format!("{head}ignore = ['missing-enun']\n"));
+        let mistake = editor.pushed_when(file, |items| !items.is_empty()).remove(0);
+        assert_eq!((&mistake["severity"], &mistake["range"]["start"]["line"]), (&json!(1), &json!(1)));
+        assert!(mistake["message"].as_str().unwrap().contains("missing-enum"), "{mistake}");
+        editor.wait_for(|editor| editor.all("window/showMessage").first().map(drop));
+        assert!(!rules(&editor.pulled("server.py")).contains(&"missing-enum"));
+
+        save(&mut editor, file, &format!("{head}levels = {{ missing-enum = 'error' }}\n"));
+        editor.pushed_when(file, <[_]>::is_empty);
+        assert_eq!(editor.diagnostic("server.py", "missing-enum")["severity"], 1);
+    }
+}
+
+#[test]
+fn an_excluded_file_is_silent_even_when_open() {
+    let mut editor = Editor::start(example("python"));
+    editor.open("server.py");
+    editor.wait_for_rule("server.py", "missing-enum", true);
+    save(&mut editor, FILE, "exclude = ['server.py']\n");
+    editor.pushed_when("server.py", <[_]>::is_empty);
+    save(&mut editor, FILE, "");
+    editor.wait_for_rule("server.py", "missing-enum", true);
+}
