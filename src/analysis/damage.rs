@@ -20,8 +20,8 @@ impl<'a> Damage<'a> {
     /// Makes unknown what a broken line may have supplied, and returns the first such line's place.
     pub fn allow_for(&mut self, tool: &mut Tool) -> Option<Span> {
         let handler = tool.behaviour.as_ref().map(|behaviour| behaviour.handler);
-        let in_handler = handler.and_then(|handler| self.errors_in(handler).into_iter().next());
-        let in_definition = self.errors_in(tool.origin.definition);
+        let in_handler = handler.and_then(|handler| self.errors_near(handler, Reach::Block).into_iter().next());
+        let in_definition = self.errors_near(tool.origin.definition, Reach::Block);
         // A signature is part of the definition, and so is the line where a docstring would stand.
         let is_only_code = |error: &Span| match tool.origin.signature {
             Some(_) => tool
@@ -56,13 +56,15 @@ impl<'a> Damage<'a> {
     fn open_damaged(&mut self, json: &mut Json) -> Option<Span> {
         let JsonKind::Object { members, .. } = &mut json.kind else { return None };
         let inner = members.iter_mut().filter_map(|member| self.open_damaged(&mut member.value)).min();
-        let own = members.iter().any(|member| member.key == "properties").then(|| self.errors_in(json.span));
-        let own = own.and_then(|errors| errors.first().copied()).inspect(|_| open(json));
-        own.or(inner)
+        let own = json.member("properties").and_then(|properties| {
+            let mut fields = properties.value.members().iter().filter_map(|member| member.declaration.as_ref());
+            let beside = fields.find_map(|field| self.errors_near(field.span, Reach::Siblings).into_iter().next());
+            beside.or_else(|| self.errors_near(properties.value.span, Reach::Block).into_iter().next())
+        });
+        own.inspect(|_| open(json)).or(inner)
     }
 
-    /// The errors inside `span`, or on a deeper line right after it, where a Python block would go on.
-    fn errors_in(&mut self, span: Span) -> Vec<Span> {
+    fn errors_near(&mut self, span: Span, reach: Reach) -> Vec<Span> {
         let workspace = self.workspace;
         let errors = self.errors.entry(span.file).or_insert_with(|| {
             let module = workspace.source(span.file).and_then(|source| workspace.module(&source).ok());
@@ -75,12 +77,28 @@ impl<'a> Damage<'a> {
             let line = &source.text[source.line_range(offset)];
             line.len() - line.trim_start().len()
         };
-        let continues = |error: &Span| {
-            let gap = source.text.get(span.end as usize..error.start as usize);
-            gap.is_some_and(|gap| gap.trim().is_empty()) && indent(error.start) > indent(span.start)
+        let adjoin = |first: &Span, second: &Span| {
+            let gap = source.text.get(first.end as usize..second.start as usize);
+            gap.is_some_and(|gap| gap.chars().all(|c| c.is_whitespace() || c == ','))
         };
-        errors.iter().filter(|it| (it.start < span.end && span.start < it.end) || continues(it)).copied().collect()
+        let is_near = |error: &Span| match reach {
+            _ if error.start < span.end && span.start < error.end => true,
+            Reach::Block => adjoin(&span, error) && indent(error.start) > indent(span.start),
+            Reach::Siblings => {
+                (adjoin(&span, error) || adjoin(error, &span)) && indent(error.start) >= indent(span.start)
+            }
+        };
+        errors.iter().copied().filter(is_near).collect()
     }
+}
+
+/// Which errors count, besides those inside a span.
+#[derive(Clone, Copy)]
+enum Reach {
+    /// On a deeper line right after it, where a Python block would go on.
+    Block,
+    /// Right before or after it, where another field would stand.
+    Siblings,
 }
 
 fn open(json: &mut Json) {

@@ -60,16 +60,16 @@ pub fn analyse(
 ) -> Result<Analysis, FileProblem> {
     on_large_stack(|| {
         let (replies, sources): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|at| is_saved_reply(workspace, at));
-        let is_excluded = |path: &Path| configuration.is_excluded(workspace, path);
+        let excluded: Vec<_> = paths.iter().filter(|path| configuration.is_excluded(workspace, path)).collect();
+        let is_excluded = |path: &Path| {
+            configuration.is_excluded(workspace, path) && !excluded.iter().any(|named| path.starts_with(named))
+        };
         let Survey { projects, file_count, build_output, mut problems } = workspace.survey(&sources, &is_excluded)?;
         let mut projects = analyse_projects(workspace, configuration, &projects, options);
         for reply in &replies {
             projects.push(project::analyse_reply(workspace, configuration, reply)?);
         }
-        let is_named = |file: &Path| {
-            let named = paths.iter().filter(|named| file.starts_with(named));
-            named.into_iter().any(|named| is_excluded(named) || !is_excluded(file))
-        };
+        let is_named = |file: &Path| paths.iter().any(|named| file.starts_with(named)) && !is_excluded(file);
         problems.extend(
             projects.iter().flat_map(|project| project.problems.iter().cloned()).filter(|problem| {
                 is_named(&problem.path) || paths.iter().any(|named| named.starts_with(&problem.path))

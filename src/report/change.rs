@@ -4,7 +4,7 @@ use super::Report;
 use crate::fix::Edit;
 use crate::source::SourceFile;
 
-/// A line that goes (`-`) or comes (`+`), with its number in the file as it is now.
+/// A line that goes (`-`) or comes (`+`), with its number, or that of the line it comes before.
 pub(super) struct ChangedLine {
     pub sign: char,
     pub number: usize,
@@ -40,7 +40,7 @@ fn hunk(source: &SourceFile, edits: &[Edit]) -> Vec<ChangedLine> {
             let line =
                 |sign, offset: usize, text: &String| ChangedLine { sign, number: first + offset, text: text.clone() };
             changed.extend(gone.clone().map(|index| line('-', index, &old[index])));
-            changed.extend(new[come].iter().enumerate().map(|(index, text)| line('+', gone.start + index, text)));
+            changed.extend(new[come].iter().map(|text| line('+', gone.end, text)));
         }
     }
     changed

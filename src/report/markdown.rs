@@ -61,7 +61,10 @@ fn recommendation(report: &Report, change: &Recommendation, rank: usize) -> Vec<
         format!("`{}`, {}, in {}.", change.rule, change.level.as_str(), escape(&reach(&change.items))),
         bullets(shown.iter().map(|item| finding(report, *item)).chain(more)),
     ];
-    if let Some((item, (remedy, edits))) = change.items.iter().find_map(|item| Some((item, item.fix()?))) {
+    let ready = change.items.iter().find_map(|item| Some((item, item.ready_fix()?)));
+    if let Some((item, (remedy, edits))) =
+        ready.or_else(|| change.items.iter().find_map(|item| Some((item, item.sole_fix()?))))
+    {
         let lines = report.changed_lines(edits);
         let lines = lines
             .iter()

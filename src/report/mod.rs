@@ -30,7 +30,7 @@ use self::text::{count, relative};
 pub use self::tools::{tool_list, tool_table};
 use crate::analysis::{Analysis, ServerView};
 use crate::fix::Edit;
-use crate::model::{Finding, Remedy};
+use crate::model::{Finding, Remedy, Safety};
 use crate::rules::text::and_list;
 use crate::source::{SourceFile, Span};
 use crate::workspace::Workspace;
@@ -155,6 +155,16 @@ impl<'a> Item<'a> {
     fn fix(&self) -> Option<(&'a Remedy, &'a [Edit])> {
         let (remedy, edits) = self.server.reviewed.fixes.get(self.index)?.as_ref()?;
         Some((remedy, edits))
+    }
+
+    /// The fix, when a reader can take it as it is.
+    fn ready_fix(&self) -> Option<(&'a Remedy, &'a [Edit])> {
+        self.fix().filter(|(remedy, _)| remedy.safety != Safety::Manual)
+    }
+
+    /// The fix, unless it is one of several that the author must choose from.
+    fn sole_fix(&self) -> Option<(&'a Remedy, &'a [Edit])> {
+        self.ready_fix().or(self.fix().filter(|_| self.finding.remedies.len() == 1))
     }
 
     fn tool_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {

@@ -95,7 +95,7 @@ fn result(report: &Report, item: Item) -> Value {
             )
             .collect();
     }
-    if let Some((remedy, edits)) = item.fix().filter(|(_, edits)| !edits.is_empty()) {
+    if let Some((remedy, edits)) = item.ready_fix().filter(|(_, edits)| !edits.is_empty()) {
         result["fixes"] = json!([{
             "description": message(&remedy.title),
             "artifactChanges": changes(report, edits),

@@ -114,15 +114,17 @@ fn snippet<'a>(
 }
 
 fn fix(report: &Report, item: Item) -> String {
-    let Some((remedy, edits)) = item.fix() else { return String::new() };
+    let Some((remedy, edits)) = item.ready_fix() else { return String::new() };
     let label = paint(CYAN, format!("{} fix:", safety_name(remedy.safety)));
     let mut text = format!("{label} {}\n", printable(&remedy.title));
-    let lines = report.changed_lines(edits);
-    let digits = lines.iter().map(|line| line.number.to_string().len()).max().unwrap_or(0);
+    let mut lines = report.changed_lines(edits);
+    lines.retain(|line| !line.text.trim().is_empty());
+    let digits = report.place(item.finding.span).line.to_string().len();
     for line in lines.iter().take(MAX_FIX_LINES) {
         let style: Style = if line.sign == '+' { AnsiColor::Green } else { AnsiColor::Red }.on_default();
         let code = format!("{} {}", line.sign, printable(&clip(&line.text.replace('\t', "    "), 2 * WIDTH)));
-        text += &format!("{} {}\n", paint(DIM, format!("{:>digits$}", line.number)), paint(style, code.trim_end()));
+        let number = if line.sign == '-' { line.number.to_string() } else { String::new() };
+        text += &format!("{} {}\n", paint(DIM, format!("{number:>digits$}")), paint(style, code.trim_end()));
     }
     if lines.len() > MAX_FIX_LINES {
         text += &paint(DIM, format!("{:digits$} … {} more lines", "", lines.len() - MAX_FIX_LINES));

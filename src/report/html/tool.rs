@@ -125,7 +125,7 @@ pub(super) fn finding(report: &Report, item: Item, score: Option<&ToolScore>) ->
     ];
     let related =
         finding.related.iter().map(|(span, label)| tag("p.muted", format!("{}: {label}", report.place(*span))));
-    let fix = item.fix().map(|(remedy, edits)| {
+    let fix = item.sole_fix().map(|(remedy, edits)| {
         let lines = report.changed_lines(edits).into_iter().map(|line| {
             tag(
                 if line.sign == '+' { "ins" } else { "del" },

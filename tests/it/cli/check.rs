@@ -24,7 +24,10 @@ const SPLIT: &str = r#"
 
 fn tool_names(fixture: &Fixture, path: &str) -> Vec<String> {
     let list = fixture.run(&["tools", path, "--output-format=json"]).json();
-    list["tools"].as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
+    let mut names: Vec<_> =
+        list["tools"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap().to_owned()).collect();
+    names.sort();
+    names
 }
 
 #[test]
