@@ -41,6 +41,12 @@ impl<'a> Fixer<'a> {
         self.open(span.file)?.node(span.range())
     }
 
+    /// The innermost node at the end of `span`. The span of a Rust item or field takes in its
+    /// attributes, so no one node matches it.
+    pub fn last_token(&self, span: Span) -> Option<Node<'a>> {
+        self.node(Span { start: span.end.checked_sub(1)?, ..span })
+    }
+
     /// The finding's first tool.
     pub fn tool(&self) -> Option<&'a Tool> {
         self.server.tools.get(*self.finding.tools.first()?)

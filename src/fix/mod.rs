@@ -6,8 +6,12 @@ mod annotate;
 pub mod apply;
 mod constrain;
 mod definition;
+mod errors;
+mod exit;
 mod fixer;
+mod output;
 mod source;
+mod streams;
 mod support;
 
 use typed_arena::Arena;
@@ -43,7 +47,14 @@ pub fn edits(workspace: &Workspace, server: &Server, finding: &Finding, intent: 
         Intent::Rewrite(parts) => parts.iter().try_for_each(|(span, text)| {
             fixer.open(span.file).map(|document| document.replace(span.range(), text.as_str()))
         }),
-        _ => None,
+        Intent::EnforceBounds { minimum, maximum } => errors::rust::enforce_bounds(&fixer, *minimum, *maximum),
+        Intent::FlagError(span) => errors::flag(&fixer, *span),
+        Intent::ReportException(span) => errors::report(&fixer, *span),
+        Intent::RevealError(span) => errors::reveal(&fixer, *span),
+        Intent::AddOutputSchema => output::add_schema(&fixer),
+        Intent::AddStructuredContent(span) => output::add_structured_content(&fixer, *span),
+        Intent::WriteToStderr(span) => streams::write_to_stderr(fixer.node(*span)?),
+        Intent::CloseStdin(span) => streams::close_stdin(fixer.node(*span)?),
     }?;
     fixer.finish()
 }

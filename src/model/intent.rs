@@ -71,3 +71,24 @@ pub enum JsonType {
     Number,
     Boolean,
 }
+
+impl JsonType {
+    /// As JSON Schema spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::String => "string",
+            Self::Integer => "integer",
+            Self::Number => "number",
+            Self::Boolean => "boolean",
+        }
+    }
+
+    pub fn python_name(self) -> &'static str {
+        match self {
+            Self::String => "str",
+            Self::Integer => "int",
+            Self::Number => "float",
+            Self::Boolean => "bool",
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! JSON Schema that is written out: an object, a dictionary or a `json!` body.
 
-use super::{Addition, extension_pattern, format_keyword, type_name};
+use super::{Addition, extension_pattern, format_keyword};
 use crate::fix::fixer::{Fixer, inside_macro};
 use crate::fix::source::{List, Node, number};
 use crate::model::{Constraint, JsonType, Parameter};
@@ -28,7 +28,7 @@ pub(super) fn write(node: Node, parameter: &Parameter, addition: Addition) -> Op
             }
             Constraint::Format(format) => (format_keyword(*format).0, document.string(format_keyword(*format).1)),
             Constraint::Extensions(endings) => ("pattern", document.pattern(&extension_pattern(endings)?)),
-            Constraint::Type(json_type) => ("type", document.string(type_name(*json_type))),
+            Constraint::Type(json_type) => ("type", document.string(json_type.name())),
         })
     };
     let entries = match addition {
@@ -40,7 +40,7 @@ pub(super) fn write(node: Node, parameter: &Parameter, addition: Addition) -> Op
 
 pub(super) fn add_items(node: Node, element: Option<JsonType>) -> Option<()> {
     let document = node.document;
-    let entries = Vec::from_iter(element.map(|it| ("type", document.string(type_name(it)))));
+    let entries = Vec::from_iter(element.map(|it| ("type", document.string(it.name()))));
     schema(node)?.set(&[("items", document.object(&entries))])
 }
 

@@ -120,15 +120,6 @@ fn format_keyword(format: Format) -> (&'static str, &'static str) {
     }
 }
 
-fn type_name(json_type: JsonType) -> &'static str {
-    match json_type {
-        JsonType::String => "string",
-        JsonType::Integer => "integer",
-        JsonType::Number => "number",
-        JsonType::Boolean => "boolean",
-    }
-}
-
 /// A published pattern has no flags, so the endings stand in both cases.
 fn extension_pattern(endings: &[String]) -> Option<String> {
     let mut names = Vec::from_iter(endings.iter().map(|ending| ending.trim_start_matches('.').to_owned()));

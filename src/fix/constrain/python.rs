@@ -107,12 +107,7 @@ impl<'a> Declared<'a> {
     }
 
     fn set_type(&self, json_type: JsonType) -> Option<()> {
-        let name = match json_type {
-            JsonType::String => "str",
-            JsonType::Integer => "int",
-            JsonType::Number => "float",
-            JsonType::Boolean => "bool",
-        };
+        let name = json_type.python_name();
         let Some(hint) = self.hint else { return self.annotate(name) };
         let any = find_name(hint, "Any")?;
         let needs_none = any == hint && self.default.is_some_and(|it| it.kind() == "none");

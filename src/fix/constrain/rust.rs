@@ -8,9 +8,7 @@ use crate::model::{Constraint, DeclarationForm, Format, Parameter};
 
 pub(super) fn write(fixer: &Fixer, parameter: &Parameter, addition: Addition) -> Option<()> {
     let declaration = parameter.declaration?;
-    let end = declaration.span.range().end;
-    let last_token = fixer.open(declaration.span.file)?.node(end.checked_sub(1)?..end)?;
-    let field = last_token.enclosing(&["field_declaration", "parameter"])?;
+    let field = fixer.last_token(declaration.span)?.enclosing(&["field_declaration", "parameter"])?;
     // Under a feature that is off, the attribute would be unknown.
     let owner = field.enclosing(&["struct_item", "enum_item"]);
     let is_conditional = |it: Node| it.text().contains("cfg_attr") && it.text().contains("JsonSchema");

@@ -74,12 +74,28 @@ impl<'a> Node<'a> {
         self.document.text(self.range())
     }
 
+    /// The text as it has to be on a line with this indentation. `None` when that would change a string.
+    pub fn text_at(self, indent: &str) -> Option<String> {
+        let has_lines = |it: &Self| it.is_string() && it.kind() != "concatenated_string" && it.text().contains('\n');
+        let shift = |(index, line): (usize, &str)| match line.strip_prefix(self.indent()) {
+            Some(rest) if index > 0 && !rest.is_empty() => format!("{indent}{rest}"),
+            _ => line.to_owned(),
+        };
+        let is_fixed = indent != self.indent() && self.descendants(|_| true).iter().any(has_lines);
+        (!is_fixed).then(|| Vec::from_iter(self.text().lines().enumerate().map(shift)).join("\n"))
+    }
+
     pub fn field(self, name: &str) -> Option<Self> {
         self.raw.child_by_field_name(name).map(|raw| self.with(raw))
     }
 
     pub fn is_comment(self) -> bool {
         self.kind().ends_with("comment")
+    }
+
+    /// Whether a comment stands directly in this node.
+    pub fn has_comment(self) -> bool {
+        self.tokens().len() < self.raw.child_count() as usize
     }
 
     /// Every child but comments, punctuation included.
@@ -123,11 +139,6 @@ impl<'a> Node<'a> {
     /// The function that this node is, or is in.
     pub fn function(self) -> Option<Self> {
         self.ancestors().find(|it| it.is_function())
-    }
-
-    /// The statement of the file that holds this node.
-    pub fn top_level(self) -> Option<Self> {
-        self.document.root().raw.child_with_descendant(self.raw).map(|raw| self.with(raw))
     }
 
     /// This node and all inside it, in source order, without entering those that `enters` refuses.
@@ -257,6 +268,18 @@ impl<'a> Node<'a> {
             true => format!("{lines}\n").replace('\n', &format!("\n{}", self.indent())),
             false => format!("{} ", Vec::from_iter(lines.lines().map(str::trim)).join(" ")),
         });
+    }
+
+    /// Puts a definition above the statement of the file that holds this node, and above its comments.
+    pub fn define_above(self, definition: &str) -> Option<()> {
+        let belongs_below = |it: &Self| (it.is_comment() || it.kind() == "attribute_item") && it.starts_line();
+        let adjoining = |below: &Self| {
+            let is_adjacent = |it: &Self| self.document.text(it.end() - 1..below.start()).matches('\n').count() < 2;
+            below.previous().filter(belongs_below).filter(is_adjacent)
+        };
+        let statement = self.document.root().raw.child_with_descendant(self.raw).map(|raw| self.with(raw));
+        std::iter::successors(statement, adjoining).last().filter(|it| it.starts_line())?.prepend(definition);
+        Some(())
     }
 
     /// Adds a method call to the chain that this node is part of, on its own line if the others are.

@@ -1,0 +1,54 @@
+//! Makes failures into errors whose message reaches the model.
+
+mod python;
+pub mod rust;
+mod typescript;
+
+use super::fixer::Fixer;
+use super::source::Node;
+use crate::source::{Language, Span};
+
+/// Makes the value that is returned at `span` an error with the same message.
+pub fn flag(fixer: &Fixer, span: Span) -> Option<()> {
+    let node = fixer.node(span)?;
+    match node.document.language {
+        Language::Python => python::flag(fixer, node),
+        Language::TypeScript => typescript::flag(fixer, node),
+        Language::Rust => rust::flag(fixer, node),
+    }
+}
+
+/// Reports the caught error in place of the value that is returned at `span`.
+pub fn report(fixer: &Fixer, span: Span) -> Option<()> {
+    let node = fixer.node(span)?;
+    match node.document.language {
+        Language::Python => python::report(fixer, node),
+        Language::TypeScript => typescript::report(fixer, node),
+        Language::Rust => rust::report(fixer, node),
+    }
+}
+
+/// Raises or returns the error at `span` in a way that keeps its text.
+pub fn reveal(fixer: &Fixer, span: Span) -> Option<()> {
+    let node = fixer.node(span)?;
+    match node.document.language {
+        Language::Python => python::reveal(fixer, node),
+        Language::TypeScript => typescript::reveal(fixer, node),
+        Language::Rust => rust::reveal(fixer, node),
+    }
+}
+
+/// The start of a message about a caught error. It is safe inside any kind of string literal.
+fn opening(fixer: &Fixer) -> String {
+    let is_plain = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    let name = fixer.tool().map(|tool| tool.name.as_str()).filter(|_| fixer.finding.tools.len() == 1);
+    format!("{} failed", name.filter(is_plain).unwrap_or("The call"))
+}
+
+/// A name for a caught error that hides nothing in its function.
+fn error_name(clause: Node) -> Option<&'static str> {
+    let words = clause.function()?.descendants(|_| true);
+    let is_variable =
+        |it: &Node| it.kind() == "identifier" && it.parent().is_none_or(|parent| parent.last_name() != *it);
+    ["error", "err", "cause"].into_iter().find(|name| !words.iter().any(|it| it.text() == *name && is_variable(it)))
+}

@@ -1,0 +1,204 @@
+use super::{error_name, opening};
+use crate::fix::exit::{Exit, callers, guards, is_handler, may_raise, only_text, returned};
+use crate::fix::fixer::Fixer;
+use crate::fix::source::Node;
+use crate::model::{Envelope, SdkKind, Shape, ToolForm};
+
+/// Errors that have nothing but their message, so that `ToolError` can stand in for them.
+const PLAIN_ERRORS: &[&str] = &[
+    "Exception",
+    "FileExistsError",
+    "FileNotFoundError",
+    "IndexError",
+    "KeyError",
+    "LookupError",
+    "NotImplementedError",
+    "PermissionError",
+    "RuntimeError",
+    "TypeError",
+    "ValueError",
+];
+/// Keys that only say that a record is a failure.
+const FAILURE_MARKS: &[&str] = &["success", "ok", "status", "isError", "is_error"];
+
+/// How a handler tells this SDK of a failure.
+#[derive(PartialEq)]
+enum Channel {
+    ToolError(&'static str),
+    /// The low-level server of `mcp` 1 sends the text of any exception.
+    AnyException,
+    /// The handler builds the reply itself.
+    Result,
+}
+
+fn channel(fixer: &Fixer) -> Option<Channel> {
+    let sdk = &fixer.server.sdk;
+    let is_second = sdk.version.since((2, 0, 0));
+    Some(match (sdk.kind, fixer.tool()?.origin.form) {
+        (SdkKind::PythonFastMcp, ToolForm::PythonFunction) => Channel::ToolError("fastmcp.exceptions"),
+        (SdkKind::PythonMcp, ToolForm::PythonFunction) if is_second => {
+            Channel::ToolError("mcp.server.mcpserver.exceptions")
+        }
+        (SdkKind::PythonMcp, ToolForm::PythonFunction) => Channel::ToolError("mcp.server.fastmcp.exceptions"),
+        (SdkKind::PythonMcp, ToolForm::Listed) if !is_second => Channel::AnyException,
+        (_, ToolForm::Listed) => Channel::Result,
+        _ => return None,
+    })
+}
+
+pub(super) fn flag(fixer: &Fixer, node: Node) -> Option<()> {
+    let exit = Exit::of(node)?;
+    let (value, document) = (exit.value.bare(), node.document);
+    let is_result = value.called() == "CallToolResult";
+    if is_result || channel(fixer)? == Channel::Result {
+        let list = value.list().filter(|list| list.get("content").is_some() && !list.has_spread())?;
+        let is_snake_case = list.get("is_error").is_some() && fixer.server.sdk.version.since((2, 0, 0));
+        return list.set(&[(if is_snake_case { "is_error" } else { "isError" }, document.boolean(true))]);
+    }
+    let statement = exit.statement?;
+    let result = returned(fixer, node.span())?;
+    let encoded = value.argument(0).filter(|_| value.called() == "dumps");
+    let (message, is_record) =
+        match (only_text(value).or_else(|| only_message(encoded.unwrap_or(value))), &result.shape) {
+            (Some(text), _) => (text, false),
+            _ if result.envelope != Envelope::Bare => return None,
+            _ if value.is_string() || encoded.is_some() || result.encoded.is_some() => (value, false),
+            (_, Shape::Text) => (exit.value, false),
+            (_, Shape::Record { .. }) if value.is_object() => (value, true),
+            // The text of a dictionary or a model still holds its message.
+            (_, Shape::Record { .. }) => (exit.value, false),
+            _ => return None,
+        };
+    let error = raisable(fixer, statement)?;
+    let cause = binding(statement).map_or(String::new(), |name| format!(" from {}", name.text()));
+    match is_record {
+        true => {
+            let json = statement.import_module("json");
+            statement.replace_around(
+                message,
+                format!("raise {error}({json}.dumps("),
+                format!(", default=str)){cause}"),
+            );
+        }
+        // Parentheses around a text of several lines become those of the call.
+        false if exit.value.kind() == "parenthesized_expression" && exit.value.first_part() == Some(message) => {
+            statement.replace_around(exit.value, format!("raise {error}"), cause);
+        }
+        false if message.starts_line() && !message.text().contains('\n') => {
+            statement.replace(format!("raise {error}({}){cause}", message.text()));
+        }
+        false => statement.replace_around(message, format!("raise {error}("), format!("){cause}")),
+    }
+    Some(())
+}
+
+/// The text in a dictionary that holds nothing else but marks of failure.
+fn only_message(record: Node) -> Option<Node> {
+    let list = record.list().filter(|_| record.is_object())?;
+    let is_mark = |item: &&crate::fix::source::Item| {
+        let is_constant =
+            item.value[0].is(&["true", "false"]) || (item.value[0].is_string() && item.value[0].text().len() < 10);
+        is_constant && (FAILURE_MARKS.contains(&item.name()) || item.value[0].kind() == "true")
+    };
+    let [item] = Vec::from_iter(list.items.iter().filter(|item| !is_mark(item))).try_into().ok()?;
+    item.node().filter(|_| ["error", "message"].contains(&item.name()))
+}
+
+pub(super) fn report(fixer: &Fixer, node: Node) -> Option<()> {
+    let statement = node.enclosing(&["return_statement"])?;
+    let clause = statement.enclosing(&["except_clause"])?;
+    let name = match binding(statement) {
+        Some(name) => name.text(),
+        None => {
+            let name = error_name(clause)?;
+            let colon = clause.tokens().into_iter().find(|token| token.kind() == ":")?;
+            colon.prepend(format!("{} as {name}", if caught(clause).is_none() { " Exception" } else { "" }));
+            name
+        }
+    };
+    let message = format!("f{}", node.document.string(&format!("{}: {{{name}}}", opening(fixer))));
+    statement.replace(match channel(fixer)? {
+        Channel::Result => format!("return {}", error_result(fixer, statement, &message)?),
+        _ => format!("raise {}({message}) from {name}", raisable(fixer, statement)?),
+    });
+    Some(())
+}
+
+pub(super) fn reveal(fixer: &Fixer, node: Node) -> Option<()> {
+    let statement = node.enclosing(&["raise_statement"])?;
+    let call =
+        statement.first_part().filter(|call| PLAIN_ERRORS.contains(&call.called()) && call.receiver().is_none())?;
+    let message = call.argument(0).filter(|_| call.list().is_some_and(|list| list.items.len() == 1))?;
+    let function = statement.function()?;
+    // Whoever catches the old class would miss the new one.
+    let catches_it = |mention: Node| {
+        mention.enclosing(&["except_clause"]).and_then(caught).is_some_and(|it| it.span().contains(mention.span()))
+    };
+    let is_caught_in = |scope: Node| {
+        scope.document.mentions(call.called()).any(|it| scope.span().contains(it.span()) && catches_it(it))
+    };
+    let is_alone = is_handler(fixer, function) && callers(function).is_empty();
+    let is_caught = match is_alone {
+        true => guards(statement).into_iter().any(is_caught_in),
+        false => {
+            let handler = fixer.tool()?.behaviour.as_ref()?.handler;
+            handler.file != node.span().file || is_caught_in(node.document.root())
+        }
+    };
+    match channel(fixer)? {
+        Channel::ToolError(module) if !is_caught => call.callee()?.replace(statement.import(module, "ToolError")),
+        Channel::Result if is_alone && guards(statement).is_empty() && message.is_string() => {
+            statement.replace(format!("return {}", error_result(fixer, statement, message.text())?));
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn error_result(fixer: &Fixer, place: Node, message: &str) -> Option<String> {
+    (fixer.server.sdk.kind == SdkKind::PythonMcp && is_handler(fixer, place.function()?)).then_some(())?;
+    let (result, block) = (place.import("mcp.types", "CallToolResult"), place.import("mcp.types", "TextContent"));
+    Some(format!("{result}(content=[{block}(type={}, text={message})], is_error=True)", place.document.string("text")))
+}
+
+/// The class to raise in place of `statement`, with its way to the SDK cleared.
+fn raisable(fixer: &Fixer, statement: Node) -> Option<String> {
+    may_raise(fixer, statement.function()?).then_some(())?;
+    let channel = channel(fixer)?;
+    let error = match channel {
+        Channel::ToolError(module) => statement.import(module, "ToolError"),
+        Channel::AnyException => "RuntimeError".to_owned(),
+        Channel::Result => return None,
+    };
+    for guard in guards(statement) {
+        let clauses = Vec::from_iter(guard.parts().into_iter().filter(|it| it.kind() == "except_clause"));
+        let catches_it = |clause: &&Node| {
+            let names = caught(**clause).map(|types| types.own(&["identifier"]));
+            names.is_none_or(|names| names.iter().any(|it| ["Exception", "BaseException", &error].contains(&it.text())))
+        };
+        let Some(clause) = clauses.iter().find(catches_it) else { continue };
+        let last = clause.parts().pop()?.parts().pop()?;
+        if channel == Channel::AnyException {
+            (last.kind() == "raise_statement").then_some(())?;
+        } else if last.text() != "raise" {
+            (clause.starts_line()
+                && !clause.text().starts_with("except*")
+                && !caught(*clause).is_some_and(|it| it.text().contains(&error)))
+            .then_some(())?;
+            clause.put_before(&format!("except {error}:\n{}raise", statement.document.indent_unit()));
+        }
+    }
+    Some(error)
+}
+
+/// The classes of an `except` clause; `None` when it is bare.
+fn caught(clause: Node) -> Option<Node> {
+    let head = clause.first_part().filter(|it| it.kind() != "block")?;
+    if head.kind() == "as_pattern" { head.first_part() } else { Some(head) }
+}
+
+/// The name of the exception that is being handled at `node`.
+fn binding(node: Node) -> Option<Node> {
+    let clause = node.enclosing(&["except_clause"])?;
+    clause.field("alias").or_else(|| clause.first_part()?.field("alias"))
+}

@@ -1,0 +1,197 @@
+//! The places where a handler hands back a value, and what may be done there.
+
+use super::fixer::Fixer;
+use super::source::Node;
+use crate::model::{Delivery, Return};
+use crate::source::{Language, Span};
+use crate::syntax::ir::{ExprKind, Imported, StmtKind};
+use crate::workspace::Resolution;
+
+/// How many functions a raised error is followed through on its way to the SDK.
+const MAX_CALLERS: usize = 3;
+
+/// A value that a Python or TypeScript function returns.
+#[derive(Clone, Copy)]
+pub struct Exit<'a> {
+    /// With its parentheses, casts and `await`.
+    pub value: Node<'a>,
+    /// `None` for the body of an arrow function.
+    pub statement: Option<Node<'a>>,
+    pub function: Node<'a>,
+}
+
+impl<'a> Exit<'a> {
+    /// `None` unless `node` is the whole of what is returned.
+    pub fn of(node: Node<'a>) -> Option<Self> {
+        let value = node.dressed();
+        let parent = value.parent()?;
+        let statement = Some(parent).filter(|it| it.kind() == "return_statement");
+        let is_body = parent.kind() == "arrow_function" && parent.field("body") == Some(value);
+        (statement.is_some() || is_body).then_some(Self { value, statement, function: parent.function()? })
+    }
+
+    /// A variable that holds `data`, a part of the value: its own, or a new one just before the return.
+    pub fn variable_for(&self, data: Node<'a>) -> Option<String> {
+        let document = data.document;
+        if data.kind() == "identifier" {
+            return (data.function() == Some(self.function)).then(|| data.text().to_owned());
+        }
+        let is_taken = |name: &&str| self.function.descendants(|_| true).iter().any(|it| it.text() == *name);
+        let name = ["result", "output", "structured"].into_iter().find(|name| !is_taken(name))?;
+        // A part of a condition, or of a function inside the value, is not always evaluated.
+        let is_conditional =
+            |it: &Node| it.is_function() || it.kind().contains("conditional") || it.kind().contains("ternary");
+        let mut inside = data.ancestors().skip(1).take_while(|it| *it != self.function && Some(*it) != self.statement);
+        if !self.value.span().contains(data.span()) || inside.any(|it| is_conditional(&it)) {
+            return None;
+        }
+        let keyword = if document.language == Language::Python { "" } else { "const " };
+        let definition =
+            |indent: &str| Some(format!("{keyword}{name} = {}{}", data.text_at(indent)?, document.semicolon()));
+        match self.statement {
+            Some(statement)
+                if statement.starts_line() && statement.parent()?.is(&["block", "statement_block", "switch_case"]) =>
+            {
+                statement.prepend(format!("{}\n{}", definition(statement.indent())?, statement.indent()));
+            }
+            _ => return None,
+        }
+        data.replace(name);
+        Some(name.to_owned())
+    }
+
+    /// Whether the function's declared type, where this file spells it out, leaves room for `key`.
+    pub fn allows_member(&self, key: &str) -> bool {
+        let Some(declared) = self.function.field("return_type") else { return true };
+        let is_closed = |text: &str| text.contains("content") && !text.contains(key) && !text.contains(": string]");
+        let is_closed_type = |name: Node| {
+            let mut definitions = name.document.mentions(name.text()).filter_map(Node::parent);
+            definitions.any(|it| it.is(&["interface_declaration", "type_alias_declaration"]) && is_closed(it.text()))
+        };
+        !is_closed(declared.text()) && !declared.own(&["type_identifier"]).into_iter().any(is_closed_type)
+    }
+
+    /// Adds a member to the TypeScript result that this returns, whether it is written out or made by a call.
+    pub fn add_member(&self, fixer: &Fixer, key: &str, value: &str) -> Option<()> {
+        let result = self.value.bare();
+        if result.is_object() {
+            return result.list()?.set(&[(key, value.to_owned())]);
+        }
+        let is_awaited = self.value.text().starts_with("await ");
+        let is_settled = result.kind() == "identifier" || is_synchronous(fixer, result) == Some(true);
+        let (before, after) = match result.kind() {
+            _ if self.statement.is_none() || self.value.is(&["as_expression", "satisfies_expression"]) => return None,
+            "call_expression" | "identifier" if is_awaited => ("(", ")"),
+            "call_expression" | "identifier" if is_settled => ("", ""),
+            "call_expression" if self.function.text().starts_with("async") => ("(await ", ")"),
+            _ => return None,
+        };
+        self.value.surround(format!("{{ ...{before}"), format!("{after}, {key}: {value} }}"));
+        Some(())
+    }
+}
+
+/// Whether a call is to a function of this file, or one imported by name, that returns no promise.
+fn is_synchronous(fixer: &Fixer, call: Node) -> Option<bool> {
+    let callee = call.callee().filter(|it| it.kind() == "identifier")?;
+    let (mut module, mut name) = (call.document.module.clone(), callee.text());
+    if let Some(import) = call.imports().find(|it| it.local.as_ref().is_some_and(|local| local.name == name)) {
+        let resolved = fixer.workspace.resolve_import(&call.document.source.path, &import.module);
+        let (Resolution::File(path), Imported::Name(item)) = (resolved, &import.item) else { return None };
+        (module, name) = (fixer.workspace.module(&fixer.workspace.read(&path).ok()?).ok()?, item);
+    }
+    let source = fixer.workspace.source(module.file)?;
+    module.body.iter().find_map(|statement| {
+        let function = match &statement.kind {
+            StmtKind::Function(function) if function.name.as_ref()?.name == name => function,
+            StmtKind::Let(binding) if source.slice(binding.pattern.span) == name => match &binding.value.as_ref()?.kind
+            {
+                ExprKind::Function(function) => function,
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let text = source.slice(function.span);
+        Some(!function.is_async && !text.contains("Promise") && !text.contains(".then("))
+    })
+}
+
+/// What behaviour knows of the value that is returned at `span`.
+pub fn returned<'a>(fixer: &Fixer<'a>, span: Span) -> Option<&'a Return> {
+    let behaviour = fixer.tool()?.behaviour.as_ref()?;
+    let failures = behaviour.failures.iter().filter_map(|failure| match &failure.delivery {
+        Delivery::AsSuccess { result, .. } if failure.span == span => Some(result),
+        _ => None,
+    });
+    failures.chain(behaviour.returns.iter().filter(|it| it.span == span)).next()
+}
+
+/// The text of the only content block in a list of them, or in a result.
+pub fn only_text(value: Node) -> Option<Node> {
+    let blocks = if value.is(&["list", "array"]) { value } else { value.list()?.value("content")? };
+    let [block] = blocks.list().filter(|_| blocks.is(&["list", "array"]))?.items.try_into().ok()?;
+    block.node()?.bare().list()?.value("text")
+}
+
+/// The `try` statements of its own function that would catch what is raised at `node`.
+pub fn guards(node: Node) -> Vec<Node> {
+    let guards = |it: &Node| {
+        it.kind() == "try_statement"
+            && it.field("body").is_some_and(|body| body.span().contains(node.span()))
+            && it.parts().iter().any(|part| part.is(&["except_clause", "catch_clause"]))
+    };
+    node.ancestors().take_while(|it| !it.is_function()).filter(guards).collect()
+}
+
+/// The calls of `function` by its name in its own file.
+pub fn callers<'a>(function: Node<'a>) -> Vec<Node<'a>> {
+    let declarator = function.parent().filter(|it| it.kind() == "variable_declarator");
+    let Some(name) = declarator.unwrap_or(function).field("name") else { return Vec::new() };
+    let owner = function.parent().and_then(|it| it.enclosing(&["class_definition", "class_body", "impl_item"]));
+    let call = |mention: Node<'a>| {
+        let call =
+            mention.ancestors().take(3).find(|it| it.callee().is_some_and(|callee| callee.last_name() == mention))?;
+        let is_on_self = call.receiver().is_some_and(|it| ["self", "this", "cls", "Self"].contains(&it.text()));
+        let is_rust = function.document.language == Language::Rust;
+        (if owner.is_some() { is_on_self || is_rust } else { call.receiver().is_none() }).then_some(call)
+    };
+    function.document.mentions(name.text()).filter_map(call).collect()
+}
+
+/// Whether an error that leaves `function` goes where its result would: to the SDK, and to nobody else.
+pub fn may_raise(fixer: &Fixer, function: Node) -> bool {
+    raises_through(fixer, function, MAX_CALLERS)
+}
+
+fn raises_through(fixer: &Fixer, function: Node, budget: usize) -> bool {
+    let calls = callers(function);
+    let is_handler = is_handler(fixer, function);
+    let passes_it_on = |call: &Node| {
+        let is_dispatch = || is_handler && call.function().is_some_and(is_dispatcher);
+        Exit::of(*call).is_some_and(|exit| {
+            guards(*call).is_empty()
+                && budget > 0
+                && (is_dispatch() || raises_through(fixer, exit.function, budget - 1))
+        })
+    };
+    // A helper in another file may have callers that are not in sight.
+    let is_near = || {
+        fixer.tool().and_then(|tool| tool.behaviour.as_ref()).is_some_and(|it| it.handler.file == function.span().file)
+    };
+    (is_handler || (!calls.is_empty() && is_near())) && calls.iter().all(passes_it_on)
+}
+
+fn is_dispatcher(function: Node) -> bool {
+    function.parent().is_some_and(|it| it.kind() == "decorated_definition" && it.text().contains(".call_tool("))
+}
+
+/// Whether `function` is a tool's handler, or the dispatcher that has it as a branch.
+pub fn is_handler(fixer: &Fixer, function: Node) -> bool {
+    let span = function.span();
+    let mut handlers = fixer.server.tools.iter().filter_map(|tool| Some(tool.behaviour.as_ref()?.handler));
+    handlers.any(|handler| {
+        let ends_inside = handler.file == span.file && span.start < handler.end && handler.end <= span.end;
+        let owner = || fixer.node(handler).and_then(|it| it.field("definition").or(it.function()));
+        ends_inside && owner() == Some(function)
+    })
+}

@@ -1,0 +1,90 @@
+//! Derives an output schema from what a handler returns, and makes each result carry its data.
+
+mod layout;
+mod python;
+mod rust;
+mod typescript;
+
+use super::errors;
+use super::exit::returned;
+use super::fixer::Fixer;
+use super::source::Node;
+use super::support::{Feature, supports};
+use crate::model::{Delivery, Envelope, Return, Shape, Tool};
+use crate::source::{Language, Span};
+use layout::Layout;
+
+/// A successful return of the tool's own.
+struct Success<'a> {
+    known: &'a Return,
+    node: Node<'a>,
+}
+
+pub fn add_schema(fixer: &Fixer) -> Option<()> {
+    let tool = fixer.tool().filter(|_| fixer.finding.tools.len() == 1)?;
+    let behaviour = tool.behaviour.as_ref().filter(|it| !it.is_undispatched)?;
+    supports(&fixer.server.sdk, Feature::OutputSchema).then_some(())?;
+    let mut returns: Vec<_> = behaviour.returns.iter().collect();
+    returns.sort_by_key(|it| it.span);
+    returns.dedup();
+    let successes = returns.into_iter().map(|it| success(fixer, it)).collect::<Option<Vec<_>>>()?;
+    // An empty list says nothing about the items of the others.
+    let telling = successes.iter().filter(|it| data(fixer, it).text() != "[]");
+    let layout = telling.map(|it| Layout::of(shape(it.known))).reduce(Layout::merge).filter(Layout::has_records)?;
+    // The schema would refuse a failure that is sent as a success, and its message would be lost.
+    for failure in &behaviour.failures {
+        match failure.delivery {
+            Delivery::AsSuccess { .. } => errors::flag(fixer, failure.span)?,
+            Delivery::Swallowed { .. } => errors::report(fixer, failure.span)?,
+            Delivery::Flagged | Delivery::Raised { .. } => {}
+        }
+    }
+    match fixer.server.language? {
+        Language::Python => python::add_schema(fixer, tool, &layout, &successes),
+        Language::TypeScript => typescript::add_schema(fixer, tool, &layout, &successes),
+        Language::Rust => rust::add_schema(fixer, tool, &layout, &successes),
+    }
+}
+
+pub fn add_structured_content(fixer: &Fixer, span: Span) -> Option<()> {
+    let success = success(fixer, returned(fixer, span)?)?;
+    if !matches!(success.known.shape, Shape::Record { .. }) {
+        return None;
+    }
+    match success.node.document.language {
+        Language::Python => python::add_structured_content(fixer, &success, false),
+        Language::TypeScript => typescript::add_structured_content(fixer, &success, false),
+        Language::Rust => rust::add_structured_content(fixer, &success),
+    }
+}
+
+/// `None` when the function falls off its end there, or other tools return from the same place.
+fn success<'a>(fixer: &Fixer<'a>, known: &'a Return) -> Option<Success<'a>> {
+    let shares_it = |tool: &Tool| tool.behaviour.iter().flat_map(|it| &it.returns).any(|it| it.span == known.span);
+    let is_usable = known.span.start < known.span.end && !fixer.other_tools().any(shares_it);
+    is_usable.then_some(Success { known, node: fixer.node(known.span)? })
+}
+
+fn shape(known: &Return) -> &Shape {
+    match &known.envelope {
+        Envelope::Result { structured: Some(shape) } => shape,
+        _ => &known.shape,
+    }
+}
+
+/// The expression that is encoded as JSON, else the returned one.
+fn data<'a>(fixer: &Fixer<'a>, success: &Success<'a>) -> Node<'a> {
+    success.known.encoded.and_then(|span| fixer.node(span)).unwrap_or(success.node)
+}
+
+/// The call that encodes `data`, unless an option makes the text differ from the data.
+fn plain_encoder(data: Node) -> Option<Node> {
+    let call =
+        data.dressed().ancestors().nth(2).filter(|call| call.argument(0).is_some_and(|it| it.bare() == data.bare()))?;
+    let is_cosmetic = |(index, item): (usize, &super::source::Item)| match item.name() {
+        "" => index != 1 || ["null", "undefined"].contains(&item.value[0].text()),
+        name => ["indent", "ensure_ascii", "sort_keys", "separators"].contains(&name),
+    };
+    (["dumps", "stringify"].contains(&call.called()) && call.list()?.items.iter().enumerate().all(is_cosmetic))
+        .then_some(call)
+}

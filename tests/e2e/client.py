@@ -1,0 +1,86 @@
+"""Talks to an MCP server over stdio, and keeps its replies as they were sent."""
+
+import functools
+import json
+import os
+import queue
+import shutil
+import subprocess
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any, Self
+
+Json = dict[str, Any]
+
+REPLY_TIMEOUT = 90
+
+
+@functools.cache
+def without_network() -> list[str]:
+    """The command prefix that cuts a process off from the network, where the system allows it."""
+    prefix = ["unshare", "--net"]
+    works = shutil.which("unshare") and subprocess.run([*prefix, "true"], capture_output=True, check=False).returncode == 0
+    return prefix if works else []
+
+
+class Client:
+    def __init__(self, command: list[str], folder: Path) -> None:
+        self.stray_lines: list[str] = []
+        self._messages: queue.Queue[Json | None] = queue.Queue()
+        self._last_id = 0
+        self._log = tempfile.TemporaryFile("w+")
+        self._process = subprocess.Popen(
+            [*without_network(), *command],
+            cwd=folder,
+            env={**os.environ, "FASTMCP_CHECK_FOR_UPDATES": "off", "PYTHONUNBUFFERED": "1"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            text=True,
+        )
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def __enter__(self) -> Self:
+        try:
+            about = {"name": "e2e", "version": "1"}
+            self.request("initialize", {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": about})
+            self._send({"method": "notifications/initialized"})
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._log.close()
+
+    def tools(self) -> dict[str, Json]:
+        return {tool["name"]: tool for tool in self.request("tools/list", {})["result"]["tools"]}
+
+    def call(self, name: str, arguments: Json) -> Json:
+        """The whole reply, which has either `result` or `error`."""
+        return self.request("tools/call", {"name": name, "arguments": arguments})
+
+    def request(self, method: str, params: Json) -> Json:
+        self._last_id += 1
+        self._send({"id": self._last_id, "method": method, "params": params})
+        while message := self._messages.get(timeout=REPLY_TIMEOUT):
+            if message.get("id") == self._last_id and "method" not in message:
+                return message
+        self._log.seek(0)
+        raise RuntimeError(f"the server ended before it answered {method}:\n{self._log.read()}")
+
+    def _send(self, message: Json) -> None:
+        assert self._process.stdin
+        print(json.dumps({"jsonrpc": "2.0", **message}), file=self._process.stdin, flush=True)
+
+    def _read(self) -> None:
+        assert self._process.stdout
+        for line in self._process.stdout:
+            try:
+                self._messages.put(json.loads(line))
+            except ValueError:
+                self.stray_lines.append(line)
+        self._messages.put(None)
