@@ -1,7 +1,43 @@
 //! Summarises what each handler does, and infers its effect.
+//!
+//! The evaluator runs each handler on unknown arguments. Everything here reads the trace of that run.
 
-use crate::eval::{Arguments, Dispatch, Evaluator, Event, Scope, Value};
-use crate::model::{InferredEffect, Server, Tool};
+mod bulk;
+mod dispatch;
+mod effects;
+mod envelope;
+mod failures;
+mod guards;
+mod hazards;
+mod infer;
+mod library;
+mod outcomes;
+mod process;
+mod returns;
+mod run;
+mod shape;
+mod sinks;
+mod sql;
+mod start_up;
+mod text;
+mod uses;
+mod verbs;
+mod vocabulary;
+mod wording;
+
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::dispatch::Stop;
+pub use self::infer::infer_effect;
+use self::library::Operation;
+use self::run::Run;
+pub use self::text::HOLE;
+use crate::eval::{Arguments, Dispatch, Evaluator, Event, EventKind, Scope, Value};
+use crate::model::{Action, Behaviour, FeatureUse, HazardKind, Server};
+use crate::rules::text::name_words;
+use crate::source::Span;
 
 /// The call that an SDK makes when a tool is called.
 #[derive(Clone)]
@@ -15,17 +51,148 @@ pub struct Invocation<'a> {
     pub dispatch: Option<Dispatch<'a>>,
 }
 
+/// What happened when one tool was called.
+struct Trace<'a> {
+    events: Vec<Event<'a>>,
+    stops: Vec<Stop<'a>>,
+    is_cut_short: bool,
+    is_dispatched: bool,
+}
+
 /// Fills in the server's runtime, and each tool's behaviour and effect. `invocations` has an entry
 /// for each of `server.tools`. `start_up` is what the whole project does outside handlers.
 pub fn summarise<'a>(
-    _evaluator: &mut Evaluator<'a>,
-    _server: &mut Server,
-    _invocations: &[Option<Invocation<'a>>],
-    _start_up: &[Event<'a>],
+    evaluator: &mut Evaluator<'a>,
+    server: &mut Server,
+    invocations: &[Option<Invocation<'a>>],
+    start_up: &[Event<'a>],
 ) {
+    server.runtime = start_up::runtime(evaluator, server, start_up);
+    let traces: Vec<_> = invocations.iter().map(|it| it.as_ref().map(|it| trace(evaluator, it))).collect();
+    let mut visitors = FxHashMap::default();
+    for stop in traces.iter().flatten().flat_map(|trace| &trace.stops) {
+        *visitors.entry(stop.span).or_default() += 1;
+    }
+    let changed = changed_tables(&traces);
+    for (tool, trace) in server.tools.iter_mut().zip(&traces) {
+        let handler = trace.as_ref().and_then(|trace| dispatch::handler(tool, &trace.stops, &visitors));
+        if let Some((trace, handler)) = trace.as_ref().zip(handler) {
+            let run = Run {
+                language: evaluator.language,
+                evaluator: RefCell::new(evaluator),
+                sdk: &server.sdk,
+                tool,
+                words: name_words(&tool.name),
+                parameters: run::published_parameters(tool),
+                events: &trace.events,
+                handler,
+            };
+            let (behaviour, features) = summary(&run, trace, &changed);
+            server.runtime.features.extend(features);
+            tool.behaviour = Some(behaviour);
+        }
+    }
+    settle_dispatch(evaluator, server, &traces);
+    drop_redirected_prints(evaluator, server);
+    for tool in &mut server.tools {
+        tool.effect = infer_effect(tool);
+    }
 }
 
-/// Judges a tool by its behaviour, if that is known, and by its name and description.
-pub fn infer_effect(_tool: &Tool) -> InferredEffect {
-    InferredEffect::default()
+fn trace<'a>(evaluator: &mut Evaluator<'a>, invocation: &Invocation<'a>) -> Trace<'a> {
+    let Invocation { callee, args, scope, dispatch } = invocation;
+    let (is_cut_short, events) = evaluator.run_handler(dispatch.clone(), |evaluator| {
+        evaluator.try_call(*callee, *args, scope, callee.span);
+        evaluator.is_out_of_steps()
+    });
+    Trace { stops: dispatch::stops(&events), events, is_cut_short, is_dispatched: dispatch.is_some() }
+}
+
+/// Where each list or table that some tool changes was made.
+fn changed_tables(traces: &[Option<Trace<'_>>]) -> FxHashSet<Span> {
+    let events = traces.iter().flatten().flat_map(|trace| &trace.events);
+    let targets = events.filter_map(|event| match event.kind {
+        EventKind::Write { target, .. } => Some(target.object().map_or(target.span, |object| object.span)),
+        _ => None,
+    });
+    targets.collect()
+}
+
+fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>, changed: &FxHashSet<Span>) -> (Behaviour, Vec<FeatureUse>) {
+    let (deeds, outcomes) = (run.deeds(), run.outcomes());
+    let mut uses = run.limits(&outcomes.refusals, &deeds, changed);
+    run.add_decodings(&deeds, &mut uses);
+    run.add_cuts(&deeds, &mut uses);
+    run.add_sinks(&deeds, &mut uses);
+    let arguments_escape = run.add_reads(&deeds, &mut uses) || trace.is_cut_short;
+    let is_read_whole =
+        !trace.is_cut_short && !run.events.iter().any(|it| matches!(it.kind, EventKind::Skipped { .. }));
+    let is_known = |operation: &Operation<'a>| {
+        !matches!(operation, Operation::Unknown | Operation::Command { is_certain: false, .. })
+    };
+    let effects = run.effects(&deeds);
+    let is_complete = is_read_whole && deeds.iter().all(|deed| is_known(&deed.operation));
+    let answers = outcomes.returns.iter().any(|result| result.span.start != result.span.end);
+    let has_own_branch = trace.stops.iter().any(|stop| stop.dispatcher.is_some());
+    let acts = effects.iter().any(|effect| !effect.is_incidental && effect.action > Action::Read);
+    let is_undispatched = trace.is_dispatched
+        && is_read_whole
+        && !(has_own_branch || answers || acts || arguments_escape)
+        && uses.is_empty();
+    let behaviour = Behaviour {
+        handler: run.handler,
+        is_complete: is_complete && !is_undispatched,
+        effects,
+        bulk: run.bulk(&outcomes.values, &deeds),
+        returns: outcomes.returns,
+        failures: outcomes.failures,
+        uses,
+        arguments_escape: arguments_escape || is_undispatched,
+        hazards: run.hazards(&deeds),
+        is_undispatched,
+    };
+    (behaviour, run.features(&deeds))
+}
+
+/// Keeps a missing branch only where the dispatcher was seen to work, and finds spare branches.
+fn settle_dispatch<'a>(evaluator: &Evaluator<'a>, server: &mut Server, traces: &[Option<Trace<'a>>]) {
+    let served = server.tools.iter().zip(traces).filter_map(|(tool, trace)| {
+        let (behaviour, trace) = tool.behaviour.as_ref().zip(trace.as_ref())?;
+        (!behaviour.is_undispatched && trace.is_dispatched).then_some(trace.stops.first()?.span)
+    });
+    let working: FxHashSet<Span> = served.collect();
+    let is_alone = server.tools.len() == 1;
+    for (tool, trace) in server.tools.iter_mut().zip(traces) {
+        let entry = trace.as_ref().and_then(|trace| trace.stops.first());
+        let is_understood = is_alone || entry.is_some_and(|entry| working.contains(&entry.span));
+        tool.behaviour.take_if(|behaviour| behaviour.is_undispatched && !is_understood);
+    }
+    let cases: Vec<_> =
+        traces.iter().flatten().flat_map(|it| &it.stops).filter_map(|it| Some((it.span, it.dispatcher?))).collect();
+    let (taken, mut searched) = (cases.iter().map(|(span, _)| *span).collect(), FxHashSet::default());
+    let names: FxHashSet<&str> = server.tools.iter().map(|tool| tool.name.as_str()).collect();
+    for (_, dispatcher) in cases.iter().filter(|(_, it)| server.generated.is_empty() && searched.insert(it.span)) {
+        for labels in dispatch::sibling_labels(dispatcher, &taken) {
+            let is_spare =
+                labels.iter().all(|(label, _)| !names.contains(label) && !is_written_twice(evaluator, label));
+            let spare = labels.first().filter(|_| is_spare);
+            server.runtime.unlisted.extend(spare.map(|(label, span)| ((*label).to_owned(), *span)));
+        }
+    }
+}
+
+/// Whether a label also stands elsewhere, perhaps in a definition that was not found.
+fn is_written_twice(evaluator: &Evaluator<'_>, label: &str) -> bool {
+    let quoted = [format!("\"{label}\""), format!("'{label}'")];
+    let sources = evaluator.files_read.iter().filter_map(|path| evaluator.loaded(path)?.source);
+    sources.flat_map(|source| quoted.iter().flat_map(|text| source.text.matches(text))).nth(1).is_some()
+}
+
+fn drop_redirected_prints(evaluator: &Evaluator<'_>, server: &mut Server) {
+    let handlers = server.tools.iter_mut().filter_map(|tool| tool.behaviour.as_mut()).map(|it| &mut it.hazards);
+    let mut lists: Vec<_> = handlers.chain([&mut server.runtime.hazards]).collect();
+    let prints = |kind: HazardKind| matches!(kind, HazardKind::WritesStdout { .. });
+    if lists.iter().any(|list| list.iter().any(|it| prints(it.kind))) && start_up::redirects_stdout(evaluator) {
+        lists.iter_mut().for_each(|list| list.retain(|it| !prints(it.kind)));
+    }
 }

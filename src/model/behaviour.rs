@@ -74,6 +74,10 @@ pub struct Return {
     pub encoded: Option<Span>,
     /// The template that turns records into lines of text.
     pub flattened: Option<Span>,
+    /// Whether its text speaks of a total, or of more to come.
+    pub tells_of_more: bool,
+    /// Whether it holds a value that the handler made or was told, such as a new row's id.
+    pub may_identify: bool,
 }
 
 /// What the handler puts around its result.

@@ -1,0 +1,171 @@
+//! The errors that a handler raises, and whether they leave it.
+
+use smol_str::SmolStr;
+
+use super::outcomes::Outcomes;
+use super::returns::Route;
+use super::run::{Run, local_frames};
+use super::text::{is_text, main_span, outline};
+use crate::eval::{Context, EventKind, Frame, Kind, Term, Value};
+use crate::model::{Delivery, ErrorKind, Failure};
+use crate::source::Span;
+
+const CATCH_ALLS: [&str; 2] = ["Exception", "BaseException"];
+const TOOL_ERRORS: [&str; 4] = ["ToolError", "UserError", "CallToolError", "HTTPException"];
+const PROTOCOL_ERRORS: [&str; 4] = ["McpError", "MCPError", "ProtocolError", "ErrorData"];
+
+/// What a catch does with an error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Escapes,
+    /// Its text is passed on.
+    Retold,
+    Absorbed,
+}
+
+fn type_names<'a>(types: &[Value<'a>]) -> Vec<&'a str> {
+    let all = types.iter().flat_map(|ty| ty.list().and_then(|list| list.exact()).unwrap_or(vec![*ty]));
+    all.map(|ty| ty.class().map(|class| class.name()).or(ty.external().map(|it| it.last())).unwrap_or("")).collect()
+}
+
+pub fn takes_all(types: &[Value<'_>]) -> bool {
+    types.is_empty() || type_names(types).iter().any(|name| CATCH_ALLS.contains(name))
+}
+
+/// The names of an error's class and of those that it inherits from; empty when it is unknown.
+fn lineage(error: Value<'_>) -> Vec<&str> {
+    match error.object().and_then(|object| object.class).or(error.class()) {
+        Some(class) if class.has_unknown_base => Vec::new(),
+        Some(class) => class.lineage().map(|it| it.name()).chain(class.libraries.iter().map(|it| it.last())).collect(),
+        None => {
+            let made_by = error.call().map_or(error, |call| call.callee).external();
+            made_by
+                .into_iter()
+                .flat_map(|it| it.path.rsplit('.'))
+                .filter(|it| it.starts_with(char::is_uppercase))
+                .collect()
+        }
+    }
+}
+
+impl<'r, 'a> Run<'r, 'a> {
+    pub fn add_thrown(&self, outcomes: &mut Outcomes<'a>) {
+        let (rethrown, retold) = self.catches_that_pass_on();
+        for event in self.events {
+            let EventKind::Throw(error) = event.kind else { continue };
+            if matches!(error.term(), Some(Term::Caught(_))) {
+                continue;
+            }
+            let names = lineage(error);
+            let mut fate = Fate::Escapes;
+            for frame in event.context.frames() {
+                let Frame::Try { node, types } = frame else { continue };
+                let fits = |types: &[Value<'a>]| {
+                    takes_all(types) || type_names(types).iter().any(|it| names.contains(it) || names.is_empty())
+                };
+                match types.iter().position(|types| fits(types)).and_then(|at| node.catches.get(at)) {
+                    Some(catch) if retold.contains(&catch.span) => fate = Fate::Retold,
+                    Some(catch) if !rethrown.contains(&catch.span) => fate = Fate::Absorbed,
+                    _ => continue,
+                }
+                break;
+            }
+            let delivery = match fate {
+                Fate::Absorbed => continue,
+                Fate::Retold => Delivery::Flagged,
+                Fate::Escapes => raised(&names),
+            };
+            self.add_failure(event.span, event.context, delivery, self.error_message(error), outcomes);
+        }
+    }
+
+    /// The catches that throw their error again, and those that return or throw its text.
+    fn catches_that_pass_on(&self) -> (Vec<Span>, Vec<Span>) {
+        let (mut rethrown, mut retold) = (Vec::new(), Vec::new());
+        for event in self.events {
+            let (EventKind::Throw(value) | EventKind::Return(value)) = event.kind else { continue };
+            let Some(Frame::Catch { node, .. }) =
+                local_frames(event.context).find(|it| matches!(it, Frame::Catch { .. }))
+            else {
+                continue;
+            };
+            if matches!(value.term(), Some(Term::Caught(_))) && matches!(event.kind, EventKind::Throw(_)) {
+                rethrown.push(node.span);
+            } else if self.has_cause(value) {
+                retold.push(node.span);
+            }
+        }
+        (rethrown, retold)
+    }
+
+    pub fn add_rust_error(&self, route: &Route<'r, 'a>, error: Value<'a>, outcomes: &mut Outcomes<'a>) {
+        let Some(hop) = route.hops.last() else { return };
+        // An error that `?` converts on its way out may change its class.
+        let is_direct = route.hops.len() == 1 || self.depth(hop.event.context) == Some(0);
+        let names = if is_direct { lineage(error) } else { Vec::new() };
+        self.add_failure(hop.span, hop.context, raised(&names), self.error_message(error), outcomes);
+    }
+
+    fn error_message(&self, error: Value<'a>) -> Option<Value<'a>> {
+        if is_text(error) {
+            return Some(error);
+        }
+        if let Some(call) = error.call() {
+            return call.args.values().find_map(|it| match it.call() {
+                _ if is_text(it) => Some(it),
+                Some(inner) => inner.args.values().find(|it| is_text(*it)),
+                None => None,
+            });
+        }
+        // The project's own class hands its message to a library's constructor.
+        let Kind::Object(_) = error.kind else { return None };
+        let made = self.calls().find(|(call, _)| call.method().is_some_and(|(receiver, _)| receiver.is(error)));
+        made.and_then(|(call, _)| call.args.values().find(|it| is_text(*it)))
+    }
+
+    pub fn add_failure(
+        &self,
+        span: Span,
+        context: &'a Context<'a>,
+        delivery: Delivery,
+        message: Option<Value<'a>>,
+        outcomes: &mut Outcomes<'a>,
+    ) {
+        if !matches!(delivery, Delivery::Swallowed { .. }) {
+            outcomes.refusals.push(context);
+        }
+        let text = message.map(outline).unwrap_or_default();
+        if outcomes.failures.iter().any(|it| it.span == span && it.text == text) {
+            return;
+        }
+        let decider = local_frames(context).find_map(|frame| match frame {
+            Frame::Branch { condition, .. } => Some(*condition),
+            _ => None,
+        });
+        let named = message.and_then(|message| super::text::pieces(message).into_iter().find_map(Value::input));
+        let parameter = named.or_else(|| self.first_input(decider?)).and_then(|path| self.owner(path));
+        outcomes.failures.push(Failure {
+            span,
+            delivery,
+            text,
+            text_span: message
+                .filter(|it| span.contains(it.span))
+                .map(|it| it.span)
+                .or(message.and_then(main_span))
+                .unwrap_or(span),
+            has_cause: message.is_some_and(|message| self.has_cause(message)),
+            parameter: parameter.map(|(parameter, _)| parameter.path.clone()),
+            depth: self.depth(context).unwrap_or(usize::MAX),
+        });
+    }
+}
+
+fn raised(lineage: &[&str]) -> Delivery {
+    let kind = match lineage {
+        [] => ErrorKind::Unknown,
+        _ if lineage.iter().any(|name| TOOL_ERRORS.contains(name)) => ErrorKind::Tool,
+        _ if lineage.iter().any(|name| PROTOCOL_ERRORS.contains(name)) => ErrorKind::Protocol,
+        _ => ErrorKind::Other,
+    };
+    Delivery::Raised { class: SmolStr::new(lineage.first().unwrap_or(&"")), kind }
+}

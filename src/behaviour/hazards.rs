@@ -1,0 +1,155 @@
+//! Calls that write to stdout, block the event loop, share stdin or use a dated part of the protocol.
+
+use super::effects::Deed;
+use super::library::Operation;
+use super::run::{Run, chain, functions};
+use crate::eval::{CallTerm, Frame, Value};
+use crate::model::{Feature, FeatureUse, Hazard, HazardKind};
+use crate::source::Language;
+
+const IN_A_THREAD: &str = "asyncio.to_thread";
+
+impl<'r, 'a> Run<'r, 'a> {
+    pub fn hazards(&self, deeds: &[Deed<'r, 'a>]) -> Vec<Hazard> {
+        let mut hazards: Vec<Hazard> = Vec::new();
+        for deed in deeds {
+            let context = deed.event.context;
+            let is_handed_over = || context.frames().any(|frame| matches!(frame, Frame::Callback { .. }));
+            let in_async = functions(context).any(|function| function.def.is_async);
+            let blocks =
+                self.blocking_remedy(deed).filter(|_| self.language == Language::TypeScript || !is_handed_over());
+            let kinds = [
+                stdout_write(deed.call).map(|is_flushed| HazardKind::WritesStdout { is_flushed, is_sure: true }),
+                blocks.map(|instead| HazardKind::Blocks { in_async, instead }),
+                matches!(&deed.operation, Operation::Process(it) if it.shares_stdin).then_some(HazardKind::SharesStdin),
+            ];
+            for kind in kinds.into_iter().flatten() {
+                if !hazards.iter().any(|it| it.span == deed.call.span && it.kind == kind) {
+                    hazards.push(Hazard { kind, callee: callee_name(deed.call), span: deed.call.span });
+                }
+            }
+        }
+        hazards
+    }
+
+    /// What to use in place of a call that blocks for an unbounded time.
+    fn blocking_remedy(&self, deed: &Deed<'r, 'a>) -> Option<&'static str> {
+        let origin = deed.call.callee.origin().filter(|_| !deed.call.is_awaited)?;
+        match (&deed.operation, self.language) {
+            _ if origin.path == "time.sleep" => Some("await asyncio.sleep"),
+            _ if origin.path == "std.thread.sleep" => Some("tokio::time::sleep"),
+            _ if origin.path == "Atomics.wait" => Some("an awaited timer"),
+            (Operation::Process(process), language) if process.blocks => Some(match language {
+                Language::Python => "asyncio.create_subprocess_exec",
+                Language::TypeScript => "the asynchronous execFile or spawn",
+                Language::Rust => "tokio::process::Command",
+            }),
+            (Operation::Http { .. }, Language::Python) => match origin.package {
+                "httpx" if !origin.path.contains("Async") => Some("httpx.AsyncClient"),
+                "requests" | "urllib" | "urllib3" => Some(IN_A_THREAD),
+                _ => None,
+            },
+            (Operation::Http { .. }, Language::Rust)
+                if origin.path.contains("blocking") || origin.package == "ureq" =>
+            {
+                Some("the async reqwest client")
+            }
+            _ => None,
+        }
+    }
+
+    pub fn features(&self, deeds: &[Deed<'r, 'a>]) -> Vec<FeatureUse> {
+        let used = deeds.iter().filter_map(|deed| Some((feature_of(deed.call)?, deed.call.span)));
+        let mut features: Vec<_> =
+            used.map(|(feature, span)| FeatureUse { feature, span, tool: Some(self.tool.name.clone()) }).collect();
+        features.dedup();
+        features
+    }
+}
+
+/// Whether a call writes to stdout, and then whether it flushes.
+pub fn stdout_write<'a>(call: &'a CallTerm<'a>) -> Option<bool> {
+    let is_stdout = |stream: Value<'a>| stream.external().is_some_and(|it| it.path == "sys.stdout");
+    let goes_there = |key: &str| call.args.named(key).map_or(call.args.more_names().is_none(), is_stdout);
+    let is_redirected = || chain(call).any(|it| it.name() == Some("with_writer"));
+    let path = call.callee.origin()?.path;
+    match call.callee.external().map(|it| it.path) {
+        Some("print" | "rich.print") => {
+            goes_there("file").then(|| call.args.named("flush").is_some_and(|it| it.as_bool() == Some(true)))
+        }
+        Some("pprint.pprint") => goes_there("stream").then_some(false),
+        Some("sys.stdout.write") => Some(false),
+        Some("logging.basicConfig" | "logging.StreamHandler") => {
+            call.args.get(0, "stream").is_some_and(is_stdout).then_some(true)
+        }
+        Some(
+            "console.log"
+            | "console.info"
+            | "console.debug"
+            | "console.dir"
+            | "console.table"
+            | "process.stdout.write"
+            | "println!"
+            | "print!"
+            | "tracing_subscriber.fmt.init",
+        ) => Some(true),
+        None if path == "tracing_subscriber.fmt" && matches!(call.name(), Some("init" | "try_init")) => {
+            (!is_redirected()).then_some(true)
+        }
+        _ => None,
+    }
+}
+
+pub fn callee_name(call: &CallTerm<'_>) -> String {
+    match (call.callee.external().or(call.callee.origin()), call.method()) {
+        (Some(function), None) if matches!(function.package, "std" | "tokio" | "reqwest" | "tracing_subscriber") => {
+            function.path.replace('.', "::")
+        }
+        (Some(function), None) => function.path.to_owned(),
+        (Some(origin), Some(_)) if origin.package == "tracing_subscriber" => "tracing_subscriber::fmt".to_owned(),
+        (Some(origin), Some((_, name))) if origin.path.contains("Command") => format!("Command::{name}"),
+        _ => format!("{}.{}", call.subject, call.name().unwrap_or("call")),
+    }
+}
+
+pub fn feature_of(call: &CallTerm<'_>) -> Option<Feature> {
+    let is_of_sdk = || {
+        call.callee
+            .origin()
+            .is_some_and(|origin| origin.package.contains("mcp") || origin.package.contains("modelcontextprotocol"))
+    };
+    // The SDK's context is often untyped, and then known only by its name.
+    let is_context = || match call.method() {
+        Some((receiver, _)) if receiver.origin().is_none() => {
+            let is_handed_in = !matches!(
+                receiver.untyped().term(),
+                Some(crate::eval::Term::Shared(_) | crate::eval::Term::Call(_)) | None
+            );
+            is_handed_in && matches!(call.subject, "ctx" | "context" | "log" | "mcpReq" | "session" | "peer")
+        }
+        Some((receiver, _)) => {
+            is_of_sdk()
+                && receiver.origin().is_some_and(|it| {
+                    it.last().ends_with("Context")
+                        || it.last() == "get_context"
+                        || matches!(call.subject, "ctx" | "context")
+                })
+                && matches!(call.subject, "ctx" | "context" | "session" | "get_context" | "peer" | "_ctx")
+        }
+        None => false,
+    };
+    let is_protocol = || is_of_sdk() || is_context() || call.subject.to_lowercase().ends_with("server");
+    match call.name()? {
+        "sendLoggingMessage" | "send_log_message" | "notify_logging_message" | "notify_log_message" => {
+            Some(Feature::Logging)
+        }
+        "debug" | "info" | "warning" | "warn" | "error" | "log" if is_context() => Some(Feature::Logging),
+        "createMessage" | "create_message" | "requestSampling" if is_protocol() => Some(Feature::Sampling),
+        "sample" if is_context() => Some(Feature::Sampling),
+        "listRoots" | "list_roots" | "request_root_list" if is_protocol() => Some(Feature::Roots),
+        "elicit" | "elicitInput" | "elicit_form" | "elicit_url" | "create_elicitation" => Some(Feature::Elicitation),
+        "AudioContent" | "audioContent" | "Audio" if is_of_sdk() => Some(Feature::AudioContent),
+        "ResourceLink" | "resource_link" if is_of_sdk() => Some(Feature::ResourceLink),
+        _ => None,
+    }
+}

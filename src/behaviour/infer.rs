@@ -1,0 +1,96 @@
+//! Judges what a tool does to the world, without its declared hints.
+
+use super::verbs::{action_of_word, verb_in};
+use super::vocabulary::Vocabulary;
+use crate::model::{Action, Effect, EffectKind, Evidence, InferredEffect, Resource, Tool};
+use crate::rules::text::{name_words, sentences, words};
+
+/// Nouns that name a report when a name has no verb.
+static REPORTS: Vocabulary = Vocabulary::new(
+    "status info information details stats statistics health history log logs metadata summary version help docs
+     documentation overview tree schema usage metrics report forecast weather options",
+);
+/// Enough of a description to hold its main verb.
+const OPENING_WORDS: usize = 4;
+
+/// Judges a tool by its behaviour, if that is known, and by its name and description.
+pub fn infer_effect(tool: &Tool) -> InferredEffect {
+    let all = tool.behaviour.iter().flat_map(|behaviour| &behaviour.effects);
+    let lasting: Vec<&Effect> = all.filter(|effect| !effect.is_incidental).collect();
+    let is_complete = tool.behaviour.as_ref().is_some_and(|behaviour| behaviour.is_complete);
+    let gravest = |wanted: fn(&Effect) -> bool| {
+        let rank =
+            |it: &&Effect| (it.resource == Resource::Memory, it.only_with.is_some(), std::cmp::Reverse(it.action));
+        lasting.iter().copied().filter(|it| wanted(it)).min_by_key(rank)
+    };
+    let seen = |effect: &Effect| Evidence { summary: effect.summary.clone(), span: Some(effect.span) };
+    let said = stated_action(tool);
+    let (read, suspected) = (gravest(|it| it.action == Action::Read), gravest(|it| it.action > Action::Read));
+    let is_harmless = is_complete && suspected.is_none();
+
+    let (action, evidence, is_proven) = match (gravest(|it| it.is_certain && it.action >= Action::Add), said) {
+        (Some(write), said) => {
+            let action = said.as_ref().map_or(write.action, |(action, _)| write.action.max(*action));
+            (Some(action), [seen(write)].into_iter().chain(said.map(|it| it.1)).collect(), true)
+        }
+        (_, Some((Action::Read, said))) => {
+            (Some(Action::Read), read.map(seen).into_iter().chain([said]).collect(), is_harmless)
+        }
+        (_, Some((Action::Run, _)) | None) if is_harmless => {
+            let computes = Evidence { summary: "changes nothing outside the call".to_owned(), span: None };
+            (Some(Action::Read), vec![read.map_or(computes, seen)], true)
+        }
+        (_, Some((action, said))) => (Some(action), suspected.map(seen).into_iter().chain([said]).collect(), false),
+        (_, None) => match suspected.or(read) {
+            Some(effect) => (Some(effect.action).filter(|action| *action != Action::Run), vec![seen(effect)], false),
+            None => (None, Vec::new(), false),
+        },
+    };
+    let kind = match action {
+        None => EffectKind::Unknown,
+        Some(Action::Read) => EffectKind::Read,
+        Some(Action::Overwrite | Action::Delete) => EffectKind::Destroy,
+        Some(_) => EffectKind::Write,
+    };
+    let reaches_out = |it: &&Effect| it.resource == Resource::Message || it.summary.starts_with("sends an HTTP");
+    let runs_anything = lasting.iter().any(|it| it.resource == Resource::Process);
+    let is_open_world =
+        if lasting.iter().any(reaches_out) { Some(true) } else { (is_complete && !runs_anything).then_some(false) };
+    InferredEffect { kind, evidence, is_proven, is_open_world }
+}
+
+/// What the name says that the tool does, else what the description opens with.
+fn stated_action(tool: &Tool) -> Option<(Action, Evidence)> {
+    let clause = |summary: String| Evidence { summary, span: None };
+    let name = name_words(&tool.name);
+    let named = verb_in(&name).map(|(verb, action)| (action, clause(format!("has \"{verb}\" in its name"))));
+    let described = opening_verb(tool).map(|(verb, action)| (action, clause(format!("is described with \"{verb}\""))));
+    // A verb that does not lead the name may be a noun, as in build_status.
+    let leads = name.first().is_some_and(|first| action_of_word(first).is_some());
+    let report = name.last().filter(|last| REPORTS.has(last));
+    match (named, described) {
+        (Some((action, _)), Some(described)) if action == Action::Run && described.0 == Action::Read => Some(described),
+        (Some((action, _)), Some(described))
+            if action > Action::Read && described.0 == Action::Read && (!leads || report.is_some()) =>
+        {
+            Some(described)
+        }
+        (Some(named), _) => Some(named),
+        (_, Some(described)) if described.0 != Action::Run || report.is_none() => Some(described),
+        _ => report.map(|noun| (Action::Read, clause(format!("has \"{noun}\" in its name")))),
+    }
+}
+
+fn opening_verb(tool: &Tool) -> Option<(String, Action)> {
+    let sentence = sentences(tool.description.known()?).next()?;
+    let is_filler = |word: &str| {
+        matches!(word, "this" | "tool" | "use" | "to" | "will" | "a" | "that" | "helps" | "you") || word.ends_with("ly")
+    };
+    let mut opening = words(sentence)
+        .take(OPENING_WORDS + 1)
+        .skip_while(|word| is_filler(word) && word != "apply" && word != "reply");
+    let word = opening.next()?;
+    let plural = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
+    let forms = [Some(word.as_str()), word.strip_suffix('s'), word.strip_suffix("es"), plural.as_deref()];
+    forms.into_iter().flatten().find_map(|form| Some((form.to_owned(), action_of_word(form)?)))
+}

@@ -1,0 +1,285 @@
+//! Sorts a handler's results into successes and failures.
+
+use super::envelope::{Opened, Payload, Wrapping};
+use super::returns::{Hop, Returns, Route};
+use super::run::{Run, local_frames};
+use super::text::{is_text, outline};
+use super::vocabulary::Vocabulary;
+use super::wording::{Tone, is_empty_answer, is_message, tone};
+use crate::eval::{Context, Frame, Kind, Term, Value};
+use crate::model::{Delivery, Envelope, Failure, FailureSign, Return, Shape};
+use crate::source::Span;
+use crate::syntax::ir::PatternKind;
+
+/// Tools whose answer may be that something is wrong or absent.
+static JUDGES: Vocabulary = Vocabulary::new(
+    "validate validation check verify lint test tests health ping status exists is has diagnose doctor search find",
+);
+const MESSAGE_KEYS: [&str; 6] = ["error", "message", "detail", "reason", "error_message", "msg"];
+
+#[derive(Default)]
+pub struct Outcomes<'a> {
+    pub returns: Vec<Return>,
+    pub failures: Vec<Failure>,
+    /// What the successful results hold.
+    pub values: Vec<Value<'a>>,
+    /// Where evaluation stood at each failure.
+    pub refusals: Vec<&'a Context<'a>>,
+}
+
+/// A catch branch, or Rust's `Err` arm.
+#[derive(Clone, Copy)]
+struct Rescue<'r, 'a> {
+    hop: Hop<'r, 'a>,
+    takes_all: bool,
+    /// Whether nothing is tested between the catch and the return.
+    is_direct: bool,
+}
+
+impl<'r, 'a> Run<'r, 'a> {
+    pub fn outcomes(&self) -> Outcomes<'a> {
+        let (returns, mut outcomes) = (Returns::new(self), Outcomes::default());
+        for route in returns.routes(self) {
+            match route.value.error() {
+                Some(error) => self.add_rust_error(&route, error, &mut outcomes),
+                None => self.add_result(&route, &returns, &mut outcomes),
+            }
+        }
+        self.add_thrown(&mut outcomes);
+        outcomes
+    }
+
+    fn add_result(&self, route: &Route<'r, 'a>, returns: &Returns<'r, 'a>, outcomes: &mut Outcomes<'a>) {
+        let (Some(site), Some(last)) = (self.site(&route.hops, route.value), route.hops.last()) else { return };
+        let opened = self.open(route.value);
+        let payloads = self.payloads(opened.content.or(opened.structured).unwrap_or(Value::unknown(site.span)));
+        let is_whole = payloads.len() == 1;
+        let is_doubtful = self.is_tested(&route.hops, route.value);
+        for payload in payloads {
+            let value = payload.value;
+            let is_doubtful = is_doubtful || (!is_whole && self.is_tested(&route.hops, value));
+            let mut hops = route.hops.clone();
+            if !value.is(route.value) {
+                let made =
+                    returns.of(value, last.event).next().filter(|hop| hop.is_in_function_of(value.span) || !is_whole);
+                hops.extend(made.map(|hop| Hop { span: self.arm_giving(value, hop.event), ..hop }));
+            }
+            let result = self.result(site.span, &opened, payload, is_doubtful);
+            let rescue = hops.iter().rev().find_map(|hop| rescue_at(*hop));
+            let sign = self.sign(value, &hops, rescue);
+            let (hop, delivery) = match (sign.clone(), rescue) {
+                (Some(_), _) if opened.is_flagged || is_doubtful => (site, Delivery::Flagged),
+                (None, _) if opened.is_flagged && self.is_surely_flagged(route.value) => (site, Delivery::Flagged),
+                (Some((sign, evidence)), _) => {
+                    let own = hops.iter().rposition(|hop| hop.is_in_function_of(evidence));
+                    let inner = own.filter(|at| *at >= route.hops.len() && !is_whole);
+                    let hop = inner.or(own.filter(|at| *at < route.hops.len())).map_or(site, |at| hops[at]);
+                    let result = Return { span: hop.span, ..result };
+                    (hop, Delivery::AsSuccess { result, sign, is_whole })
+                }
+                (None, Some(rescue)) if !is_doubtful && self.swallows(rescue, value, &route.hops) => {
+                    (rescue.hop, Delivery::Swallowed { value: empty_text(value).to_owned() })
+                }
+                _ => {
+                    if !outcomes.returns.contains(&result) {
+                        outcomes.returns.push(result);
+                    }
+                    outcomes.values.push(value);
+                    continue;
+                }
+            };
+            // The innermost return that is not a formatter's has the conditions that lead here.
+            let context = if hops.len() > route.hops.len() { hops[hops.len() - 1].context } else { site.context };
+            self.add_failure(hop.span, context, delivery, self.message_in(value), outcomes);
+        }
+    }
+
+    fn result(&self, span: Span, opened: &Opened<'a>, payload: Payload<'a>, is_doubtful: bool) -> Return {
+        let shape = match payload.value.kind {
+            _ if opened.has_media => Shape::Media,
+            _ if is_doubtful => Shape::Unknown,
+            // A variable that starts as null is seldom still null when it is returned.
+            Kind::Null if !span.contains(payload.value.span) => Shape::Unknown,
+            _ => self.shape(payload.value),
+        };
+        let envelope = match opened.wrapping {
+            Wrapping::Bare => Envelope::Bare,
+            Wrapping::Blocks => Envelope::Blocks,
+            Wrapping::Result if opened.is_flagged => Envelope::Result { structured: Some(Shape::Unknown) },
+            Wrapping::Result => Envelope::Result { structured: opened.structured.map(|it| self.shape(it)) },
+        };
+        let flattened = payload.encoded.is_none().then(|| self.flattening(payload.value)).flatten();
+        let (tells_of_more, may_identify) = self.contents(payload.value);
+        Return { span, shape, envelope, encoded: payload.encoded, flattened, tells_of_more, may_identify }
+    }
+
+    fn is_surely_flagged(&self, result: Value<'a>) -> bool {
+        let keys = ["isError", "is_error"];
+        match result.call() {
+            Some(call) => keys
+                .iter()
+                .find_map(|key| call.args.named(key))
+                .map_or(call.name().is_some_and(|it| it.ends_with("error")), |it| it.as_bool() == Some(true)),
+            None => keys
+                .iter()
+                .find_map(|key| self.field(result, key))
+                .map_or(self.field(result, "error").is_some(), |it| it.as_bool() == Some(true)),
+        }
+    }
+
+    /// What shows that `value` reports a failure, and where that is written.
+    fn sign(
+        &self,
+        value: Value<'a>,
+        hops: &[Hop<'r, 'a>],
+        rescue: Option<Rescue<'r, 'a>>,
+    ) -> Option<(FailureSign, Span)> {
+        let mut frames = hops.iter().flat_map(|hop| hop.context.frames());
+        let is_conditional = frames.any(|frame| matches!(frame, Frame::Branch { .. })) || self.has_cause(value);
+        let judges = JUDGES.has_any(&self.words);
+        if value.object().is_some() && is_conditional {
+            return self.failure_key(value, judges).map(|(key, span)| (FailureSign::Key(key.into()), span));
+        }
+        let message = match value.list().and_then(|list| list.exact()).as_deref() {
+            Some([only]) if only.object().is_some() => return self.sign(*only, hops, rescue),
+            Some([only]) => *only,
+            _ => value,
+        };
+        let is_cause = rescue.is_some() && self.is_cause(message);
+        if !(is_text(message) || is_cause) {
+            return None;
+        }
+        let text = outline(message);
+        let least = if judges { Tone::Failure } else { Tone::Complaint };
+        if tone(&text) >= least && (is_conditional || text.to_lowercase().starts_with("unknown tool")) {
+            return Some((FailureSign::Wording, super::text::main_span(message).unwrap_or(message.span)));
+        }
+        let rescue = rescue.filter(|rescue| {
+            !judges
+                || (rescue.takes_all
+                    && tone(&text) == Tone::Answer
+                    && !self.words.iter().any(|it| it.starts_with("valid")))
+        })?;
+        let is_fallback = is_empty_answer(&text) && !rescue.takes_all;
+        let is_told = self.has_cause(message)
+            || (rescue.is_direct
+                && !text.contains('\n')
+                && is_message(&text)
+                && !is_fallback
+                && !self.is_retried(message, rescue));
+        is_told.then_some((FailureSign::Catch, rescue.hop.event.span))
+    }
+
+    /// Whether the catch branch got an answer another way.
+    fn is_retried(&self, message: Value<'a>, rescue: Rescue<'r, 'a>) -> bool {
+        let body = local_frames(rescue.hop.context).find_map(|frame| match frame {
+            Frame::Catch { node, .. } => Some(node.body.span),
+            _ => None,
+        });
+        let is_new = |part: Value<'a>| part.call().is_some_and(|call| body.is_some_and(|it| it.contains(call.span)));
+        self.contains(message, |part| is_new(part) && !rescue.hop.span.contains(part.span))
+    }
+
+    fn failure_key(&self, record: Value<'a>, judges: bool) -> Option<(&'a str, Span)> {
+        let entries = self.entries(record.object()?);
+        let says = |keys: &[&str], verdict| {
+            entries.iter().any(|it| keys.contains(&it.key) && it.value.as_bool() == Some(verdict))
+        };
+        let is_verdict =
+            entries.iter().any(|it| matches!(it.key, "valid" | "is_valid" | "isValid" | "healthy" | "exists"))
+                || (judges && entries.iter().any(|it| it.key != "success" && it.value.as_bool().is_some()));
+        if is_verdict || says(&["success", "ok"], true) {
+            return None;
+        }
+        entries.iter().filter(|entry| entry.is_certain).find_map(|entry| {
+            let (value, flag) = (entry.value, entry.value.as_bool());
+            let span = match entry.key {
+                "success" | "ok" if flag == Some(false) => value.span,
+                "isError" | "is_error" | "error" if flag == Some(true) => value.span,
+                "status" if matches!(value.as_str(), Some("error")) => value.span,
+                "error" | "error_message" if value.as_str() != Some("") => {
+                    let is_told =
+                        is_text(value) || value.object().is_some() || self.has_cause(value) || entries.len() == 1;
+                    let place = if entries.len() <= 2 { entry.key_value.span } else { value.span };
+                    (is_told && !value.is_nullish()).then_some(place)?
+                }
+                _ => return None,
+            };
+            Some((entry.key, span))
+        })
+    }
+
+    /// The text of a failure, which may stand in a record or a list.
+    pub fn message_in(&self, value: Value<'a>) -> Option<Value<'a>> {
+        if let Some(list) = value.list() {
+            return list
+                .items()
+                .first()
+                .and_then(|item| self.message_in(item.value).filter(|_| item.value.list().is_none()));
+        }
+        if value.object().is_none() {
+            return Some(value);
+        }
+        let texts =
+            MESSAGE_KEYS.iter().filter_map(|key| self.field(value, key)).filter(|it| is_text(*it) || it.is_unknown());
+        let texts: Vec<_> = texts.flat_map(|text| [text, Value::str(" ", text.span)]).collect();
+        // Other keys, such as a hint or the valid choices, may hold the next step.
+        let is_alone = value.object().is_some_and(|object| self.entries(object).len() <= texts.len() / 2 + 1);
+        (!texts.is_empty() && is_alone)
+            .then(|| self.evaluator.borrow_mut().concatenate(&texts[..texts.len() - 1], texts[0].span))
+    }
+
+    fn swallows(&self, rescue: Rescue<'r, 'a>, value: Value<'a>, hops: &[Hop<'r, 'a>]) -> bool {
+        let is_blank = |value: Value<'a>| match value.kind {
+            Kind::List(list) => !list.is_shared() && list.items().is_empty(),
+            Kind::Object(object) => !object.is_shared() && !object.is_open() && self.entries(object).is_empty(),
+            Kind::Str(text) => matches!(text, "" | "[]" | "{}"),
+            Kind::Bool(flag) => !flag && !JUDGES.has_any(&self.words),
+            _ => value.as_f64() == Some(0.0) || matches!(value.kind, Kind::Null),
+        };
+        let is_blank_record = value.object().filter(|it| !it.is_open() && !it.is_shared()).is_some_and(|object| {
+            let entries = self.entries(object);
+            entries.iter().any(|it| is_blank(it.value))
+                && entries.iter().all(|it| is_blank(it.value) || it.value.input().is_some())
+        });
+        let is_own = hops.iter().any(|hop| std::ptr::eq(hop.event, rescue.hop.event));
+        rescue.takes_all && rescue.is_direct && is_own && (is_blank(value) || is_blank_record)
+    }
+
+    /// Whether a value is made from a caught error.
+    pub fn has_cause(&self, value: Value<'a>) -> bool {
+        self.contains(value, |part| matches!(part.term(), Some(Term::Caught(_) | Term::ErrorOf(_))))
+    }
+
+    /// Whether a value is a caught error or its message, and no more.
+    fn is_cause(&self, value: Value<'a>) -> bool {
+        value.term().is_some() && self.has_cause(value) && self.first_input(value).is_none()
+    }
+}
+
+fn rescue_at<'r, 'a>(hop: Hop<'r, 'a>) -> Option<Rescue<'r, 'a>> {
+    let frames = local_frames(hop.context).chain(local_frames(hop.event.context)).enumerate();
+    frames.into_iter().find_map(|(at, frame)| {
+        let takes_all = match frame {
+            Frame::Catch { types, .. } => super::failures::takes_all(types),
+            Frame::Branch { condition, holds, is_after: false, .. } => {
+                let Some(Term::Matches(_, pattern)) = condition.term() else { return None };
+                let PatternKind::Variant(name, _) = &pattern.kind else { return None };
+                (crate::eval::last_name(name) == if *holds { "Err" } else { "Ok" }).then_some(true)?
+            }
+            _ => return None,
+        };
+        Some(Rescue { hop, takes_all, is_direct: at == 0 })
+    })
+}
+
+fn empty_text(value: Value<'_>) -> &'static str {
+    match value.kind {
+        Kind::List(_) | Kind::Str("[]") => "an empty list",
+        Kind::Object(_) | Kind::Str("{}") => "an empty record",
+        Kind::Str(_) => "empty text",
+        Kind::Bool(_) => "false",
+        Kind::Null => "nothing",
+        _ => "zero",
+    }
+}

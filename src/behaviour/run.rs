@@ -1,0 +1,232 @@
+//! One traced call of a tool, and the questions that every part of the summary asks of it.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+
+use crate::eval::{CallTerm, Closure, Context, Entry, Evaluator, Event, EventKind, Frame, Kind, Object, Term, Value};
+use crate::model::{JsonKind, Sdk, Tool};
+use crate::source::{Language, Span};
+
+/// The parts that one walk may look at.
+const MAX_VISITS: usize = 4_000;
+
+pub struct Run<'r, 'a> {
+    pub evaluator: RefCell<&'r mut Evaluator<'a>>,
+    pub language: Language,
+    pub sdk: &'r Sdk,
+    pub tool: &'r Tool,
+    /// The words of the tool's name.
+    pub words: Vec<smol_str::SmolStr>,
+    pub parameters: Vec<Published<'r>>,
+    pub events: &'r [Event<'a>],
+    pub handler: Span,
+}
+
+/// A parameter of the schema.
+pub struct Published<'r> {
+    pub path: String,
+    /// The path as the handler spells it.
+    pub declared: String,
+    pub types: Vec<&'r str>,
+    /// Whether the handler never finds it null or absent.
+    pub is_always_set: bool,
+}
+
+/// What a walk does after it has seen a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    Enter,
+    Skip,
+    Stop,
+}
+
+/// Addresses of what a walk has been through.
+pub type Seen = FxHashSet<usize>;
+
+pub fn published_parameters(tool: &Tool) -> Vec<Published<'_>> {
+    let mut parents: Vec<String> = Vec::new();
+    let parameters = tool.parameters().into_iter().map(|parameter| {
+        parents.truncate(parameter.depth);
+        parents.push(parameter.declaration.map_or(parameter.name, |it| it.name.as_str()).to_owned());
+        let schema = &parameter.schema;
+        let has_default = schema.member("default").is_some_and(|it| it.value.kind != JsonKind::Null);
+        let may_be_null = schema.nullable || schema.member("type").is_some_and(|it| it.value.as_str().is_none());
+        let is_always_set = !may_be_null && (parameter.required == Some(true) || (has_default && tool.validates_input));
+        Published { declared: parents.join("."), types: schema.types(), is_always_set, path: parameter.path }
+    });
+    parameters.collect()
+}
+
+impl<'r, 'a> Run<'r, 'a> {
+    pub fn calls(&self) -> impl Iterator<Item = (&'a CallTerm<'a>, &'r Event<'a>)> + use<'r, 'a> {
+        self.events.iter().filter_map(|event| match event.kind {
+            EventKind::Call(call) => Some((call, event)),
+            _ => None,
+        })
+    }
+
+    pub fn entries(&self, object: &'a Object<'a>) -> Vec<Entry<'a>> {
+        self.evaluator.borrow_mut().entries(object)
+    }
+
+    /// The value under `key`, if `value` is an object that has it.
+    pub fn field(&self, value: Value<'a>, key: &str) -> Option<Value<'a>> {
+        Some(self.evaluator.borrow_mut().entry(value.object()?, key)?.value)
+    }
+
+    /// A named argument, or the entry of an object of options among the arguments.
+    pub fn option(&self, call: &CallTerm<'a>, key: &str) -> Option<Value<'a>> {
+        call.args.named(key).or_else(|| call.args.values().find_map(|value| self.field(value, key)))
+    }
+
+    /// Reads the whole text of the file that `span` is in.
+    pub fn in_source<T>(&self, span: Span, read: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let source = self.evaluator.borrow().workspace.source(span.file)?;
+        read(&source.text)
+    }
+
+    /// The parameter that an argument's path names exactly.
+    pub fn parameter(&self, path: &str) -> Option<&Published<'r>> {
+        let find = |pick: fn(&Published<'r>, &str) -> bool| self.parameters.iter().find(|it| pick(it, path));
+        find(|it, path| it.declared == path).or_else(|| find(|it, path| it.path == path))
+    }
+
+    /// The innermost parameter that an argument's path starts with, and what follows it.
+    pub fn owner<'p>(&self, path: &'p str) -> Option<(&Published<'r>, &'p str)> {
+        let ends = [path.len()].into_iter().chain(path.rmatch_indices('.').map(|(at, _)| at));
+        ends.into_iter().find_map(|end| Some((self.parameter(&path[..end])?, &path[end..])))
+    }
+
+    /// Visits `value` and all that it was made from. Gives whether `visit` stopped it.
+    pub fn walk(&self, value: Value<'a>, visit: &mut dyn FnMut(Value<'a>) -> Step) -> bool {
+        self.walk_unseen(value, &mut Seen::default(), visit)
+    }
+
+    /// As [`Self::walk`], leaving out what earlier walks have been through.
+    pub fn walk_unseen(&self, value: Value<'a>, seen: &mut Seen, visit: &mut dyn FnMut(Value<'a>) -> Step) -> bool {
+        let mut pending = vec![value];
+        for _ in 0..MAX_VISITS {
+            let Some(value) = pending.pop() else { break };
+            if address(value).is_some_and(|address| !seen.insert(address)) {
+                continue;
+            }
+            match visit(value) {
+                Step::Enter => self.push_parts(value, &mut pending),
+                Step::Skip => {}
+                Step::Stop => return true,
+            }
+        }
+        false
+    }
+
+    fn push_parts(&self, value: Value<'a>, parts: &mut Vec<Value<'a>>) {
+        match value.kind {
+            Kind::List(list) if !list.is_shared() => parts.extend(list.items().iter().map(|item| item.value)),
+            Kind::Object(object) if !object.is_shared() => {
+                parts.extend(self.entries(object).iter().map(|entry| entry.value).chain(object.rest.get()));
+            }
+            Kind::Variant(variant) => parts.extend(variant.payload),
+            Kind::Either(_) => parts.extend(value.alternatives()),
+            Kind::Term(term) => match term {
+                Term::ErrorOf(inner)
+                | Term::Member(inner, _)
+                | Term::Element(inner)
+                | Term::Unary(_, inner)
+                | Term::Matches(inner, _)
+                | Term::Typed { value: inner, .. } => parts.push(*inner),
+                Term::Index(inner, keys) => parts.extend(keys.iter().chain([inner])),
+                Term::Slice { object, start, end } => parts.extend(start.iter().chain(end).chain([object])),
+                Term::Call(call) => parts.extend(call.args.values().chain([call.callee])),
+                Term::Binary(_, left, right) => parts.extend([right, left]),
+                Term::Text(inner) | Term::Derived(inner) => parts.extend(inner.iter().rev()),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    /// The first answer of `pick` among `value` and all that it was made from.
+    pub fn find<T>(&self, value: Value<'a>, mut pick: impl FnMut(Value<'a>) -> Option<T>) -> Option<T> {
+        let mut found = None;
+        self.walk(value, &mut |part| {
+            found = pick(part);
+            if found.is_some() { Step::Stop } else { Step::Enter }
+        });
+        found
+    }
+
+    pub fn contains(&self, value: Value<'a>, test: impl Fn(Value<'a>) -> bool) -> bool {
+        self.find(value, |part| test(part).then_some(())).is_some()
+    }
+
+    /// The first argument that `value` depends on.
+    pub fn first_input(&self, value: Value<'a>) -> Option<&'a str> {
+        self.find(value, Value::input)
+    }
+
+    /// Whether `value` depends on the argument at `path`, or on a part of it.
+    pub fn depends_on(&self, value: Value<'a>, path: &str) -> bool {
+        self.contains(value, |part| part.input().is_some_and(|input| is_within(input, path)))
+    }
+
+    /// How many of the project's functions lie between the author's handler and `context`; `None`
+    /// in a wrapper around the handler.
+    pub fn depth(&self, context: &'a Context<'a>) -> Option<usize> {
+        let mut depth = 0;
+        for frame in context.frames() {
+            match frame {
+                Frame::Case { span } if *span == self.handler => return Some(depth),
+                Frame::Call { closure, .. } if self.handler.contains(closure.def.span) => return Some(depth),
+                Frame::Call { .. } => depth += 1,
+                _ => {}
+            }
+        }
+        None
+    }
+}
+
+fn address(value: Value<'_>) -> Option<usize> {
+    match value.kind {
+        Kind::List(list) => Some(std::ptr::from_ref(list).addr()),
+        Kind::Object(object) => Some(std::ptr::from_ref(object).addr()),
+        Kind::Either(alternatives) => Some(alternatives.as_ptr().addr()),
+        Kind::Term(term) => Some(std::ptr::from_ref(term).addr()),
+        _ => None,
+    }
+}
+
+pub fn is_within(path: &str, parent: &str) -> bool {
+    path.strip_prefix(parent).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// The frames inside the innermost function.
+pub fn local_frames<'a>(context: &'a Context<'a>) -> impl Iterator<Item = &'a Frame<'a>> + Clone {
+    context.frames().take_while(|frame| !matches!(frame, Frame::Call { .. }))
+}
+
+/// The project's functions on the stack, innermost first.
+pub fn functions<'a>(context: &'a Context<'a>) -> impl Iterator<Item = &'a Closure<'a>> + Clone {
+    context.frames().filter_map(|frame| match frame {
+        Frame::Call { closure, .. } => Some(*closure),
+        _ => None,
+    })
+}
+
+/// Each undecided condition on the way here, innermost first, and whether it holds.
+pub fn conditions<'a>(context: &'a Context<'a>) -> impl Iterator<Item = (Value<'a>, bool)> + Clone {
+    context.frames().filter_map(|frame| match frame {
+        Frame::Branch { condition, holds, .. } => Some((*condition, *holds)),
+        _ => None,
+    })
+}
+
+/// The receiver, if there is one, and the arguments.
+pub fn operands<'a>(call: &CallTerm<'a>) -> impl Iterator<Item = Value<'a>> + Clone + use<'a> {
+    call.method().map(|(receiver, _)| receiver).into_iter().chain(call.args.values())
+}
+
+/// This call and those before it in a chain of methods, last first.
+pub fn chain<'a>(call: &'a CallTerm<'a>) -> impl Iterator<Item = &'a CallTerm<'a>> + Clone {
+    std::iter::successors(Some(call), |call| call.method()?.0.alternatives().find_map(Value::call))
+}

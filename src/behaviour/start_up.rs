@@ -1,0 +1,166 @@
+//! What a server does before and around its tools: transports, prints and protocol features.
+
+use super::hazards::{callee_name, feature_of, stdout_write};
+use crate::eval::{CallTerm, Context, Evaluator, Event, EventKind, Frame, Term, Value};
+use crate::model::{FeatureUse, Hazard, HazardKind, Runtime, Server, Transport};
+use crate::source::{Language, Span};
+
+/// Source text that sends stdout elsewhere.
+const REDIRECTIONS: [&str; 6] =
+    ["console.log =", "console[method] =", "stdout.write =", "sys.stdout =", "redirect_stdout", "builtins.print ="];
+
+pub fn runtime<'a>(evaluator: &mut Evaluator<'a>, server: &Server, events: &[Event<'a>]) -> Runtime {
+    let (mut runtime, mut on_stdio, mut prints) = (Runtime::default(), Vec::new(), Vec::new());
+    for (at, event) in events.iter().enumerate() {
+        let EventKind::Call(call) = event.kind else { continue };
+        for transport in transports(evaluator, call) {
+            on_stdio.extend((transport == Transport::Stdio).then_some((at, event)));
+            if !runtime.transports.contains(&(transport, call.span)) {
+                runtime.transports.push((transport, call.span));
+            }
+        }
+        let used = feature_of(call).map(|feature| FeatureUse { feature, span: call.span, tool: None });
+        if let Some(used) = used.filter(|used| !runtime.features.contains(used)) {
+            runtime.features.push(used);
+        }
+        prints.extend(stdout_write(call).map(|is_flushed| (at, call, is_flushed)));
+    }
+    for (at, call, is_flushed) in prints {
+        let print = &events[at];
+        let serves_after = |serving: usize| serving > at || evaluator.language != Language::Python;
+        let sureness =
+            on_stdio.iter().filter(|it| serves_after(it.0)).filter_map(|(_, serving)| is_on_the_way(print, serving));
+        if let Some(is_sure) = sureness.max().filter(|_| !ends_in_exit(&events[at..]))
+            && !runtime.hazards.iter().any(|it| it.span == call.span)
+        {
+            let kind = HazardKind::WritesStdout { is_flushed, is_sure };
+            runtime.hazards.push(Hazard { kind, callee: callee_name(call), span: call.span });
+        }
+    }
+    runtime.masks_errors = evaluator.workspace.source(server.anchor.file).and_then(|source| {
+        let option = "mask_error_details=True";
+        source.text.find(option).map(|at| Span::new(server.anchor.file, at..at + option.len()))
+    });
+    runtime
+}
+
+/// Whether any file of the project points stdout elsewhere.
+pub fn redirects_stdout(evaluator: &Evaluator<'_>) -> bool {
+    let sources = evaluator.files_read.iter().filter_map(|path| evaluator.loaded(path)?.source);
+    sources.into_iter().any(|source| REDIRECTIONS.iter().any(|text| source.text.contains(text)))
+}
+
+fn transports<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Vec<Transport> {
+    let (Some(origin), Some(name)) = (call.callee.origin(), call.name()) else { return Vec::new() };
+    let is_of_sdk = origin.package.contains("mcp") || origin.package.contains("modelcontextprotocol");
+    let is_named = |part: &str| origin.path.split('.').any(|it| it.starts_with(part));
+    let chosen = match name {
+        "stdin" if origin.package == "tokio" => return vec![Transport::Stdio],
+        _ if !is_of_sdk => return Vec::new(),
+        "stdio_server" | "run_stdio_async" | "stdio" | "serveStdio" | "StdioServerTransport" => {
+            return vec![Transport::Stdio];
+        }
+        "new" if is_named("StdioTransport") => return vec![Transport::Stdio],
+        "sse_app" | "run_sse_async" | "SseServerTransport" | "SSEServerTransport" | "mount_sse" => {
+            return vec![Transport::Sse];
+        }
+        "new" | "serve" | "serve_with_config" if call.method().is_none() && is_named("SseServer") => {
+            return vec![Transport::Sse];
+        }
+        "streamable_http_app"
+        | "run_streamable_http_async"
+        | "http_app"
+        | "run_http_async"
+        | "mount_http"
+        | "createMcpHandler" => call.args.named("transport").unwrap_or(Value::str("http", call.span)),
+        _ if call.method().is_none()
+            && origin.path.to_lowercase().replace('_', "").contains("streamablehttp")
+            && !origin.path.contains("lient") =>
+        {
+            return vec![Transport::StreamableHttp];
+        }
+        "run" | "run_async" if evaluator.language == Language::Python && call.args.positional().count() < 2 => {
+            let default = call.args.more_names().unwrap_or(Value::str("stdio", call.span));
+            call.args.get(0, "transport").filter(|it| !it.is_nullish()).unwrap_or(default)
+        }
+        "start" if origin.package == "fastmcp" => {
+            let options = call.args.at(0);
+            let stated = options.and_then(Value::object).and_then(|it| evaluator.entry(it, "transportType"));
+            stated.map(|it| it.value).or(options.filter(|it| it.is_unknown())).unwrap_or(Value::str("stdio", call.span))
+        }
+        _ => return Vec::new(),
+    };
+    named_transports(chosen, 6)
+}
+
+/// The transports that a setting names, or falls back to.
+fn named_transports(setting: Value<'_>, depth: usize) -> Vec<Transport> {
+    let Some(depth) = depth.checked_sub(1) else { return Vec::new() };
+    let of_one = |value: Value<'_>| match (value.as_str(), value.untyped().term()) {
+        (Some("stdio"), _) => vec![Transport::Stdio],
+        (Some("sse"), _) => vec![Transport::Sse],
+        (Some(_), _) => vec![Transport::StreamableHttp],
+        (_, Some(Term::Binary(_, _, default))) => named_transports(*default, depth),
+        (_, Some(Term::Call(call))) => {
+            let inner = call.args.get(1, "default").or(call.method().map(|(receiver, _)| receiver));
+            inner.map(|it| named_transports(it, depth)).unwrap_or_default()
+        }
+        _ => Vec::new(),
+    };
+    setting.alternatives().flat_map(of_one).collect()
+}
+
+fn arms<'a>(context: &'a Context<'a>) -> impl Iterator<Item = (Span, u32)> + Clone {
+    context.frames().filter_map(|frame| match frame {
+        Frame::Branch { choice, arm, .. } => Some((*choice, *arm)),
+        _ => None,
+    })
+}
+
+/// Whether a print happens in a process that serves: surely, perhaps, or (`None`) not.
+fn is_on_the_way<'a>(print: &Event<'a>, serving: &Event<'a>) -> Option<bool> {
+    let calls = |context: &'a Context<'a>| {
+        let all = std::iter::successors(Some(context), |it| it.parent);
+        all.filter(|it| matches!(it.frame, Frame::Call { .. } | Frame::Callback { .. }))
+    };
+    let entry = |context: &'a Context<'a>| calls(context).last();
+    let file_of = |event: &Event<'a>| match entry(event.context).map(|it| &it.frame) {
+        Some(Frame::Call { span, .. }) => span.file,
+        _ => event.span.file,
+    };
+    let is_same_entry = entry(print.context).zip(entry(serving.context)).is_some_and(|(a, b)| std::ptr::eq(a, b));
+    let is_called_by_module = match entry(print.context).map(|it| &it.frame) {
+        // An entry point that nothing calls is run from its own definition.
+        Some(Frame::Call { closure, span, .. }) => !closure.def.span.contains(*span),
+        Some(_) => false,
+        None => true,
+    };
+    let is_same_program =
+        is_same_entry || (is_called_by_module && [file_of(serving), serving.span.file].contains(&file_of(print)));
+    let theirs = arms(serving.context);
+    let is_excluded =
+        arms(print.context).any(|(choice, arm)| theirs.clone().any(|other| other.0 == choice && other.1 != arm));
+    let is_sure = arms(print.context).all(|arm| theirs.clone().any(|other| other == arm));
+    // A branch of its own may be another mode, such as HTTP or a command, unless it asks for more output.
+    let is_verbose = || {
+        let own = super::run::conditions(print.context).next();
+        own.is_some_and(|(condition, holds)| holds && names_verbosity(condition))
+    };
+    (is_same_program && !is_excluded && (is_sure || is_verbose())).then_some(is_sure)
+}
+
+fn names_verbosity(condition: Value<'_>) -> bool {
+    let name = match condition.untyped().term() {
+        Some(Term::Member(_, name)) => name,
+        Some(Term::External(external)) => external.last(),
+        Some(Term::Call(call)) => call.args.at(0).and_then(Value::as_str).unwrap_or(""),
+        _ => "",
+    };
+    ["debug", "verbose"].iter().any(|word| name.to_lowercase().contains(word))
+}
+
+/// Whether the program ends right after the first of `events`.
+fn ends_in_exit(events: &[Event<'_>]) -> bool {
+    let mut same_block = events.iter().take(40).take_while(|event| std::ptr::eq(event.context, events[0].context));
+    same_block.any(|event| matches!(event.kind, EventKind::Throw(_)))
+}

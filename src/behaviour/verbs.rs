@@ -1,0 +1,55 @@
+//! What the verb in a name says about an action.
+
+use smol_str::SmolStr;
+
+use super::vocabulary::Vocabulary;
+use crate::model::Action;
+
+static READS: Vocabulary = Vocabulary::new(
+    "get list search find read fetch query lookup look show view describe retrieve count inspect browse check validate
+     verify compare diff calculate compute convert estimate explain analyze analyse summarize summarise preview parse
+     detect discover explore extract scan scrape crawl grep peek ping recommend suggest translate evaluate measure
+     enumerate identify select resolve render decode encode predict classify display wait whoami review diagnose
+     audit ask return provide tell obtain determine exists has is locate recall simulate geocode",
+);
+static ADDS: Vocabulary = Vocabulary::new(
+    "create add insert append upload register make new import ingest fork clone copy duplicate install schedule book
+     draft submit post push enqueue attach subscribe follow init initialize initialise remember mkdir invite",
+);
+static CHANGES: Vocabulary = Vocabulary::new(
+    "update edit modify change patch set put save store write upsert rename move merge unmerge apply assign mark toggle
+     enable disable start stop restart pause resume close reopen approve reject commit checkout rebase deploy sync
+     refresh rebuild reindex build configure link unlink lock unlock archive restore transition manage increment
+     decrement expire fix upgrade migrate rollback revert rerun retry trigger vote pay charge refund transfer buy
+     purchase sell click navigate fill press scroll switch connect disconnect login logout grant activate deactivate
+     tick complete finish acknowledge pin unpin star unstar watch unwatch unsubscribe unassign zip unzip compress
+     sort freeze protect hide unhide resize rotate adjust reorder launch play",
+);
+static SENDS: Vocabulary = Vocabulary::new("send publish reply notify broadcast forward respond");
+static DELETES: Vocabulary = Vocabulary::new(
+    "delete remove drop destroy purge wipe erase clear clean truncate reset kill terminate revoke cancel uninstall
+     discard forget prune trash del rm flush evict",
+);
+static OVERWRITES: Vocabulary = Vocabulary::new("replace overwrite");
+static RUNS: Vocabulary = Vocabulary::new("run execute exec eval invoke call perform");
+
+pub fn action_of_word(word: &str) -> Option<Action> {
+    let tables = [
+        (&READS, Action::Read),
+        (&ADDS, Action::Add),
+        (&CHANGES, Action::Change),
+        (&SENDS, Action::Send),
+        (&DELETES, Action::Delete),
+        (&OVERWRITES, Action::Overwrite),
+        (&RUNS, Action::Run),
+    ];
+    tables.iter().find(|(table, _)| table.has(word)).map(|(_, action)| *action)
+}
+
+/// The verb of a name and what it does. A verb joined on by "or" or "and" counts if it is graver.
+pub fn verb_in(words: &[SmolStr]) -> Option<(&str, Action)> {
+    let verb_at = |at: usize| Some((words.get(at)?.as_str(), action_of_word(words.get(at)?)?));
+    let first = (0..words.len()).find(|at| verb_at(*at).is_some())?;
+    let joined = (first + 1..words.len()).filter(|at| matches!(words[at - 1].as_str(), "or" | "and"));
+    [first].into_iter().chain(joined).filter_map(verb_at).min_by_key(|(_, action)| std::cmp::Reverse(*action))
+}

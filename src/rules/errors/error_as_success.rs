@@ -1,0 +1,67 @@
+use crate::behaviour::HOLE;
+use crate::model::{Delivery, FailureSign, Intent, Level, Safety, ToolForm};
+use crate::rules::text::quote;
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+use crate::source::Language;
+
+pub(super) static RULE: Rule = Rule {
+    name: "error-as-success",
+    level: Level::Warning,
+    summary: "A failure is returned without isError",
+    has_fix: true,
+    cost: Cost::once(Part::Errors, 9.0),
+    what: "Reports a result without `isError` that has the wording of a failure, an `error` key or `success: false`, or \
+           that is a message returned from a catch branch, in any language. Fallback values, and the verdicts of tools \
+           that check or search, are left alone.",
+    why: "Clients, retry logic and logs go by the flag. An agent builds on the failed step, or repeats it.",
+    fix: "Raises the SDK's tool error or sets `isError`, keeping the message. It is `unsafe`, since callers see another \
+          kind of result.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def show_draft() -> str:
+    """Return the text of the letter that is being written."""
+    if not Path("draft.txt").exists():
+        return "Error: there is no draft. Call start_draft first."
+    return Path("draft.txt").read_text()
+"#,
+    )
+    .mended(&[(
+        r#"return "Error: there is no draft. Call start_draft first.""#,
+        r#"raise ToolError("There is no draft. Call start_draft first.")"#,
+    )]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    let language = review.server.language;
+    let step = match (language, tool.origin.form) {
+        (_, ToolForm::Route) => "Raise HTTPException",
+        (_, ToolForm::PythonFunction) => "Raise ToolError",
+        (_, ToolForm::AddTool) => "Throw UserError",
+        (_, ToolForm::McpToolAttribute) => "Return it as Err",
+        (Some(Language::Rust), _) => "Return CallToolResult::error or Err",
+        (Some(Language::Python), _) => "Return a CallToolResult with isError set",
+        _ => "Add isError: true",
+    };
+    for failure in tool.behaviour.iter().flat_map(|behaviour| &behaviour.failures) {
+        let Delivery::AsSuccess { sign, is_whole, .. } = &failure.delivery else { continue };
+        let has_words = failure.text.contains(|c: char| c != HOLE && c.is_alphabetic());
+        let what = match sign {
+            FailureSign::Key(key) => format!("a failure under the key {key}"),
+            _ if has_words && failure.span.contains(failure.text_span) => quote(&failure.text),
+            FailureSign::Catch => "the message of a caught error".to_owned(),
+            FailureSign::Wording => "an error message".to_owned(),
+        };
+        let rest = format!("as a success, so clients cannot tell that the call failed. {step}.");
+        let draft = Draft::new(failure.span, format!("{} returns {what} {rest}", tool.name))
+            .when_shared(format!("Several tools return {what} here {rest}"));
+        // Only an exception can leave from below the code that wraps the text.
+        drafts.push(match *is_whole || language == Some(Language::Python) {
+            true => draft.remedy(Safety::Unsafe, "Report it as an error", Intent::FlagError(failure.span)),
+            false => draft,
+        });
+    }
+}

@@ -1,0 +1,41 @@
+use super::lists::returns;
+use crate::model::{Envelope, Level};
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "flattened-output",
+    level: Level::Info,
+    summary: "Records are formatted into text that the model must parse again",
+    cost: Cost::once(Part::Output, 3.0),
+    what: "Reports a handler that prints two or more fields of each record of a list, or four labelled fields of one \
+           record, into its text, and returns no structured content beside it.",
+    why: "A value that holds the separator breaks the layout, and identifiers get miscopied on the way to the next call.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def list_shelves():
+    """List every shelf of the library with its code and its subject."""
+    shelves = json.loads(Path("shelves.json").read_text())
+    return "\n".join(f"{shelf['code']}: {shelf['subject']}" for shelf in shelves)
+"#,
+    )
+    .mended(&[(
+        r#""\n".join(f"{shelf['code']}: {shelf['subject']}" for shelf in shelves)"#,
+        r#"{"shelves": shelves}"#,
+    )]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    let mut plain = returns(tool).iter().filter(|it| !matches!(it.envelope, Envelope::Result { structured: Some(_) }));
+    let Some(template) = plain.find_map(|result| result.flattened) else { return };
+    let message = format!(
+        "{} formats the fields of its records into text ({}), which a model must parse again. Return the records as \
+         structured content.",
+        tool.name,
+        review.place(template)
+    );
+    drafts.push(Draft::new(tool.origin.anchor, message).related(template, "The fields are formatted here"));
+}

@@ -1,0 +1,107 @@
+use super::lists::returns;
+use crate::model::{Envelope, Fact, Intent, Json, Level, Return, Safety, Schema, SdkKind, Shape};
+use crate::rules::text::and_list;
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "missing-output-schema",
+    level: Level::Warning,
+    summary: "Nothing tells clients what the result holds",
+    has_fix: true,
+    cost: Cost::once(Part::Output, 10.0),
+    what: "Reports a tool with no output schema, or with one that only wraps a string or an open object. It is a \
+           `warning` when the handler visibly returns records, else `info`. Tools that return images, audio, resources \
+           or nothing are left alone.",
+    why: "Without a schema a model learns the fields only by calling the tool, and a program cannot chain its result \
+          into another call.",
+    fix: "Derives a type or schema from the records that the handler returns. It is `unsafe`, since the SDK then \
+          validates every result.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def measure_text(text: Annotated[str, Field(description="Plain prose, without markup")]) -> dict:
+    """Count the lines and the words of a passage, taking any white space as a separator."""
+    return {"lines": len(text.splitlines()), "words": len(text.split())}
+"#,
+    )
+    .mended(&[
+        ("@mcp.tool", "class Size(BaseModel):\n    lines: int\n    words: int\n\n\n@mcp.tool"),
+        ("-> dict", "-> Size"),
+        (
+            r#"{"lines": len(text.splitlines()), "words": len(text.split())}"#,
+            "Size(lines=len(text.splitlines()), words=len(text.split()))",
+        ),
+    ]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    let lack = match &tool.output {
+        Fact::Absent => "has no output schema",
+        Fact::Known(schema, _) => match vagueness(schema) {
+            Some(lack) => lack,
+            None => return,
+        },
+        Fact::Unknown => return,
+    };
+    let results = returns(tool);
+    let is_void = |result: &Return| result.shape == Shape::Null || result.span.start == result.span.end;
+    let has_nothing_to_describe = results.iter().any(|result| result.shape == Shape::Media)
+        || (!results.is_empty() && results.iter().all(is_void));
+    // fastapi-mcp cannot publish one.
+    if has_nothing_to_describe || review.server.sdk.kind == SdkKind::FastApiMcp {
+        return;
+    }
+    let name = &tool.name;
+    let draft = match results.iter().find_map(|result| Some((result, field_names(result)?))) {
+        Some((result, fields)) => {
+            let message = format!(
+                "{name} returns records with {} ({}) but {lack}, so clients cannot rely on those fields. Declare them \
+                 in an output schema.",
+                and_list(fields),
+                review.place(result.span)
+            );
+            Draft::new(tool.origin.anchor, message).related(result.span, "The records are returned here").remedy(
+                Safety::Unsafe,
+                "Add an output schema for the returned records",
+                Intent::AddOutputSchema,
+            )
+        }
+        None => {
+            let message = format!(
+                "{name} {lack}, so a model cannot tell what it will get back before calling. Return named fields and \
+                 declare them."
+            );
+            Draft::new(tool.origin.anchor, message).level(Level::Info)
+        }
+    };
+    drafts.push(draft);
+}
+
+/// How a schema fails to say anything.
+fn vagueness(json: &Json) -> Option<&'static str> {
+    let root = Schema::root(json);
+    let is_wrapper = matches!(root.properties(), [only] if only.key == "result") && !root.may_have_more_properties();
+    let value = if is_wrapper { Schema::new(&root.properties()[0].value, json) } else { root };
+    if value.types() == ["string"] {
+        let is_free = ["enum", "format", "pattern", "const"].iter().all(|keyword| value.get(keyword).is_absent());
+        return is_free.then_some("has an output schema that only wraps a string");
+    }
+    let item = value.child("items").unwrap_or(value);
+    let has_typed_values =
+        item.child("additionalProperties").is_some_and(|values| !values.layers[0].members().is_empty());
+    let is_open = item.types() == ["object"] && item.properties().is_empty() && !item.may_have_more_properties();
+    (is_open && !has_typed_values && item.branches().is_empty()).then_some("has an output schema that names no fields")
+}
+
+fn field_names(result: &Return) -> Option<Vec<&str>> {
+    let shape = match &result.envelope {
+        Envelope::Result { structured: Some(shape) } => shape,
+        _ => &result.shape,
+    };
+    let record = if let Shape::List(item) = shape { item } else { shape };
+    let Shape::Record { fields, .. } = record else { return None };
+    (!fields.is_empty()).then(|| fields.iter().map(|(key, _)| key.as_str()).collect())
+}

@@ -1,0 +1,138 @@
+use super::lists::returns;
+use crate::model::{Delivery, Envelope, JsonKind, Level, Return, Schema, Shape, ToolForm};
+use crate::rules::text::or_list;
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+
+pub(super) static RULE: Rule = Rule {
+    name: "return-type-mismatch",
+    level: Level::Error,
+    summary: "A returned value that its own output schema rejects",
+    cost: Cost::once(Part::Output, 15.0),
+    what: "Reports a plainly typed result, such as a literal, a template or encoded JSON, that has the wrong type for the \
+           output schema, lacks a required field, or has a field that the schema forbids. Values that pydantic would \
+           convert are left alone.",
+    why: "The result fails validation, so the model gets a library error in place of the answer or the error message.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def measure_text(text: Annotated[str, Field(description="Plain prose, without markup")]) -> dict[str, int]:
+    """Count the lines and the words of a passage, taking any white space as a separator."""
+    size = {"lines": len(text.splitlines()), "words": len(text.split())}
+    return json.dumps(size)
+"#,
+    )
+    .mended(&[("json.dumps(size)", "size")]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    let (Some(json), Some(behaviour)) = (tool.output.known(), &tool.behaviour) else { return };
+    let form = tool.origin.form;
+    let is_pydantic = matches!(form, ToolForm::PythonFunction | ToolForm::Route);
+    let failures = behaviour.failures.iter().filter_map(|failure| match &failure.delivery {
+        Delivery::AsSuccess { result, .. } => Some(result),
+        _ => None,
+    });
+    let root = Schema::root(json);
+    let wrapped = match root.properties() {
+        [only] if only.key == "result" && is_pydantic => Some(Schema::new(&only.value, json)),
+        _ => None,
+    };
+    for result in returns(tool).iter().chain(failures) {
+        let Some(shape) = checked_shape(result, form) else { continue };
+        // A model with one field named `result` looks just like the SDK's wrapper.
+        let Some(flaw) = flaw(&shape, &root, "", is_pydantic).and_then(|of_whole| match &wrapped {
+            Some(inner) => flaw(&shape, inner, "", is_pydantic),
+            None => Some(of_whole),
+        }) else {
+            continue;
+        };
+        let message =
+            format!("{} {flaw}, so this result fails validation. Make the value and the schema agree.", tool.name);
+        drafts.push(
+            Draft::new(result.span, message).related(tool.output.span().unwrap_or(result.span), "The output schema"),
+        );
+    }
+}
+
+/// The value that is held against the schema.
+fn checked_shape(result: &Return, form: ToolForm) -> Option<Shape> {
+    match (&result.envelope, form) {
+        (Envelope::Result { structured }, ToolForm::RegisterTool | ToolForm::Listed | ToolForm::ToolAttribute) => {
+            structured.clone()
+        }
+        (Envelope::Bare, ToolForm::PythonFunction) if result.encoded.is_some() => Some(Shape::Text),
+        (Envelope::Bare, ToolForm::PythonFunction) => Some(result.shape.clone()),
+        (Envelope::Bare, ToolForm::AddTool | ToolForm::Listed) if result.encoded.is_none() => {
+            matches!(result.shape, Shape::Record { .. }).then(|| result.shape.clone())
+        }
+        _ => None,
+    }
+}
+
+/// A clause that says how `shape`, found at `path`, breaks `schema`.
+fn flaw(shape: &Shape, schema: &Schema, path: &str, is_pydantic: bool) -> Option<String> {
+    let types = schema.types();
+    let is_understood =
+        schema.layers.iter().all(|layer| !layer.is_open()) && schema.branches().iter().all(|it| !it.types().is_empty());
+    if types.is_empty() || !is_understood {
+        return None;
+    }
+    let (given, fitting): (_, &[&str]) = match shape {
+        Shape::Unknown | Shape::Media => return None,
+        Shape::Null if allows_null(schema) => return None,
+        Shape::Null => ("null", &[]),
+        Shape::Text if is_pydantic => ("text", &["string", "integer", "number", "boolean"]),
+        Shape::Text => ("text", &["string"]),
+        Shape::Bool | Shape::Integer | Shape::Number if is_pydantic => {
+            ("a number or boolean", &["integer", "number", "boolean"])
+        }
+        Shape::Bool => ("a boolean", &["boolean"]),
+        Shape::Integer | Shape::Number => ("a number", &["integer", "number"]),
+        Shape::List(_) => ("a list", &["array"]),
+        // An instance of a class may be serialised as anything.
+        Shape::Record { open: true, .. } if is_pydantic => return None,
+        Shape::Record { .. } => ("an object", &["object"]),
+    };
+    let place = if path.is_empty() { String::new() } else { format!(" for {path}") };
+    if !types.iter().any(|name| fitting.contains(name)) {
+        return Some(format!("returns {given}{place} where its output schema has the type {}", or_list(types)));
+    }
+    let below = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+    match shape {
+        _ if !schema.branches().is_empty() => None,
+        Shape::List(item) if **item != Shape::Null => {
+            flaw(item, &schema.child("items")?, &format!("the items{}", place.replace(" for ", " of ")), is_pydantic)
+        }
+        Shape::Record { fields, open } => {
+            let declared = schema.properties();
+            let is_given = |key: &str| fields.iter().any(|(field, _)| field == key);
+            let lacking = declared.iter().find(|it| {
+                !open
+                    && !is_given(&it.key)
+                    && schema.requires(&it.key) == Some(true)
+                    && Schema::new(&it.value, schema.root).member("default").is_none()
+            });
+            let is_closed =
+                schema.member("additionalProperties").is_some_and(|it| it.value.kind == JsonKind::Bool(false));
+            let of_field = |(key, inner): &(smol_str::SmolStr, Shape)| match declared.iter().find(|it| it.key == *key) {
+                Some(member) => flaw(inner, &Schema::new(&member.value, schema.root), &below(key), is_pydantic),
+                None if is_closed && !is_pydantic && !schema.may_have_more_properties() => {
+                    Some(format!("returns {}, which its output schema does not allow", below(key)))
+                }
+                None => flaw(inner, &schema.child("additionalProperties")?, &below(key), is_pydantic),
+            };
+            let lacks = lacking.map(|it| format!("returns no {}, which its output schema requires", below(&it.key)));
+            lacks.or_else(|| fields.iter().find_map(of_field))
+        }
+        _ => None,
+    }
+}
+
+fn allows_null(schema: &Schema) -> bool {
+    let listed =
+        schema.member("type").is_some_and(|it| it.value.items().iter().any(|name| name.as_str() == Some("null")));
+    schema.nullable || listed || schema.member("nullable").is_some()
+}

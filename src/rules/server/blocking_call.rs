@@ -1,0 +1,60 @@
+use super::hazards::hazards;
+use crate::model::{HazardKind, Level, SdkKind, ToolForm};
+use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
+use crate::score::{Cost, Part};
+use crate::source::Language;
+
+pub(super) static RULE: Rule = Rule {
+    name: "blocking-call",
+    level: Level::Warning,
+    summary: "Blocks the event loop",
+    cost: Cost::once(Part::Errors, 3.0),
+    what: "Reports a sleep, a synchronous HTTP request or a wait for a process that runs on the event loop. It is only \
+           `info` in a plain `def` on `mcp` 1 or fastmcp 2, which run it there too. Work handed to a thread is left alone.",
+    why: "Until the call ends the server answers no ping, no cancellation and no other tool call.",
+    example: Example::whole(
+        Language::Python,
+        r#"
+import time
+
+from mcp.server.fastmcp import FastMCP
+from mcp.types import ToolAnnotations
+
+mcp = FastMCP("example")
+
+
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+async def wait_a_minute() -> None:
+    """Wait for sixty seconds, for example between two checks on a slow job."""
+    time.sleep(60)
+
+
+mcp.run()
+"#,
+    )
+    .mended(&[("import time", "import asyncio"), ("time.sleep", "await asyncio.sleep")]),
+    check: Check::Tool(check),
+    ..Rule::BASE
+};
+
+fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    let sdk = &review.server.sdk;
+    let is_python = review.server.language == Some(Language::Python);
+    let uses_threads = sdk.is(SdkKind::PythonMcp, (2, 0, 0))
+        || sdk.is(SdkKind::PythonFastMcp, (3, 0, 0))
+        || tool.origin.form == ToolForm::Route;
+    // A hand-written server may have no event loop at all.
+    let has_loop = sdk.kind != SdkKind::Other;
+    for hazard in hazards(tool) {
+        let HazardKind::Blocks { in_async, instead } = hazard.kind else { continue };
+        let (callee, harm) = (&hazard.callee, "so pings, cancellations and other calls wait until it ends");
+        drafts.push(match in_async || (has_loop && !is_python) {
+            true => Draft::new(hazard.span, format!("{callee} blocks the event loop, {harm}. Use {instead}.")),
+            false if uses_threads || !has_loop => continue,
+            false => {
+                let message = format!("{callee} blocks the event loop, where {sdk} runs a plain def, {harm}. Make the tool async and use {instead}.");
+                Draft::new(hazard.span, message).level(Level::Info)
+            }
+        });
+    }
+}

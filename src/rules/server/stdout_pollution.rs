@@ -1,0 +1,61 @@
+use super::hazards::{hazards, serves_stdio, shields_stdio};
+use crate::model::{Hazard, HazardKind, Intent, Level, Safety};
+use crate::rules::{Check, Draft, Example, Review, Rule};
+use crate::score::{Cost, Part};
+use crate::source::Language;
+
+pub(super) static RULE: Rule = Rule {
+    name: "stdout-pollution",
+    level: Level::Error,
+    summary: "Writes to stdout while serving on stdio",
+    has_fix: true,
+    cost: Cost::once(Part::Errors, 9.0),
+    what: "Reports `print`, `console.log`, `println!` and their like in a handler, or on the way to serving on stdio. It \
+           is silent on HTTP, in branches that exit, where the project redirects stdout, and in handlers on `mcp` 2 and \
+           fastmcp 4, which divert it. It is a `warning` when no transport is seen.",
+    why: "Stdout carries the protocol. Clients report a stray line as a parse error, and text with no line end destroys \
+          the next reply.",
+    fix: "Sends the output to stderr, which is `safe`.",
+    example: Example::python(
+        r#"
+@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))
+def show_draft() -> str:
+    """Return the text of the letter that is being written."""
+    print("reading the draft")
+    return Path("draft.txt").read_text()
+"#,
+    )
+    .mended(&[(r#"the draft")"#, r#"the draft", file=sys.stderr)"#)]),
+    check: Check::Server(check),
+    ..Rule::BASE
+};
+
+fn check(review: &Review, drafts: &mut Vec<Draft>) {
+    let (server, is_shielded) = (review.server, shields_stdio(&review.server.sdk));
+    let on_stdio = serves_stdio(server);
+    if on_stdio == Some(false) {
+        return;
+    }
+    let draft = |hazard: &Hazard| {
+        let HazardKind::WritesStdout { is_sure, .. } = hazard.kind else { return None };
+        let (level, channel) = match on_stdio {
+            Some(_) => (if is_sure { Level::Error } else { Level::Warning }, "which carries this server's protocol"),
+            None => (Level::Warning, "which carries the protocol when this server runs on stdio"),
+        };
+        let message = format!(
+            "{} writes to stdout, {channel}, so clients get a line that they cannot parse. Write to stderr.",
+            hazard.callee
+        );
+        let draft = Draft::new(hazard.span, message).level(level);
+        Some(draft.remedy(Safety::Safe, "Write to stderr", Intent::WriteToStderr(hazard.span)))
+    };
+    let gets_through =
+        |hazard: &&Hazard| !is_shielded || matches!(hazard.kind, HazardKind::WritesStdout { is_flushed: true, .. });
+    drafts.extend(server.runtime.hazards.iter().filter(gets_through).filter_map(draft));
+    // Python's launchers serve on stdio by default; elsewhere an unseen transport is a web framework's.
+    if !is_shielded && (on_stdio.is_some() || server.language == Some(Language::Python)) {
+        for tool in &review.tools {
+            drafts.extend(hazards(tool).iter().filter_map(draft).map(|draft| draft.for_tool(tool.index)));
+        }
+    }
+}
