@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use super::FileProblem;
-use crate::source::{Encoding, Language, decode};
+use crate::source::{Encoding, Language, SourceFile, decode};
 
 /// The largest source or data file that is read, in bytes.
 pub const MAX_FILE_SIZE: u64 = 10 << 20;
@@ -61,7 +61,7 @@ pub(super) fn io_problem(path: &Path, error: &io::Error) -> FileProblem {
     }
 }
 
-fn check_size(path: &Path, size: u64, limit: u64) -> Result<(), FileProblem> {
+pub(super) fn check_size(path: &Path, size: u64, limit: u64) -> Result<(), FileProblem> {
     if size > limit {
         let reason = format!("it is {} MB, over the limit of {} MB", size.div_ceil(1 << 20), limit >> 20);
         return Err(FileProblem::new(path, reason));
@@ -69,11 +69,10 @@ fn check_size(path: &Path, size: u64, limit: u64) -> Result<(), FileProblem> {
     Ok(())
 }
 
-/// Refuses text that nobody edits by hand.
-pub(super) fn check_readable(path: &Path, text: &str, language: Option<Language>) -> Result<(), FileProblem> {
-    check_size(path, text.len() as u64, MAX_FILE_SIZE)?;
-    if language == Some(Language::TypeScript) && is_minified(text.as_bytes()) {
-        return Err(FileProblem::new(path, "it is minified; check the source that it was built from"));
+/// Refuses code that nobody edits by hand.
+pub(super) fn check_written(source: &SourceFile) -> Result<(), FileProblem> {
+    if source.language == Some(Language::TypeScript) && is_minified(source.text.as_bytes()) {
+        return Err(FileProblem::new(&source.path, "it is minified; check the source that it was built from"));
     }
     Ok(())
 }
@@ -82,13 +81,19 @@ fn is_minified(bytes: &[u8]) -> bool {
     let (mut start, mut packed) = (0, 0);
     for end in memchr::memchr2_iter(b'\n', b'\r', bytes).chain([bytes.len()]) {
         let line = &bytes[std::mem::replace(&mut start, end)..end];
-        if line.len() > MINIFIED_LINE_LENGTH
-            && memchr::memchr2_iter(b'(', b';', line).count() > line.len() / BYTES_PER_CODE_MARK
-        {
+        if line.len() > MINIFIED_LINE_LENGTH && code_marks(line) > line.len() / BYTES_PER_CODE_MARK {
             packed += line.len();
         }
     }
     packed > bytes.len() / 2
+}
+
+/// Counts `(` and `;`, but not in the line's last string, which may hold a whole web page.
+fn code_marks(line: &[u8]) -> usize {
+    let is_quote = |at: &usize| b"\"'`".contains(&line[*at]) && !line[..*at].ends_with(b"\\");
+    let close = (0..line.len()).rfind(is_quote).unwrap_or(0);
+    let open = (0..close).rfind(|at| is_quote(at) && line[*at] == line[close]).unwrap_or(close);
+    [&line[..open], &line[close..]].iter().map(|code| memchr::memchr2_iter(b'(', b';', code).count()).sum()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

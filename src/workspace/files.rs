@@ -100,7 +100,7 @@ impl File {
         let mut source = SourceFile::new(self.id, self.path.clone(), text);
         source.encoding = encoding;
         source.language = source.language.or(language);
-        disk::check_readable(&self.path, &source.text, source.language)?;
+        disk::check_size(&self.path, source.text.len() as u64, disk::MAX_FILE_SIZE)?;
         Ok(Arc::new(source))
     }
 
@@ -247,6 +247,9 @@ impl Workspace {
 }
 
 fn parse(source: &Arc<SourceFile>, old: Option<Syntax>) -> Syntax {
+    if let Err(problem) = disk::check_written(source) {
+        return Syntax { source: source.clone(), module: Err(problem), tree: None, reusable: None };
+    }
     let attempt = catch_unwind(AssertUnwindSafe(|| match old {
         Some(Syntax { source: before, reusable: Some(parsed), .. }) if before.language == source.language => {
             syntax::reparse(source, &before, &parsed)

@@ -161,7 +161,7 @@ impl Workspace {
                 }
                 if depth < MAX_MEMBER_DEPTH && !skip::is_installed(&entries) {
                     let inner = entries.into_iter().filter(|entry| entry.kind == Kind::Folder && !entry.is_link);
-                    pending.extend(inner.filter(|e| skip::may_hold_packages(&e.name)).map(|e| (e.path, depth + 1)));
+                    pending.extend(inner.filter(|e| !skip::is_suspect(&e.name)).map(|e| (e.path, depth + 1)));
                 }
             }
             Arc::new(members)

@@ -73,7 +73,9 @@ impl Workspace {
     }
 
     fn named(&self, file: &Path) -> Result<Vec<PathBuf>, FileProblem> {
-        if self.read(file)?.language.is_none() {
+        let source = self.read(file)?;
+        disk::check_written(&source)?;
+        if source.language.is_none() {
             return Err(FileProblem::new(file, crate::syntax::ParseError::UnknownLanguage));
         }
         Ok(vec![file.to_owned()])

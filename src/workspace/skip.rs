@@ -17,8 +17,10 @@ const DEPENDENCIES: &[&str] = &[
 ];
 const VENDORED: &[&str] = &["vendor", "_vendor", "third_party"];
 const OUTPUT: &[&str] = &["dist", "build", "out", "target", "coverage", "htmlcov"];
-const TESTS: &[&str] =
-    &["tests", "test", "__tests__", "__test__", "__mocks__", "__fixtures__", "fixtures", "testdata", "e2e", "benches"];
+/// A folder of tests is called one of these, or ends in one, as `integration-tests` does.
+const TEST_ENDINGS: &[&str] = &["tests", "integtests", "mocks", "fixtures", "evals", "e2e", "testdata", "benches"];
+/// What follows `test` in the name of a folder that serves tests.
+const TEST_AIDS: &[&str] = &["utils", "helpers", "support", "data", "setup"];
 /// Inside one of these, `build` and `test` are what tools are about.
 const TOOL_FOLDERS: &[&str] = &["tools", "toolsets", "commands", "handlers"];
 
@@ -35,11 +37,14 @@ pub fn is_foreign(name: &str) -> bool {
 
 /// Whether a folder of this name is usually left out.
 pub(super) fn is_suspect(name: &str) -> bool {
-    is_foreign(name) || [VENDORED, OUTPUT, TESTS].iter().any(|names| names.contains(&name))
+    is_foreign(name) || VENDORED.contains(&name) || OUTPUT.contains(&name) || is_test_folder(name)
 }
 
-pub(super) fn may_hold_packages(name: &str) -> bool {
-    !is_suspect(name)
+fn is_test_folder(name: &str) -> bool {
+    let name = name.trim_matches('_').to_ascii_lowercase();
+    let aid = name.strip_prefix("test").map(|rest| rest.trim_start_matches(['-', '_']));
+    aid.is_some_and(|aid| aid.is_empty() || TEST_AIDS.contains(&aid))
+        || name.rsplit(['-', '_']).next().is_some_and(|last| TEST_ENDINGS.contains(&last))
 }
 
 /// Whether these are the entries of a Python environment or a cache, whatever it is called.
@@ -57,7 +62,7 @@ pub(super) fn folder(path: &Path, entries: &[Entry], is_at_top: bool) -> Option<
     } else if OUTPUT.contains(&name) {
         let is_source = has(|name| matches!(name, "__init__.py" | "mod.rs") || is_written_typescript(name));
         (!is_source && !is_about_tools && (is_at_top || name == "dist")).then_some(Skip::Output)
-    } else if TESTS.contains(&name) {
+    } else if is_test_folder(name) {
         let is_module = name == "test" && !is_at_top && has(|name| name.starts_with("index.") || name == "__init__.py");
         let is_source = (is_module || (is_about_tools && !name.starts_with('_'))) && !has(is_test_name);
         (!is_source).then_some(Skip::Other)

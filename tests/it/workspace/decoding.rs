@@ -47,12 +47,16 @@ fn unusable_files_say_why() {
     assert_eq!(reason("a.py", b"# coding: rot47\n\xE9"), "it declares the encoding `rot47`, which is not supported");
     assert_eq!(reason("a.py", b"\xFF\xFEa"), "it is not valid UTF-16");
     assert_eq!(reason("a.py", &vec![b' '; MAX_FILE_SIZE as usize + 1]), "it is 11 MB, over the limit of 10 MB");
-    assert!(reason("a.js", "f(a);".repeat(10_000).as_bytes()).starts_with("it is minified"));
 }
 
 #[test]
-fn a_long_string_is_not_minified_code() {
-    assert!(read("a.js", format!("const icon = '{}';", "QUJD".repeat(50_000)).as_bytes()).is_ok());
+fn minified_code_is_not_parsed_but_a_long_string_is() {
+    let problem = |text: String| {
+        let (fixture, workspace) = (Fixture::new(&format!("//- a.js\n{text}")), Workspace::default());
+        workspace.module(&workspace.read(&fixture.path("a.js")).unwrap()).err().map(|problem| problem.reason)
+    };
+    assert!(problem("f(\"a\");".repeat(10_000)).unwrap().starts_with("it is minified"));
+    assert_eq!(problem(format!("const page = \"{}\";", "f(\\\"a\\\", 'b');".repeat(10_000))), None);
 }
 
 #[cfg(unix)]

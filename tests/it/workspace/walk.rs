@@ -26,6 +26,12 @@ fn tests_dependencies_and_build_output_are_left_out() {
     check("//- tsconfig.json\n{\"compilerOptions\": {\"outDir\": \"./lib\"}}", files, ".", &[": src/a.ts"]);
     let files = "a.py test_a.py a_test.py conftest.py tests/b.py py312/pyvenv.cfg py312/c.py build/lib/a.py";
     check("", files, ".", &[": a.py"]);
+    check(
+        "",
+        "e2e-tests/a.py api_mocks/a.py evals/a.py testUtils/a.py contests/a.py test-runner/a.py",
+        ".",
+        &[": contests/a.py test-runner/a.py"],
+    );
 }
 
 #[test]
