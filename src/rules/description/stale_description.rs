@@ -174,13 +174,20 @@ fn advised_tools<'a>(tool: &'a ToolView) -> impl Iterator<Item = &'a str> {
                 ["use", "call", "calling", "see", "try"].contains(&lead.as_str()) || runs.get(at + 1) == Some(&"tool");
             let is_plain = name.contains('_') && name.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
             let is_argument = sentence.contains(&format!("{name}="));
-            is_advised
-                && is_plain
-                && !is_argument
-                && !is_elsewhere
-                && action_of(&name_words(name)).is_some_and(|(at, _)| at < 2)
+            is_advised && is_plain && !is_argument && !is_elsewhere && reads_as_a_tool(name)
         });
         advised.map(|at| runs[at]).collect::<Vec<_>>()
+    })
+}
+
+/// `get_order` does; `start_date` and `search_type`, which name values, do not.
+fn reads_as_a_tool(name: &str) -> bool {
+    let values = ["date", "time", "at", "by", "id", "type", "mode", "only", "index", "string", "options", "token"];
+    let words = name_words(name);
+    action_of(&words).is_some_and(|(at, action)| {
+        at < 2
+            && (matches!(action, "get" | "list") || !words.last().is_some_and(|last| values.contains(&last.as_str())))
+            && !name.ends_with("_only")
     })
 }
 

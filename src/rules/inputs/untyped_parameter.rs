@@ -1,6 +1,6 @@
 use indexmap::IndexSet;
 
-use crate::model::{Constraint, Intent, JsonKind, JsonType, Level, Safety, UseKind};
+use crate::model::{Constraint, DeclarationForm, Intent, JsonKind, JsonType, Level, MemberSource, Safety, UseKind};
 use crate::rules::text::{and_list, words};
 use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
@@ -11,7 +11,8 @@ pub(super) static RULE: Rule = Rule {
     summary: "A parameter with no type, or a free-form object whose keys the handler knows",
     has_fix: true,
     cost: Cost::each(Part::Inputs, 5.0, 15.0),
-    what: "Reports a parameter whose schema states no type, unless its text says that any value will do, and an object \
+    what: "Reports a parameter whose schema states no type, unless its text says that any value will do, a Python parameter \
+           with no annotation that is published as a string and used as something else, and an object \
            with no properties from which the handler reads fixed keys.",
     why: "Models tend to send an untyped value as a string, JSON included, and cannot know the keys of an object that \
           lists none.",
@@ -48,13 +49,19 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
         && parameter.schema.layers.last().is_some_and(|last| last.member("$ref").is_none() && last.member("allOf").is_none())
         // A bare `true` has a rule of its own.
         && matches!(parameter.member.value.kind, JsonKind::Object { .. });
-    if is_untyped {
+    if is_untyped || is_string_by_omission(parameter) {
         untyped(tool, parameter)
     } else if parameter.is_only("object") && parameter.schema.properties().is_empty() {
         free_form(review, tool, parameter)
     } else {
         None
     }
+}
+
+/// The official Python SDK publishes a parameter with no annotation as a string.
+pub fn is_string_by_omission(parameter: &ParameterView) -> bool {
+    parameter.declaration.is_some_and(|declaration| declaration.form == DeclarationForm::PythonParameter)
+        && parameter.schema.member("type").is_some_and(|member| member.source == MemberSource::Library)
 }
 
 fn untyped(tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
@@ -79,6 +86,15 @@ fn untyped(tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
             _ => None,
         })
     });
+    let message = match likely {
+        _ if !is_string_by_omission(parameter) => format!(
+            "{path} has no type in the schema, so a model may send it as a string whatever it is. Declare its type."
+        ),
+        None | Some(JsonType::String) => return None,
+        Some(_) => format!(
+            "{path} has no annotation, so it is published as a string, which the handler does not expect. Declare its type."
+        ),
+    };
     let safety = if likely.is_some() { Safety::Unsafe } else { Safety::Manual };
     let offered = TYPES.into_iter().filter(|(json_type, _)| likely.is_none_or(|likely| likely == *json_type));
     Some(offered.fold(Draft::new(parameter.anchor, message), |draft, (json_type, label)| {
