@@ -1,3 +1,4 @@
+use super::untyped_parameter::is_string_by_omission;
 use crate::model::{Json, JsonKind, Level};
 use crate::rules::text::{or_list, quote};
 use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
@@ -25,7 +26,7 @@ def list_squares(count: Annotated[int, Field(ge=1, le=50, description="How many 
 };
 
 fn check(_: &Review, _: &ToolView, parameter: &ParameterView) -> Option<Draft> {
-    let default = parameter.default()?;
+    let default = parameter.default().filter(|_| !is_string_by_omission(parameter))?;
     let reason = wrong_type(parameter, default)
         .or_else(|| out_of_set(parameter, default))
         .or_else(|| out_of_range(parameter, default))?;

@@ -69,9 +69,6 @@ fn untyped(tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
         return None;
     }
     let path = &parameter.path;
-    let message = format!(
-        "{path} has no type in the schema, so a model may send it as a string whatever it is. Declare its type."
-    );
     let by_default = parameter.default().and_then(|default| match &default.kind {
         JsonKind::String(_) => Some(JsonType::String),
         JsonKind::Bool(_) => Some(JsonType::Boolean),
