@@ -1,11 +1,14 @@
 //! A line that does not parse is left out of the lowered form. It may have said anything, so what
 //! seems absent around it is unknown.
 
+use std::path::PathBuf;
+
 use rustc_hash::FxHashMap;
 
+use super::Reviewed;
 use crate::model::{Fact, Json, JsonKind, Tool};
 use crate::source::{FileId, Span};
-use crate::workspace::Workspace;
+use crate::workspace::{FileProblem, Workspace};
 
 pub(super) struct Damage<'a> {
     workspace: &'a Workspace,
@@ -99,6 +102,18 @@ enum Reach {
     Block,
     /// Right before or after it, where another field would stand.
     Siblings,
+}
+
+/// The files with registrations where a line that belongs to no tool does not parse. It may have been one.
+pub(super) fn elsewhere(workspace: &Workspace, files: &[PathBuf], servers: &[Reviewed]) -> Vec<FileProblem> {
+    let in_tools: Vec<_> = servers.iter().flat_map(|server| &server.syntax_errors).flatten().collect();
+    let caution = |path: &PathBuf| {
+        let source = workspace.read(path).ok().filter(|source| source.language.is_some())?;
+        let module = workspace.module(&source).ok().filter(|module| !module.sites.is_empty())?;
+        let (line, _) = source.line_column(module.errors.iter().find(|error| !in_tools.contains(error))?.start);
+        Some(FileProblem::new(path, format!("line {line} could not be parsed, so a tool there would be missed")))
+    };
+    files.iter().filter_map(caution).collect()
 }
 
 fn open(json: &mut Json) {

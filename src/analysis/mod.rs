@@ -20,7 +20,7 @@ pub use selection::{ServerView, select};
 
 use crate::config::Configuration;
 use crate::eval::STACK_SIZE;
-use crate::workspace::{FileProblem, Project, Survey, Workspace};
+use crate::workspace::{FileProblem, Project, Survey, Workspace, shapes_project};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -36,6 +36,8 @@ pub struct Analysis {
     pub projects: Vec<ProjectAnalysis>,
     /// Files that were given up, sorted.
     pub problems: Vec<FileProblem>,
+    /// Files that were read only in part, sorted.
+    pub cautions: Vec<FileProblem>,
     /// How many source files and saved replies lie under the paths.
     pub file_count: usize,
     /// Folders that were passed over as build output.
@@ -77,8 +79,12 @@ pub fn analyse(
         );
         problems.sort();
         problems.dedup();
+        let mut cautions: Vec<_> = projects.iter().flat_map(|project| project.cautions.iter().cloned()).collect();
+        cautions.retain(|caution| is_named(&caution.path) || shapes_project(&caution.path));
+        cautions.sort();
+        cautions.dedup();
         let selection = selection::choose(workspace, &Vec::from_iter(&projects), &is_named);
-        Ok(Analysis { projects, problems, file_count: file_count + replies.len(), build_output, selection })
+        Ok(Analysis { projects, problems, cautions, file_count: file_count + replies.len(), build_output, selection })
     })
 }
 

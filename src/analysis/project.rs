@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::damage::Damage;
+use super::damage::{self, Damage};
 use super::ignores::Ignores;
 use super::saved;
 use crate::config::{Configuration, Settings};
@@ -26,6 +26,8 @@ pub struct ProjectAnalysis {
     /// Every file that was read to get here, inside the project or not.
     pub files_read: Vec<PathBuf>,
     pub problems: Vec<FileProblem>,
+    /// Files that were read only in part, so that something may be missing.
+    pub cautions: Vec<FileProblem>,
     /// The versions of the files that tools and findings lie in, kept alive for reports.
     pub sources: Vec<Arc<SourceFile>>,
     /// The rule names, in ignore comments, that hide a finding of this project.
@@ -70,7 +72,11 @@ pub fn analyse_project(workspace: &Workspace, configuration: &Configuration, pro
         let found = sdk::discover(workspace, project, &options);
         let reviewed = review(workspace, configuration, found.servers, &project.files);
         let (plain_routes, files_read, problems) = (found.plain_routes, found.files_read, found.problems);
-        ProjectAnalysis { plain_routes, files_read, problems, ..reviewed }
+        let mut cautions = damage::elsewhere(workspace, &files_read, &reviewed.servers);
+        if !reviewed.servers.is_empty() {
+            cautions.extend(workspace.manifest_problems(project));
+        }
+        ProjectAnalysis { plain_routes, files_read, problems, cautions, ..reviewed }
     }));
     attempt.unwrap_or_else(|panic| ProjectAnalysis {
         files_read: project.files.clone(),
@@ -87,7 +93,7 @@ pub(super) fn analyse_reply(
     let (server, caution) = saved::server(&*workspace.read(path)?)?;
     Ok(ProjectAnalysis {
         files_read: vec![path.to_owned()],
-        problems: Vec::from_iter(caution),
+        cautions: Vec::from_iter(caution),
         ..review(workspace, configuration, vec![server], &[])
     })
 }

@@ -112,6 +112,7 @@ impl Input {
             }
             console.warning(&self.describe(problem));
         }
+        analysis.cautions.iter().for_each(|caution| console.warning(&self.describe(caution)));
         Ok(ManuallyDrop::new(result))
     }
 

@@ -14,7 +14,7 @@ use crate::score::{ToolScore, grade};
 pub(super) const VERSION: u32 = 1;
 
 pub fn json(report: &Report) -> String {
-    let problems = report.analysis.problems.iter();
+    let problems = report.problems();
     let problems = problems.map(|it| json!({"file": relative(&it.path, report.folder), "message": it.reason}));
     // Built from its members, since `json!` would copy each of them.
     pretty(&Map::from_iter([

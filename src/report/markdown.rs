@@ -20,7 +20,7 @@ pub fn markdown(report: &Report) -> String {
         Some(absence) => blocks.extend(absence.lines().map(escape)),
         None => blocks.push(format!("---\n\n{}", report.tally())),
     }
-    let problems = report.analysis.problems.iter();
+    let problems = report.problems();
     blocks.extend(problems.map(|it| format!("{}: {}", code(&relative(&it.path, report.folder)), escape(&it.reason))));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"

@@ -33,7 +33,7 @@ use crate::fix::Edit;
 use crate::model::{Finding, Remedy, Safety};
 use crate::rules::text::and_list;
 use crate::source::{SourceFile, Span};
-use crate::workspace::Workspace;
+use crate::workspace::{FileProblem, Workspace};
 
 /// How much of a finding's source goes into its [`Identity`], in characters.
 const IDENTITY_CODE_LENGTH: usize = 80;
@@ -130,6 +130,11 @@ impl<'a> Report<'a> {
         let source = self.source(span);
         let ((line, column), (end_line, end_column)) = (source.line_column(span.start), source.line_column(span.end));
         Place { file: relative(&source.path, self.folder), line, column, end_line, end_column }
+    }
+
+    /// The files that were given up or read only in part.
+    fn problems(&self) -> impl Iterator<Item = &FileProblem> {
+        self.analysis.problems.iter().chain(&self.analysis.cautions)
     }
 
     /// Every finding, server by server.

@@ -30,7 +30,7 @@ pub fn sarif(report: &Report) -> String {
         result
     });
     let results: Value = results.collect();
-    let notifications = report.analysis.problems.iter().map(|problem| {
+    let notifications = report.problems().map(|problem| {
         json!({
             "level": "warning",
             "message": message(&problem.reason),

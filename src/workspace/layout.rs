@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::disk::{self, Kind, folder_of, name_of};
 use super::memo::Memo;
-use super::{Dependency, Resolution, Workspace, dependency, skip};
+use super::{Dependency, FileProblem, Project, Resolution, Workspace, dependency, skip};
 use crate::source::Language;
 
 /// How far below the top of a repository its packages are looked for.
@@ -130,15 +130,33 @@ impl Workspace {
 
     /// A JSON (comments allowed) or TOML manifest. `None` when it is missing or malformed.
     pub(super) fn manifest(&self, path: &Path) -> Option<Arc<Value>> {
-        self.layout.manifests.get(path, || {
-            let source = self.is_file(path).then(|| self.read(path).ok())??;
-            let value = if name_of(path).contains(".json") {
-                plain_json(jsonc_parser::parse_to_value(&source.text, &Default::default()).ok()??)
-            } else {
-                toml::from_str(&source.text.replace("\r\n", "\n").replace('\r', "\n")).ok()?
-            };
-            Some(Arc::new(value))
-        })
+        self.layout.manifests.get(path, || self.is_file(path).then(|| self.parse_manifest(path).ok().map(Arc::new))?)
+    }
+
+    fn parse_manifest(&self, path: &Path) -> Result<Value, FileProblem> {
+        let source = self.read(path)?;
+        let malformed = |offset: usize, what: &dyn std::fmt::Display| {
+            let (line, _) = source.line_column(offset as u32);
+            FileProblem::new(path, format!("it was not used, since line {line} is malformed: {what}"))
+        };
+        // Neither format ends a line at a lone CR. Swapping it keeps every offset.
+        let text = if source.text.contains('\n') { source.text.clone() } else { source.text.replace('\r', "\n") };
+        if name_of(path).contains(".json") {
+            let value = jsonc_parser::parse_to_value(&text, &Default::default());
+            Ok(value.map_err(|error| malformed(error.range().start, error.kind()))?.map_or(Value::Null, plain_json))
+        } else {
+            toml::from_str(&text).map_err(|error| malformed(error.span().unwrap_or_default().start, &error.message()))
+        }
+    }
+
+    /// Why any of a project's own manifests says nothing of its dependencies and imports.
+    pub fn manifest_problems(&self, project: &Project) -> Vec<FileProblem> {
+        let tsconfig = (project.language == Language::TypeScript).then_some(&"tsconfig.json");
+        let names = manifest_names(project.language).iter().chain(tsconfig);
+        let paths =
+            names.filter(|name| name.contains(".json") || name.ends_with(".toml")).map(|it| project.root.join(it));
+        let unusable = paths.filter(|path| self.is_file(path) && self.manifest(path).is_none());
+        unusable.filter_map(|path| self.parse_manifest(&path).err()).collect()
     }
 
     /// The packages of the repository around `from`. `names` gives those that a package's folder offers.

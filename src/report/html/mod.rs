@@ -26,7 +26,7 @@ pub fn html(report: &Report) -> String {
         tag("title", &title),
         tag("style", Markup::literal(include_str!("page.css"))),
     ];
-    let problems = report.analysis.problems.iter();
+    let problems = report.problems();
     let problems = problems.map(|it| format!("{}: {}", relative(&it.path, report.folder), it.reason));
     let closing = report.absence().unwrap_or_else(|| report.tally());
     let notes = closing.lines().map(str::to_owned).chain(problems).map(|line| tag("p", line));

@@ -64,6 +64,7 @@ fn without_a_manifest_the_project_is_modest() {
     check("", "far.py a/near.py a/a.py", "a/a.py", &["a: a/a.py a/near.py"]);
     check("", "main.py p/__init__.py p/a.py", "p/a.py", &[": main.py p/__init__.py p/a.py"]);
     check("", ".git/HEAD far.py a/a.py", "a/a.py", &[": a/a.py far.py"]);
+    check("", "A.PY", "A.PY", &[": A.PY"]);
     let crowd: Vec<_> = (0..2000).map(|number| format!("{number}.txt")).collect();
     check("", &format!("a.py b.py {}", crowd.join(" ")), "a.py", &[": a.py"]);
 }
