@@ -205,12 +205,34 @@ impl<'a> Evaluator<'a> {
         if let Some(method) =
             def.methods.iter().filter(is_named).find(|method| method.body.is_some() && !is_accessor(method))
         {
-            return Some(self.define_function(method, class.scope, Some(class)));
+            let (function, scope) =
+                (self.closure(method, class.scope, Some(class)), self.decorator_scope(class, method));
+            return Some(self.decorate(function, &method.decorators, scope));
         }
         match field {
             Some(field) if field.is_static || self.language == Language::Python => self.field_value(class, field),
             _ => class.scope.table.find(name).and_then(|slot| self.read(slot)).map(|(value, _)| value),
         }
+    }
+
+    /// A decorator sees the class's fields, and the methods above it, as in `@wraps(other)`.
+    fn decorator_scope(&mut self, class: &'a Class<'a>, method: &'a ir::Function) -> &'a Scope<'a> {
+        let mut named = Vec::new();
+        for decorator in &method.decorators {
+            let parts = match &decorator.kind {
+                ir::ExprKind::Call(call) => call.args.iter().map(|arg| &arg.value).chain([&call.callee]).collect(),
+                _ => vec![decorator],
+            };
+            for name in
+                parts.into_iter().filter(|part| matches!(part.kind, ir::ExprKind::Name(_))).map(super::last_name)
+            {
+                let mut above = class.def.methods.iter().take_while(|other| other.span != method.span);
+                if above.any(|other| other.name.as_ref().is_some_and(|it| it.name == name)) {
+                    named.extend(self.own_member(class, name).map(|value| (name, value)));
+                }
+            }
+        }
+        self.scope_with(class.body, &named)
     }
 
     /// The value that a field is declared with.
@@ -247,6 +269,8 @@ impl<'a> Evaluator<'a> {
         match value.kind {
             Kind::Object(object) => object.class,
             Kind::Variant(variant) => variant.class,
+            // A Rust unit struct is its own value.
+            Kind::Class(class) if self.language == Language::Rust && class.def.fields.is_empty() => Some(class),
             Kind::Term(Term::Typed { ty, .. }) => self.without_type_arguments(*ty).class(),
             _ => None,
         }

@@ -42,7 +42,7 @@ impl<'a> Evaluator<'a> {
         match &stmt.kind {
             StmtKind::Let(binding) => self.let_stmt(binding, scope, stmt.span)?,
             StmtKind::Function(function) => {
-                let value = self.define_function(function, scope, None);
+                let value = self.define_function(function, scope);
                 self.declare(scope, function.name.as_ref().map_or("default", |name| &name.name), value);
             }
             StmtKind::Class(class) => {
@@ -149,6 +149,9 @@ impl<'a> Evaluator<'a> {
         span: Span,
     ) -> Flow<'a> {
         let scope = if self.language == Language::Rust { self.child_scope(outer) } else { outer };
+        if is_idle_script(condition, scope) {
+            return Ok(Value::undefined(span));
+        }
         let hits = self.dispatch_hits();
         let value = self.expr(condition, scope)?;
         let mut arm = |this: &mut Self, holds: bool| match otherwise {
@@ -391,4 +394,10 @@ impl<'a> Evaluator<'a> {
 
 fn always_throws(stmt: &Stmt) -> bool {
     matches!(&stmt.kind, StmtKind::Expr(Expr { kind: ExprKind::Throw(_) | ExprKind::Call(_), .. }))
+}
+
+/// Whether this is the `__main__` guard of a module that cannot start a server.
+fn is_idle_script(condition: &Expr, scope: &Scope<'_>) -> bool {
+    let is_guard = matches!(&condition.kind, ExprKind::Binary(_, name, _) if super::last_name(name) == "__name__");
+    is_guard && !scope.module.may_serve()
 }

@@ -67,13 +67,8 @@ impl<'a> Evaluator<'a> {
         Value::new(Kind::Function(bound), closure.def.span)
     }
 
-    pub(super) fn define_function(
-        &mut self,
-        def: &'a ir::Function,
-        scope: &'a Scope<'a>,
-        owner: Option<&'a Class<'a>>,
-    ) -> Value<'a> {
-        let function = self.closure(def, scope, owner);
+    pub(super) fn define_function(&mut self, def: &'a ir::Function, scope: &'a Scope<'a>) -> Value<'a> {
+        let function = self.closure(def, scope, None);
         self.decorate(function, &def.decorators, scope)
     }
 
@@ -113,7 +108,7 @@ impl<'a> Evaluator<'a> {
             self.entered.insert(def.span);
         }
         let outer_limit = self.step_limit;
-        self.step_limit = outer_limit.min(self.steps.saturating_add(self.allowance(closure)));
+        self.step_limit = outer_limit.min(self.steps.saturating_add(self.allowance(closure, args)));
         let serial = self.tick();
         let Some(yielded) = self.list_of([], call.span).list() else { return Ok(Value::unknown(call.span)) };
         self.calls.push(ActiveCall { def, serial, results: Vec::new(), yielded, is_generator: false });
@@ -157,11 +152,6 @@ impl<'a> Evaluator<'a> {
 
     fn may_enter(&self, closure: &'a Closure<'a>, args: Arguments<'a>) -> bool {
         let depth_limit = if self.in_handler { HANDLER_CALL_DEPTH } else { START_UP_CALL_DEPTH };
-        let is_data = |value: Value<'a>| match value.kind {
-            Kind::Object(object) => object.flavor == Flavor::Record || object.flavor == Flavor::Map,
-            Kind::List(list) => list.is_exact(),
-            _ => value.function().is_some(),
-        };
         let repeats = self.calls.iter().filter(|active| std::ptr::eq(active.def, closure.def)).count();
         // A wrapper may be stacked on itself, and is then a different closure over the same code.
         let is_nested = closure.scope.parent.is_some() && closure.owner.is_none();
@@ -174,10 +164,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The steps that one call may take, so that it cannot starve the code after it.
-    fn allowance(&self, closure: &'a Closure<'a>) -> u64 {
+    fn allowance(&self, closure: &'a Closure<'a>, args: Arguments<'a>) -> u64 {
         match self.in_handler {
             true if self.calls.len() >= HANDLER_TRUNK_DEPTH => HANDLER_CALL_STEPS,
-            false if !closure.scope.module.is_eager => SIDE_CALL_STEPS,
+            false if !closure.scope.module.is_eager && !args.values().any(is_data) => SIDE_CALL_STEPS,
+            false if !closure.scope.module.is_eager => 10 * SIDE_CALL_STEPS,
             _ => u64::MAX,
         }
     }
@@ -217,5 +208,14 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn returns_option(&self) -> bool {
         self.calls.last().and_then(|active| active.def.returns.as_ref()).is_some_and(|ty| last_name(ty) == "Option")
+    }
+}
+
+/// Whether a value is something known that a function may work through.
+fn is_data(value: Value<'_>) -> bool {
+    match value.kind {
+        Kind::Object(object) => matches!(object.flavor, Flavor::Record | Flavor::Map),
+        Kind::List(list) => list.is_exact(),
+        _ => value.function().is_some(),
     }
 }

@@ -56,7 +56,7 @@ pub const STACK_SIZE: usize = 256 << 20;
 /// Steps for one module's top level, or one entry point.
 pub const START_UP_STEPS: u64 = 2_000_000;
 /// Steps for a start-up call into a file that never mentions tools.
-const SIDE_CALL_STEPS: u64 = 20_000;
+const SIDE_CALL_STEPS: u64 = 5_000;
 /// Steps for one handler, and for each call that it makes below the first few levels.
 const HANDLER_STEPS: u64 = 60_000;
 const HANDLER_CALL_STEPS: u64 = 6_000;

@@ -55,6 +55,21 @@ impl<'a> Module<'a> {
         Value::new(Kind::Module(self), self.span())
     }
 
+    /// Whether running it as a program may start a server.
+    pub fn may_serve(&self) -> bool {
+        let is_aside = self
+            .path
+            .parent()
+            .is_some_and(|folder| ["scripts", "docs", "benchmarks"].iter().any(|name| folder.ends_with(name)));
+        let mentions =
+            |words: &[&str]| self.source.is_some_and(|source| words.iter().any(|word| source.text.contains(word)));
+        let has_sites = self.ir.is_some_and(|ir| ir.sites.iter().any(|site| site.kind != ir::SiteKind::Definition));
+        has_sites
+            || (!is_aside
+                && mentions(&["mcp", "MCP", "Mcp", "server", "Server"])
+                && mentions(&["run", "serve(", "connect(", "start"]))
+    }
+
     pub(super) fn folder(&self) -> &'a Path {
         if self.source.is_some() { self.path.parent().unwrap_or(self.path) } else { self.path }
     }

@@ -11,6 +11,9 @@ use crate::syntax::ir::{self, ExprKind, SiteKind, StmtKind};
 /// Each round reaches one more level of functions made inside functions.
 const MAX_ROUNDS: usize = 12;
 
+/// How many callers of one function are considered.
+const MAX_CALLERS: usize = 64;
+
 const MAINS: [&str; 8] = ["main", "cli", "serve", "run", "run_server", "start", "start_server", "async_main"];
 
 struct Function<'a> {
@@ -54,10 +57,19 @@ impl<'a> EntryPoints<'a> {
                 return;
             }
             let closures = closures_by_span(evaluator);
-            for index in self.outermost_callers(evaluator, pending) {
-                self.run(evaluator, index, &closures);
+            for (caller, goal) in self.outermost_callers(evaluator, pending) {
+                // A wrapper has more callers than the first, and each may register tools of its own.
+                let (goal, is_direct) = (&self.functions[goal], self.calls(caller, goal));
+                if is_direct || !evaluator.was_entered(goal.def) {
+                    self.run(evaluator, caller, &closures);
+                }
             }
         }
+    }
+
+    fn calls(&self, caller: usize, callee: usize) -> bool {
+        let callers = self.mentions.as_ref().and_then(|mentions| mentions.get(self.functions[callee].name));
+        callers.is_some_and(|callers| callers.binary_search(&caller).is_ok())
     }
 
     /// Runs the usual entry points, which show how the server starts.
@@ -69,6 +81,7 @@ impl<'a> EntryPoints<'a> {
                 let is_free = function.outer.is_none() && function.owner.is_none();
                 if function.name == *name
                     && is_free
+                    && function.module.may_serve()
                     && (evaluator.language == Language::Rust || closures.contains_key(&function.def.span))
                 {
                     self.run(evaluator, index, &closures);
@@ -88,27 +101,42 @@ impl<'a> EntryPoints<'a> {
         callable(evaluator, by_size?, &closures)
     }
 
-    /// The functions that lead to `pending` and that no other such function calls or contains.
-    fn outermost_callers(&mut self, evaluator: &Evaluator<'a>, pending: Vec<usize>) -> Vec<usize> {
+    /// For each pending function, those that lead to it and that no other new function calls or
+    /// contains; nearest first.
+    fn outermost_callers(&mut self, evaluator: &Evaluator<'a>, pending: Vec<usize>) -> Vec<(usize, usize)> {
         let functions = &self.functions;
         let mentions = self.mentions.get_or_insert_with(|| index_mentions(functions));
         let is_new = |index: &usize| {
             !evaluator.was_entered(functions[*index].def) && !self.tried.contains(&functions[*index].def.span)
         };
-        let (mut seen, mut queue, mut outermost) =
-            (pending.iter().copied().collect::<FxHashSet<_>>(), pending.clone(), Vec::new());
-        while let Some(index) = queue.pop() {
-            let function = &functions[index];
-            let callers = mentions.get(function.name).into_iter().flatten().copied().chain(function.outer);
-            let callers: Vec<_> = callers.filter(|caller| *caller != index).filter(is_new).collect();
-            if callers.is_empty() {
-                outermost.push(index);
+        let mut chosen = Vec::new();
+        for goal in pending {
+            let (mut seen, mut next, found) = (vec![goal], 0, chosen.len());
+            while let Some(&index) = seen.get(next).filter(|_| next < MAX_CALLERS) {
+                next += 1;
+                let function = &functions[index];
+                // A name that is everywhere says nothing about who calls this function.
+                let named = mentions
+                    .get(function.name)
+                    .filter(|callers| callers.len() <= MAX_CALLERS || function.outer.is_none());
+                let callers = named
+                    .into_iter()
+                    .flatten()
+                    .copied()
+                    .chain(function.outer)
+                    .filter(|caller| *caller != index)
+                    .filter(is_new);
+                let callers: Vec<_> = callers.take(MAX_CALLERS).collect();
+                if callers.is_empty() {
+                    chosen.push((index, goal));
+                }
+                seen.extend(callers.into_iter().filter(|caller| !seen.contains(caller)).collect::<Vec<_>>());
             }
-            queue.extend(callers.into_iter().filter(|caller| seen.insert(*caller)));
+            // In a cycle of callers none is outermost.
+            if chosen.len() == found {
+                chosen.push((function_around(functions, goal, is_new), goal));
+            }
         }
-        // In a cycle of callers none is outermost.
-        let mut chosen = if outermost.is_empty() { seen.into_iter().collect() } else { outermost };
-        chosen.sort_unstable();
         chosen
     }
 
@@ -221,7 +249,10 @@ fn collect<'a>(module: &'a Module<'a>, functions: &mut Vec<Function<'a>>) {
         }
         true
     });
-    for site in &lowered.sites {
+    let is_foreign = module.source.is_some_and(|source| {
+        super::registry::is_look_alike(source) && !source.text.contains("mcp") && !source.text.contains("Mcp")
+    });
+    for site in lowered.sites.iter().filter(|_| !is_foreign) {
         let before = first + functions[first..].partition_point(|function| function.def.span.start <= site.span.start);
         let mut around = std::iter::successors(before.checked_sub(1).filter(|index| *index >= first), |index| {
             functions[*index].outer
@@ -254,4 +285,9 @@ fn index_mentions<'a>(functions: &[Function<'a>]) -> FxHashMap<&'a str, Vec<usiz
         });
     }
     mentions
+}
+
+/// The outermost new function that `index` is written in; else that function itself.
+fn function_around(functions: &[Function<'_>], index: usize, is_new: impl Fn(&usize) -> bool) -> usize {
+    std::iter::successors(Some(index), |index| functions[*index].outer.filter(&is_new)).last().unwrap_or(index)
 }

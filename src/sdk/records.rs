@@ -8,7 +8,7 @@ use super::listed::{self, INPUT_KEYS, OUTPUT_KEYS, field};
 use super::registry::{Registry, ServerId};
 use super::schema;
 use crate::behaviour::Invocation;
-use crate::eval::{Class, Evaluator, Frame, Kind, Object, Value};
+use crate::eval::{Arguments, Class, Evaluator, Frame, Kind, Object, Value};
 use crate::model::{Fact, Json, SdkKind, ToolForm};
 use crate::source::Language;
 
@@ -16,8 +16,10 @@ const NAME_KEYS: [&str; 5] = ["name", "toolName", "tool_name", "NAME", "TOOL_NAM
 const DESCRIPTION_KEYS: [&str; 2] = ["description", "DESCRIPTION"];
 const SCHEMA_KEYS: [&str; 9] =
     ["inputSchema", "input_schema", "schema", "parameters", "params", "argsShape", "paramsSchema", "args", "input"];
-const HANDLER_KEYS: [&str; 10] =
-    ["handler", "execute", "handle", "callback", "run", "call", "cb", "fn", "func", "invoke"];
+/// Methods that work a name out, from the class's own for instance.
+const NAME_METHODS: [&str; 4] = ["get_name", "getName", "name", "tool_name"];
+const HANDLER_KEYS: [&str; 11] =
+    ["handler", "apply", "execute", "handle", "callback", "run", "call", "cb", "fn", "func", "invoke"];
 /// Keys of resources, prompts and command-line options, which also have a name and a description.
 const FOREIGN_KEYS: [&str; 8] =
     ["uri", "uriTemplate", "uri_template", "mimeType", "messages", "arguments", "argsSchema", "in"];
@@ -82,7 +84,7 @@ pub(super) fn adopt<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) 
         };
         if evaluator.language != Language::Rust
             && (has_gaps || is_framework)
-            && has(&DESCRIPTION_KEYS)
+            && (has(&DESCRIPTION_KEYS) || class.ancestors.iter().any(|base| base.name().ends_with("Tool")))
             && has(&HANDLER_KEYS)
             && !has(&FOREIGN_KEYS)
         {
@@ -98,8 +100,10 @@ pub(super) fn adopt<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) 
     let id = with_gaps.unwrap_or_else(|| registry.add_server(evaluator, module, SdkKind::Other, None, None));
     let mut names: rustc_hash::FxHashSet<_> =
         registry.servers.borrow().iter().flat_map(|it| &it.tools).map(|it| it.tool.name.clone()).collect();
-    // The protocol's own records say most, so they go first.
-    found.sort_by_key(|record| record.library.is_none());
+    // Of several records for one name, the protocol's own say most, and a builder's last step.
+    found.sort_by_cached_key(|record| {
+        (record.library.is_none(), record.library.map(|_| std::cmp::Reverse(evaluator.entries(record).len())))
+    });
     for record in found {
         if let Some(draft) = evaluator
             .run_start_up(record.span, |evaluator| read(evaluator, registry, id, record, module.scope()))
@@ -113,7 +117,8 @@ pub(super) fn adopt<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) 
 
 fn is_tool_shaped(record: &Object<'_>) -> bool {
     let has = |keys: &[&str]| keys.iter().any(|key| record.has(key));
-    let is_foreign = record.library.is_some_and(|library| library.last() != "Tool") || has(&FOREIGN_KEYS);
+    let is_foreign =
+        record.library.is_some_and(|library| !matches!(library.last(), "Tool" | "ToolBuilder")) || has(&FOREIGN_KEYS);
     !is_foreign
         && (has(&INPUT_KEYS)
             || (has(&DESCRIPTION_KEYS) && (record.has("schema") || (has(&SCHEMA_KEYS) && has(&HANDLER_KEYS)))))
@@ -132,8 +137,14 @@ fn read<'a>(
     }
     let mut name = field(evaluator, record, &NAME_KEYS);
     if let Some(class) = record.class.filter(|_| name.as_str().is_none()) {
-        name =
-            NAME_KEYS.iter().find_map(|key| evaluator.class_member(class, key).filter(|it| it.as_str().is_some()))?;
+        let stated =
+            NAME_KEYS.iter().find_map(|key| evaluator.class_member(class, key).filter(|it| it.as_str().is_some()));
+        name = stated.or_else(|| {
+            let method = field(evaluator, record, &NAME_METHODS);
+            method
+                .function()
+                .map(|_| evaluator.call(method, Arguments::default(), scope, record.span).at(class.def.name.span))
+        })?;
     }
     let text = name.as_str().filter(|text| !text.is_empty() && !text.contains(char::is_whitespace))?;
     let mut draft = Draft::new(evaluator, text, name.plain().span, ToolForm::Listed);

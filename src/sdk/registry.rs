@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell, RefMut};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::Candidates;
 use super::draft::Draft;
@@ -10,7 +10,7 @@ use super::schema::Notes;
 use super::{DiscoveryOptions, python, records, rewrite, rust, schema, typescript, versions};
 use crate::eval::{Arguments, CallTerm, Evaluator, Flavor, Host, Kind, Module, Object, Scope, Term, Value};
 use crate::model::{Defect, LibraryVersion, Sdk, SdkKind};
-use crate::source::{Language, Span};
+use crate::source::{Language, SourceFile, Span};
 
 /// Libraries whose objects have a `tool` method too, and that do not serve MCP.
 const LOOK_ALIKES: [&str; 9] = [
@@ -75,6 +75,7 @@ pub(super) struct Registry<'a> {
     pub servers: RefCell<Vec<ServerDraft<'a>>>,
     handles: RefCell<FxHashMap<*const Object<'a>, ServerId>>,
     versions: RefCell<FxHashMap<&'static str, LibraryVersion>>,
+    registrations: RefCell<FxHashSet<(ServerId, &'a str, Vec<Span>)>>,
     pub notes: Notes,
     pub records: records::Seen<'a>,
     pub routes: python::Routes<'a>,
@@ -92,6 +93,7 @@ impl<'a> Registry<'a> {
             servers: RefCell::default(),
             handles: RefCell::default(),
             versions: RefCell::default(),
+            registrations: RefCell::default(),
             notes: Notes::default(),
             records: records::Seen::default(),
             routes: python::Routes::default(),
@@ -216,7 +218,7 @@ impl<'a> Registry<'a> {
         let kind = match receiver.alternatives().find_map(Value::origin).filter(|origin| !origin.package.is_empty()) {
             Some(origin) => kind_of(origin.package)?,
             None if !receiver.is_unknown() && !receiver.is_nullish() => return None,
-            None if module.source.is_some_and(|source| LOOK_ALIKES.iter().any(|it| source.text.contains(it))) => {
+            None if module.source.is_some_and(is_look_alike) => {
                 return None;
             }
             None => {
@@ -250,6 +252,19 @@ impl<'a> Registry<'a> {
         signs.iter().find(|(text, _)| self.candidates.mention(text)).map(|(_, kind)| *kind)
     }
 
+    /// Whether this very registration has run before, as it does when a server is built twice.
+    pub fn is_repeat(&self, id: ServerId, name: &'a str, call: &CallTerm<'a>, subject: Span) -> bool {
+        let places = call.args.values().map(|value| value.span).chain([call.span, subject]).collect();
+        !self.registrations.borrow_mut().insert((id, name, places))
+    }
+
+    /// Adds a lister, unless it is there already.
+    pub fn add_lister(&self, id: ServerId, lister: Callback<'a>) {
+        let listers = &mut self.server(id).listers;
+        listers.retain(|known| known.function.span != lister.function.span);
+        listers.push(lister);
+    }
+
     pub fn add_tool(&self, id: ServerId, draft: Draft<'a>) {
         self.server(id).tools.push(draft);
     }
@@ -262,6 +277,10 @@ impl<'a> Registry<'a> {
             server.generated.push(span);
         }
     }
+}
+
+pub(super) fn is_look_alike(source: &SourceFile) -> bool {
+    LOOK_ALIKES.iter().any(|it| source.text.contains(it))
 }
 
 /// Whether a value is a parameter of a function that nothing was seen to call, or a part of one.

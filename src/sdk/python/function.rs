@@ -87,7 +87,7 @@ pub(super) fn register<'a>(
     let Some(text) = draft::likely_text(evaluator, name) else {
         return registry.add_gap(id, name, draft::first_line(evaluator, call.span));
     };
-    if option(evaluator, "enabled").as_bool() == Some(false) {
+    if option(evaluator, "enabled").as_bool() == Some(false) || registry.is_repeat(id, text, call, function.span) {
         return;
     }
     let mut draft = Draft::new(evaluator, text, name.plain().span, ToolForm::PythonFunction);
@@ -211,6 +211,10 @@ fn read_function<'a>(
         let documented = parsed.iter().flat_map(|parsed| &parsed.parameters).find(|(documented, _)| documented == name);
         if let Some((_, text)) = documented.filter(|_| member.value.get("description").is_absent()) {
             member.value.put("description", Json::string(text, doc.span), MemberSource::Author);
+        }
+        if doc.is_unknown() && sdk.is(SdkKind::PythonFastMcp, (3, 2, 4)) && member.value.get("description").is_absent()
+        {
+            member.value.put("description", Json::unknown(doc.span), MemberSource::Author);
         }
         passed.push((name, Some(reader.evaluator.alloc_str(&member.key))));
         properties.push((member, is_required));

@@ -89,13 +89,15 @@ fn new_server<'a>(
         scope,
         span: function.span,
     };
-    registry.server(id).listers.extend(call.args.named("on_list_tools").map(|lister| callback(evaluator, lister)));
+    if let Some(lister) = call.args.named("on_list_tools") {
+        registry.add_lister(id, callback(evaluator, lister));
+    }
     if let Some(dispatcher) = call.args.named("on_call_tool") {
         registry.server(id).dispatcher = Some((dispatcher, Request::Params(1), scope));
     }
     for name in LISTING_METHODS {
         if let Some(lister) = instance.and_then(|_| evaluator.defined_member(server, name, span)) {
-            registry.server(id).listers.push(callback(evaluator, lister));
+            registry.add_lister(id, callback(evaluator, lister));
         }
     }
     for name in ["tools", "middleware"] {
@@ -135,12 +137,10 @@ fn apply_decorator<'a>(
         "tool" => function::register(evaluator, registry, id, &Registration { function, call: factory, skipped: 0 }),
         "list_tools" => {
             let span = function.function().and_then(|it| it.def.name.as_ref()).map_or(factory.span, |name| name.span);
-            registry.server(id).listers.push(Callback {
-                function,
-                args: evaluator.unknown_arguments(span),
-                scope: factory.scope,
-                span,
-            });
+            registry.add_lister(
+                id,
+                Callback { function, args: evaluator.unknown_arguments(span), scope: factory.scope, span },
+            );
         }
         _ => registry.server(id).dispatcher = Some((function, Request::Unpacked, factory.scope)),
     }
@@ -270,7 +270,7 @@ fn server_method<'a>(
             let function = evaluator.defined_member(first?, "on_list_tools", call.span)?;
             let args = evaluator
                 .positional(&[Value::unknown(call.span), evaluator.external("", rewrite::NEXT_LISTER, call.span)]);
-            registry.server(id).listers.push(Callback { function, args, scope: call.scope, span: function.span });
+            registry.add_lister(id, Callback { function, args, scope: call.scope, span: function.span });
         }
         _ => return None,
     }

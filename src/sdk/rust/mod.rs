@@ -169,6 +169,9 @@ pub(super) fn call<'a>(
             let ty = *call.type_args.first()?;
             schema(evaluator, rmcp::unwrap(ty, &["Parameters"]).unwrap_or(ty), sdk_style(evaluator))
         }
+        ("new", None) if call.callee.external().is_some_and(|it| it.ends_with("McpRouter.new")) => {
+            Some(registry.construct(evaluator, call, SdkKind::Other, None, None).1)
+        }
         ("object" | "object!" | "json_schema!", None) => first,
         ("tool" | "tools", Some((owner, _))) if first.is_none() && registry.listing.get().is_some() => {
             mcp_tool::listed(evaluator, registry, owner, span)
@@ -178,7 +181,11 @@ pub(super) fn call<'a>(
                 .object()
                 .filter(|it| it.flavor == Flavor::Record && it.library.is_some_and(|it| is_protocol_type(it.path)))?;
             let (key, value) = match (name.trim_start_matches("with_").trim_start_matches("raw_"), first) {
-                ("build", _) => return Some(receiver),
+                ("build", _) => return Some(evaluator.announce(record)),
+                (key, _) if key.contains("handler") => ("input_schema", {
+                    let ty = handler_input(evaluator, call);
+                    schema(evaluator, ty, schemars::Style::default())?
+                }),
                 (key @ ("input_schema" | "output_schema"), None) => {
                     (key, schema(evaluator, *call.type_args.first()?, sdk_style(evaluator))?)
                 }
@@ -188,6 +195,7 @@ pub(super) fn call<'a>(
                 ("idempotent", Some(value)) => ("idempotent_hint", value),
                 ("open_world", Some(value)) => ("open_world_hint", value),
                 (key, Some(value)) => (key, value),
+                (_, None) if record.is_open() => return Some(receiver),
                 (_, None) => return None,
             };
             let built = evaluator.new_object(
@@ -238,4 +246,14 @@ fn constructed<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Option
         evaluator.set(record, "input_schema", Value::unknown(call.span));
     }
     Some(record)
+}
+
+/// The type of the arguments that a builder's handler takes: inside `Json<..>`, or its one parameter.
+fn handler_input<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Value<'a> {
+    let handler = call.args.values().filter_map(Value::function).last();
+    let types =
+        handler.iter().flat_map(|it| it.def.params.iter().filter_map(|param| Some((param.ty.as_ref()?, it.scope))));
+    let types: Vec<_> = types.map(|(ty, scope)| evaluator.evaluate(ty, scope)).collect();
+    let only = types.first().copied().filter(|ty| types.len() == 1 && ty.class().is_some());
+    types.iter().find_map(|ty| rmcp::unwrap(*ty, &["Json"])).or(only).unwrap_or(Value::unknown(call.span))
 }

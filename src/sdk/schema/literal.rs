@@ -64,7 +64,10 @@ impl Notes {
             Kind::Either(_) => {
                 let alternatives =
                     value.alternatives().map(|value| self.convert(evaluator, value, holds_properties, budget));
-                alternatives.reduce(common).map_or(JsonKind::Unknown, |json| json.kind)
+                let key = if holds_properties { "properties" } else { "" };
+                alternatives
+                    .reduce(|first, second| common_at(first, second, key))
+                    .map_or(JsonKind::Unknown, |json| json.kind)
             }
             _ => JsonKind::Unknown,
         };
@@ -96,7 +99,7 @@ impl Notes {
             if !entry.is_certain && !holds_properties {
                 value = Json::unknown(value.span);
             } else if holds_properties && value.is_unknown() {
-                value = Json::anything(value.span);
+                value.open();
             }
             let key = object
                 .class
@@ -169,20 +172,36 @@ pub(super) fn is_reference(evaluator: &Evaluator<'_>, span: crate::source::Span)
 }
 
 /// What holds whichever of the two is the real one.
-fn common(first: Json, second: Json) -> Json {
+pub(super) fn common(first: Json, second: Json) -> Json {
+    common_at(first, second, "")
+}
+
+fn common_at(first: Json, second: Json, key: &str) -> Json {
     let span = first.span;
+    // A property that only one of them has is still reviewed.
+    let doubtful =
+        |member: Member| if key == "properties" { member } else { Member { value: Json::unknown(span), ..member } };
     let kind = match (first.kind, second.kind) {
         (JsonKind::Object { members: ours, open }, JsonKind::Object { members: mut theirs, open: also_open }) => {
             let mut members = Vec::new();
             for member in ours {
-                let other = theirs.iter().position(|other| other.key == member.key).map(|at| theirs.remove(at).value);
-                members.push(Member {
-                    value: other.map_or(Json::unknown(span), |other| common(member.value, other)),
-                    ..member
+                members.push(match theirs.iter().position(|other| other.key == member.key) {
+                    Some(at) => {
+                        let inner_key = if key == "properties" { "" } else { member.key.as_str() };
+                        Member { value: common_at(member.value, theirs.remove(at).value, inner_key), ..member }
+                    }
+                    None => doubtful(member),
                 });
             }
-            members.extend(theirs.into_iter().map(|member| Member { value: Json::unknown(span), ..member }));
+            members.extend(theirs.into_iter().map(doubtful));
             JsonKind::Object { members, open: open || also_open }
+        }
+        (JsonKind::Array { items: mut ours, open }, JsonKind::Array { items: theirs, open: also_open })
+            if key == "required" =>
+        {
+            let count = ours.len().max(theirs.len());
+            ours.retain(|name| theirs.iter().any(|other| other.kind == name.kind));
+            JsonKind::Array { open: open || also_open || ours.len() < count, items: ours }
         }
         (JsonKind::Array { items: ours, open }, JsonKind::Array { items: theirs, open: also_open })
             if ours.len() == theirs.len() =>

@@ -529,6 +529,10 @@ impl<'r, 'a> Reader<'r, 'a> {
             if attributes.has("skip") {
                 continue;
             }
+            if self.style.is_mcp_derive && is_plain {
+                branches.push(Json::object(span).with("enum", Json::array(vec![name], span)));
+                continue;
+            }
             if is_plain && variant.doc.is_none() && !attributes.has("description") {
                 plain.push(name);
                 continue;

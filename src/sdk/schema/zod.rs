@@ -106,7 +106,11 @@ fn shape<'a>(evaluator: &mut Evaluator<'a>, schema: Value<'a>, depth: usize) -> 
         return None;
     }
     for mut entry in evaluator.entries(inner) {
+        let mask = first.and_then(Value::object).filter(|_| matches!(name, "pick" | "omit"));
         match name {
+            _ if mask.and_then(|mask| evaluator.entry(mask, entry.key)).is_some_and(|key| !key.is_certain) => {
+                entry.is_certain = false
+            }
             "pick" | "omit" if is_masked(&entry) != (name == "pick") => continue,
             "partial" | "required" if is_masked(&entry) => {
                 let method = evaluator.term(
@@ -177,6 +181,12 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     fn read(&mut self, value: Value<'a>) -> Node {
         let unknown = Node::new(Base::Unknown, value.span);
+        if matches!(value.kind, Kind::Either(_)) && is_schema(value) {
+            let nodes: Vec<_> = value.alternatives().map(|value| self.read(value)).collect();
+            let is_optional =
+                nodes[0].is_optional.filter(|first| nodes.iter().all(|node| node.is_optional == Some(*first)));
+            return Node { is_optional, ..Node::new(Base::Either(nodes), value.span) };
+        }
         let Some(call) = value.call().filter(|_| is_schema(value)) else { return unknown };
         // A chain is read from its start, so its length does not count as depth.
         let mut chain: Vec<_> =
@@ -286,8 +296,8 @@ impl<'r, 'a> Reader<'r, 'a> {
                 false => (entry.key_value.span, entry.written),
             };
             let base = Some(node.span).filter(|base| written.contains(*base) && !matches!(node.base, Base::Unknown));
-            if !entry.is_certain && node.is_optional == Some(false) {
-                node.is_optional = None;
+            if !entry.is_certain {
+                node.is_optional = node.is_optional.filter(|is_optional| *is_optional);
             }
             let declaration = Declaration {
                 form: DeclarationForm::Zod,
@@ -346,6 +356,10 @@ impl<'r, 'a> Reader<'r, 'a> {
             }
             "trim" | "toLowerCase" | "toUpperCase" | "normalize" | "finite" | "safe" | "brand" | "readonly"
             | "check" | "openapi" | "overwrite" => {}
+            "pipe" if !self.is_v4 => {
+                node.has_effects = true;
+                node.checks = Json::anything(span);
+            }
             "innerType" => node.has_effects = false,
             "array" => return Node::new(Base::Array(Box::new(node)), span),
             "or" | "and" => {

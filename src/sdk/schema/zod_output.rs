@@ -42,6 +42,8 @@ pub(super) enum Base {
         is_open: bool,
         extra: Extra,
     },
+    /// One of these, depending on an undecided branch.
+    Either(Vec<Node>),
     /// With its keyword.
     Union(Vec<Node>, &'static str),
 }
@@ -80,7 +82,9 @@ impl Node {
 
     /// Whether the schema is known to be something other than a bare object.
     pub fn hides_its_shape(&self) -> bool {
-        self.has_effects || self.is_wrapped || !matches!(self.base, Base::Object { .. } | Base::Unknown)
+        self.has_effects
+            || self.is_wrapped
+            || !matches!(self.base, Base::Object { .. } | Base::Unknown | Base::Either(_))
     }
 }
 
@@ -126,6 +130,11 @@ impl Reader<'_, '_> {
         match &node.base {
             Base::Unknown => Json::anything(span),
             Base::Any => Json::object(span),
+            Base::Either(nodes) => nodes
+                .iter()
+                .map(|node| self.emit(node, path))
+                .reduce(super::literal::common)
+                .unwrap_or(Json::unknown(span)),
             Base::Scalar(name) => Json::of_type(name, span),
             Base::Special(name) if self.is_v4 => {
                 self.unrepresentable.push((span, name, path.to_owned()));

@@ -183,6 +183,9 @@ impl<'r, 'a> Reading<'r, 'a> {
             registry.add_gap(id, name, draft::first_line(evaluator, call.span));
             return None;
         };
+        if registry.is_repeat(id, text, call, name.span) {
+            return None;
+        }
         let draft = Draft::new(evaluator, text, name.plain().span, form);
         Some(Self { evaluator, registry, id, call, draft })
     }
