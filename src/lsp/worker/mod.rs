@@ -14,6 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -27,6 +28,9 @@ use super::outbox::Outbox;
 use super::view::View;
 use crate::config::Configuration;
 use crate::eval::STACK_SIZE;
+
+/// After this, a large project of which edits re-analysed only a part is analysed whole.
+const PAUSE_IN_TYPING: Duration = Duration::from_secs(1);
 
 pub enum Change {
     /// Opened or edited.
@@ -145,7 +149,7 @@ fn run(mut state: State, inbox: &Receiver<Event>) {
     let mut questions: Vec<Question> = Vec::new();
     let mut is_busy = false;
     loop {
-        let first = if is_busy { None } else { inbox.recv().ok() };
+        let first = if is_busy { None } else { wait(&mut state, inbox) };
         survive(|| take_in(&mut state, first.into_iter().chain(inbox.try_iter()), &mut questions));
         survive(|| state.update_layout());
         survive(|| state.publish());
@@ -155,6 +159,13 @@ fn run(mut state: State, inbox: &Receiver<Event>) {
         }
         is_busy = survive(|| state.analyse_next()).unwrap_or(true);
     }
+}
+
+fn wait(state: &mut State, inbox: &Receiver<Event>) -> Option<Event> {
+    if !state.is_unconfirmed() {
+        return inbox.recv().ok();
+    }
+    inbox.recv_timeout(PAUSE_IN_TYPING).inspect_err(|_| state.confirm()).ok()
 }
 
 fn take_in(state: &mut State, events: impl Iterator<Item = Event>, questions: &mut Vec<Question>) {
@@ -171,4 +182,26 @@ fn take_in(state: &mut State, events: impl Iterator<Item = Event>, questions: &m
         }
     }
     texts.into_iter().for_each(|(path, document)| state.apply(Change::Text(path, document)));
+}
+
+#[cfg(test)]
+mod tests {
+    use tower_lsp_server::LspService;
+
+    use super::*;
+    use crate::lsp::server::Backend;
+
+    /// No input is known to cause a panic, so this cannot be shown through the protocol.
+    #[tokio::test]
+    async fn a_panic_costs_one_answer() {
+        let mut outbox = None;
+        let _service = LspService::new(|client| {
+            outbox = Some(Outbox::start(&client, Editor::default()));
+            Backend::new(client)
+        });
+        let worker = Worker::start(Editor::default(), outbox.unwrap()).unwrap();
+        let failed: jsonrpc::Result<()> = worker.ask(Needs::Everything, |_| panic!("a bug")).await;
+        assert_eq!(failed, Err(jsonrpc::Error::internal_error()));
+        assert_eq!(worker.ask(Needs::Everything, |state| state.views.all().len()).await, Ok(0));
+    }
 }

@@ -13,6 +13,16 @@ use crate::workspace::Project;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ProjectId(u32);
 
+/// Looking through more files than this for tools would be felt on each keystroke.
+const MAX_FILES_PER_KEYSTROKE: usize = 100;
+
+/// How much of a project may have changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Extent {
+    OpenFiles,
+    Whole,
+}
+
 pub struct Entry {
     pub project: Arc<Project>,
     /// It is analysed only because one of its files is open, and no other file shows its findings.
@@ -27,6 +37,24 @@ impl Entry {
 
     pub fn files_read(&self) -> &[PathBuf] {
         self.checked.as_ref().map_or(&[], |checked| &checked.analysis.files_read)
+    }
+
+    /// The part of a large project that has mattered so far, with its `open` files. An edit seldom
+    /// makes another file matter, except through an import, and imports are followed anyway.
+    pub fn part_in_use<'a>(&'a self, open: impl Iterator<Item = &'a PathBuf>) -> Option<Project> {
+        let Project { root, language, files } = &*self.project;
+        let analysis = &self.checked.as_ref().filter(|_| files.len() > MAX_FILES_PER_KEYSTROKE)?.analysis;
+        let given_up = analysis.problems.iter().map(|problem| &problem.path);
+        let used: FxHashSet<_> = open.chain(self.files_read()).chain(self.files_shown()).chain(given_up).collect();
+        let folders = used.iter().flat_map(|file| file.ancestors().skip(1).take_while(|it| it.starts_with(root)));
+        let packages = FxHashSet::from_iter(folders).into_iter().map(|folder| folder.join("__init__.py"));
+        let part: BTreeSet<_> =
+            packages.chain(used.iter().copied().cloned()).filter(|it| files.binary_search(it).is_ok()).collect();
+        (part.len() < files.len()).then(|| Project {
+            root: root.clone(),
+            language: *language,
+            files: Vec::from_iter(part),
+        })
     }
 
     /// The files in which it has something to show or to point at.
@@ -71,9 +99,11 @@ pub struct Projects {
     pub owners: Index,
     pub readers: Index,
     pub showers: Index,
-    outdated: BTreeSet<ProjectId>,
+    outdated: BTreeMap<ProjectId, Extent>,
     /// The one that the loader has, unless it has become outdated again.
     loading: Option<ProjectId>,
+    /// Those of which only the part in use was analysed last time.
+    pub unconfirmed: BTreeSet<ProjectId>,
     pub progress: Loading,
     /// Files whose view must be made again.
     pub stale_files: BTreeSet<PathBuf>,
@@ -98,32 +128,32 @@ impl Projects {
     }
 
     pub fn is_current(&self, id: ProjectId) -> bool {
-        !self.outdated.contains(&id) && self.loading != Some(id)
+        !self.outdated.contains_key(&id) && self.loading != Some(id)
     }
 
     pub fn are_all_current(&self) -> bool {
         self.outdated.is_empty() && self.loading.is_none()
     }
 
-    pub fn outdate(&mut self, id: ProjectId) {
-        self.loading.take_if(|loading| *loading == id);
-        self.outdated.insert(id);
+    pub fn outdate(&mut self, id: ProjectId, extent: Extent) {
+        let extent = self.claim(id).map_or(extent, |earlier| earlier.max(extent));
+        self.outdated.insert(id, extent);
     }
 
     pub fn outdate_where(&mut self, test: impl Fn(&Entry) -> bool) {
         let ids: Vec<_> = self.iter().filter(|(_, entry)| test(entry)).map(|(id, _)| id).collect();
-        ids.into_iter().for_each(|id| self.outdate(id));
+        ids.into_iter().for_each(|id| self.outdate(id, Extent::Whole));
     }
 
     /// Takes a project off the list, for the worker to analyse.
-    pub fn claim(&mut self, id: ProjectId) {
-        self.loading.take_if(|loading| *loading == id);
-        self.outdated.remove(&id);
+    pub fn claim(&mut self, id: ProjectId) -> Option<Extent> {
+        let was_loading = self.loading.take_if(|loading| *loading == id).map(|_| Extent::Whole);
+        self.outdated.remove(&id).or(was_loading)
     }
 
     /// Takes the next project off the list, for the loader to analyse.
     pub fn begin_loading(&mut self, except: impl Fn(ProjectId) -> bool) -> Option<ProjectId> {
-        let id = self.outdated.iter().copied().find(|id| !except(*id))?;
+        let id = self.outdated.keys().copied().find(|id| !except(*id))?;
         self.outdated.remove(&id);
         self.loading = Some(id);
         self.loading
@@ -167,11 +197,12 @@ impl Projects {
         self.showers.add(id, entry.files_shown());
         self.progress.total += if entry.checked.is_none() { entry.project.files.len() } else { 0 };
         self.entries.insert(id, entry);
-        self.outdate(id);
+        self.outdate(id, Extent::Whole);
     }
 
     fn remove(&mut self, id: ProjectId) -> Entry {
         self.claim(id);
+        self.unconfirmed.remove(&id);
         let entry = self.entries.remove(&id).expect("ids come from the entries");
         self.owners.remove(id, &entry.project.files);
         self.readers.remove(id, entry.files_read());
@@ -183,6 +214,7 @@ impl Projects {
 
     pub fn store(&mut self, id: ProjectId, checked: Checked) {
         let Some(entry) = self.entries.get_mut(&id) else { return };
+        self.unconfirmed.remove(&id);
         if entry.files_read() != checked.analysis.files_read {
             self.readers.remove(id, entry.files_read());
             self.readers.add(id, &checked.analysis.files_read);

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::loader::{Loaded, Loader};
 use super::poller::{Poller, Watched, can_matter};
-use super::projects::{ProjectId, Projects};
+use super::projects::{Extent, ProjectId, Projects};
 use super::publish::Published;
 use super::{Change, Event, Needs, Views};
 use crate::analysis::{ProjectAnalysis, Reviewed, analyse_project};
@@ -88,7 +88,7 @@ impl State {
                 self.workspace.remove_overlay(&path);
                 self.todo.survey_folders |= self.is_owned(&path) && !path.is_file();
                 self.todo.survey_guests = true;
-                self.text_changed(&path);
+                self.text_changed(&path, Extent::Whole);
             }
             Change::Saved(path) => {
                 self.changed_on_disk(&path);
@@ -117,13 +117,13 @@ impl State {
                 Language::of(&path).is_some() && self.is_in_folder(&path) && !self.is_bystander(&path);
             self.todo.survey_guests = true;
         }
-        self.text_changed(&path);
+        self.text_changed(&path, Extent::OpenFiles);
     }
 
-    fn text_changed(&mut self, path: &Path) {
+    fn text_changed(&mut self, path: &Path, extent: Extent) {
         self.loader.note_change(path);
         self.projects.stale_files.insert(path.to_owned());
-        Vec::from_iter(self.projects.bearing_on(path)).into_iter().for_each(|id| self.projects.outdate(id));
+        Vec::from_iter(self.projects.bearing_on(path)).into_iter().for_each(|id| self.projects.outdate(id, extent));
         if let Some(folder) = path.parent().filter(|_| is_config_file(path) || shapes_project(path)) {
             self.configuration.reload();
             self.projects
@@ -149,7 +149,7 @@ impl State {
             self.projects.outdate_where(|it| it.has_servers() || holds_any(path, &it.project.files));
             self.todo.survey_folders = true;
         }
-        self.text_changed(path);
+        self.text_changed(path, Extent::Whole);
     }
 
     fn is_in_folder(&self, path: &Path) -> bool {
@@ -230,10 +230,27 @@ impl State {
             self.loader.begin(id, self.projects.get(id).project.clone());
         }
         let Some(id) = in_use.into_iter().find(|id| !self.projects.is_current(*id)) else { return false };
-        self.projects.claim(id);
-        let analysis = analyse_project(&self.workspace, &self.configuration, &self.projects.get(id).project);
+        let is_edit = self.projects.claim(id) == Some(Extent::OpenFiles);
+        let entry = self.projects.get(id);
+        let part = is_edit.then(|| entry.part_in_use(self.open.paths())).flatten();
+        let analysis = analyse_project(&self.workspace, &self.configuration, part.as_ref().unwrap_or(&entry.project));
+        if part.is_none() && analysis.files_read.is_empty() && entry.checked.is_none() {
+            self.workspace.release(&entry.project.files);
+        }
         self.store(id, analysis);
+        self.projects.unconfirmed.extend(part.map(|_| id));
         true
+    }
+
+    /// Whether some server's results rest on only a part of its project.
+    pub(super) fn is_unconfirmed(&self) -> bool {
+        self.projects.unconfirmed.iter().any(|id| self.projects.get(*id).has_servers())
+    }
+
+    pub(super) fn confirm(&mut self) {
+        std::mem::take(&mut self.projects.unconfirmed)
+            .into_iter()
+            .for_each(|id| self.projects.outdate(id, Extent::Whole));
     }
 
     pub(super) fn take_loaded(&mut self, Loaded { id, analysis }: Loaded) {
@@ -242,7 +259,7 @@ impl State {
                 self.store(id, analysis);
                 self.workspace.release(&self.projects.get(id).project.files);
             }
-            (false, true) => self.projects.outdate(id),
+            (false, true) => self.projects.outdate(id, Extent::Whole),
             (_, false) => {}
         }
     }

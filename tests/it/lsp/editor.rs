@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::support::Fixture;
 
 /// Only a failing test waits this long.
-const DEADLINE: Duration = Duration::from_secs(60);
+const DEADLINE: Duration = Duration::from_secs(30);
 
 pub struct Editor {
     pub fixture: Fixture,

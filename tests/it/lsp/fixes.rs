@@ -75,12 +75,14 @@ fn a_fix_in_a_shared_model_is_offered_where_it_is_written() {
 }
 
 #[test]
-fn no_edit_is_offered_for_a_file_that_changed_on_disk_unnoticed() {
+fn no_stale_edit_is_offered_for_a_file_that_changed_on_disk_unnoticed() {
     let watches = json!({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}});
     let mut editor = Editor::able_to(Fixture::new(SHARED_MODEL), watches);
     let found = editor.diagnostic("models.py", "unbounded-number");
     editor.fixture.write("models.py", format!("# moved\n{}", editor.text("models.py")));
-    assert_eq!(editor.actions_for("models.py", &found), [json!(null); 0]);
+    // This one reads the file afresh.
+    let actions = editor.actions_for("models.py", &found);
+    assert_eq!(texts(&actions, "/title"), ["Fix this tool (search_books)"]);
 }
 
 #[test]

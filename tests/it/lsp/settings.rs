@@ -15,20 +15,20 @@ fn settings_reload_and_a_mistake_keeps_the_last_good_ones() {
     for (file, head) in [(FILE, "# Settings\n"), ("pyproject.toml", "[tool.mcp-analyzer]\n")] {
         let mut editor = Editor::start(example("python"));
         editor.open("server.py");
-        editor.wait_for_rule("server.py", "missing-enum", true);
-        save(&mut editor, file, &format!("{head}ignore = ['missing-enum']\n"));
-        editor.wait_for_rule("server.py", "missing-enum", false);
+        editor.wait_for_rule("server.py", "unbounded-number", true);
+        save(&mut editor, file, &format!("{head}ignore = ['unbounded-number']\n"));
+        editor.wait_for_rule("server.py", "unbounded-number", false);
 
-        save(&mut editor, file, &format!("{head}ignore = ['missing-enun']\n"));
+        save(&mut editor, file, &format!("{head}ignore = ['unbounded-numbr']\n"));
         let mistake = editor.pushed_when(file, |items| !items.is_empty()).remove(0);
         assert_eq!((&mistake["severity"], &mistake["range"]["start"]["line"]), (&json!(1), &json!(1)));
-        assert!(mistake["message"].as_str().unwrap().contains("missing-enum"), "{mistake}");
+        assert!(mistake["message"].as_str().unwrap().contains("unbounded-number"), "{mistake}");
         editor.wait_for(|editor| editor.all("window/showMessage").first().map(drop));
-        assert!(!rules(&editor.pulled("server.py")).contains(&"missing-enum"));
+        assert!(!rules(&editor.pulled("server.py")).contains(&"unbounded-number"));
 
-        save(&mut editor, file, &format!("{head}levels = {{ missing-enum = 'error' }}\n"));
+        save(&mut editor, file, &format!("{head}levels = {{ unbounded-number = 'error' }}\n"));
         editor.pushed_when(file, <[_]>::is_empty);
-        assert_eq!(editor.diagnostic("server.py", "missing-enum")["severity"], 1);
+        assert_eq!(editor.diagnostic("server.py", "unbounded-number")["severity"], 1);
     }
 }
 
@@ -36,9 +36,9 @@ fn settings_reload_and_a_mistake_keeps_the_last_good_ones() {
 fn an_excluded_file_is_silent_even_when_open() {
     let mut editor = Editor::start(example("python"));
     editor.open("server.py");
-    editor.wait_for_rule("server.py", "missing-enum", true);
+    editor.wait_for_rule("server.py", "unbounded-number", true);
     save(&mut editor, FILE, "exclude = ['server.py']\n");
     editor.pushed_when("server.py", <[_]>::is_empty);
     save(&mut editor, FILE, "");
-    editor.wait_for_rule("server.py", "missing-enum", true);
+    editor.wait_for_rule("server.py", "unbounded-number", true);
 }

@@ -75,3 +75,24 @@ fn a_large_workspace_reports_its_progress() {
     editor.wait_for(|editor| editor.all("$/progress").last().filter(|it| it["value"]["kind"] == "end").map(drop));
     assert_eq!(tools(&mut editor).split(' ').count(), 250);
 }
+
+#[test]
+fn in_a_large_project_an_edit_reaches_files_that_did_not_matter_before() {
+    let fixture = Fixture::new(
+        "//- pyproject.toml\n//- texts.py\nPURPOSE = ''\n//- other.py\nx = 1  # mcp-analyzer: ignore[missing-enum]\n",
+    );
+    (0..120).for_each(|index| fixture.write(&format!("filler/part_{index}.py"), "x = 1\n"));
+    let mut editor = Editor::start(fixture);
+    editor.open_with("server.py", "x = 1\n");
+    assert_eq!(tools(&mut editor), "");
+    editor.replace("server.py", "x = 1\n", &SMALL_SERVER.replace("tool()", "tool(description='Tell the time.')"));
+    editor.wait_for_rule("server.py", "missing-description", false);
+    editor.replace(
+        "server.py",
+        "@mcp.tool(description='Tell the time.')",
+        "import texts\n@mcp.tool(description=texts.PURPOSE)",
+    );
+    editor.wait_for_rule("server.py", "missing-description", true);
+    // Nothing imports this one.
+    editor.wait_for_rule("other.py", "unused-ignore", true);
+}
