@@ -1,0 +1,115 @@
+--- Drives the plugin as a user would: `nvim --headless --clean -l run.lua FILE`, where FILE is in a copy
+--- of one of the examples and `mcp-analyzer` is on the PATH.
+local plugin_folder = vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(arg[0])))
+vim.opt.runtimepath:prepend(plugin_folder)
+vim.cmd.runtime("plugin/mcp_analyzer.lua")
+vim.lsp.enable("mcp_analyzer")
+
+local function wait_for(what, condition)
+  assert(vim.wait(30000, condition, 10), "timed out waiting for " .. what)
+end
+
+local function text_of(buffer)
+  return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), "\n")
+end
+
+local function other_window_shows(text)
+  wait_for(text, function()
+    return vim.iter(vim.api.nvim_list_wins()):any(function(window)
+      local buffer = vim.api.nvim_win_get_buf(window)
+      return window ~= vim.api.nvim_get_current_win() and text_of(buffer):find(text, 1, true) ~= nil
+    end)
+  end)
+end
+
+local function finding(rule)
+  return vim.iter(vim.diagnostic.get(0)):find(function(diagnostic)
+    return diagnostic.code == rule
+  end)
+end
+
+local function go_to(diagnostic)
+  vim.api.nvim_win_set_cursor(0, { diagnostic.lnum + 1, diagnostic.col })
+end
+
+local function lenses()
+  local found = vim.lsp.codelens.get(vim.fn.has("nvim-0.12") == 1 and { bufnr = 0 } or 0 --[[@as table]])
+  return vim.tbl_map(function(item)
+    return item.lens or item
+  end, found)
+end
+
+local function server()
+  return vim.lsp.get_clients({ name = "mcp_analyzer" })[1]
+end
+
+vim.cmd.edit(vim.fn.fnameescape(arg[1]))
+wait_for("a diagnostic", function()
+  return finding("missing-annotations") ~= nil
+end)
+
+go_to(finding("missing-annotations"))
+vim.lsp.buf.hover()
+other_window_shows("/100")
+vim.cmd.fclose()
+
+wait_for("the lenses", function()
+  return #lenses() == 3
+end)
+local lens = vim.iter(lenses()):find(function(item)
+  return item.command.title:find("/100 · reads") ~= nil
+end)
+vim.api.nvim_win_set_cursor(0, { lens.range.start.line + 1, 0 })
+vim.lsp.codelens.run()
+other_window_shows('"name": "search_notes"')
+
+vim.cmd("McpAnalyzer tools")
+wait_for("the tool list", function()
+  return #vim.fn.getqflist() == 3
+end)
+assert(text_of(0):find("%u +%d+  search_notes %(read, %d+ findings%)"), text_of(0))
+vim.cmd.cclose()
+
+vim.cmd("McpAnalyzer preview")
+other_window_shows('"name": "add_note"')
+
+go_to(finding("missing-enum"))
+vim.lsp.buf.code_action({
+  apply = true,
+  filter = function(action)
+    return action.isPreferred == true and action.diagnostics[1].code == "missing-enum"
+  end,
+})
+wait_for("the quick fix", function()
+  return finding("missing-enum") == nil
+end)
+other_window_shows('"enum"')
+
+vim.cmd("McpAnalyzer! fix")
+wait_for("all fixes", function()
+  return finding("missing-annotations") == nil and finding("unbounded-number") == nil
+end)
+other_window_shows('"readOnlyHint": true')
+
+local first = server()
+vim.cmd("McpAnalyzer restart")
+wait_for("a new server", function()
+  return first.rpc.is_closing() and server() ~= nil and server().id ~= first.id and #vim.diagnostic.get(0) > 0
+end)
+wait_for("its lenses", function()
+  return #lenses() == 3
+end)
+
+vim.cmd("silent checkhealth mcp_analyzer")
+wait_for("the health report", function()
+  return text_of(0):find("running in") ~= nil
+end)
+assert(not text_of(0):find("ERROR") and not text_of(0):find("WARNING"), text_of(0))
+
+vim.cmd.helptags(vim.fs.joinpath(plugin_folder, "doc"))
+vim.cmd.help(":McpAnalyzer")
+
+local last = server()
+last:stop()
+wait_for("the server to end", last.rpc.is_closing)
+io.write("Neovim passed on ", vim.fs.basename(arg[1]), "\n")

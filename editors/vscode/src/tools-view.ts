@@ -1,0 +1,82 @@
+/** The "MCP Tools" view: servers, their tools and their findings, in the server's order, worst first. */
+
+import * as vscode from "vscode";
+import type { Location } from "vscode-languageclient/node";
+import type { Finding, Level, Server, Tool } from "./protocol";
+
+const LEVEL_ICONS: Record<Level, vscode.ThemeIcon> = {
+  error: new vscode.ThemeIcon("error", new vscode.ThemeColor("problemsErrorIcon.foreground")),
+  warning: new vscode.ThemeIcon("warning", new vscode.ThemeColor("problemsWarningIcon.foreground")),
+  info: new vscode.ThemeIcon("info", new vscode.ThemeColor("problemsInfoIcon.foreground")),
+  hint: new vscode.ThemeIcon("lightbulb"),
+};
+
+class Row extends vscode.TreeItem {
+  constructor(
+    label: string,
+    location: Location,
+    readonly children: Row[],
+    looks: Pick<vscode.TreeItem, "description" | "tooltip" | "iconPath" | "collapsibleState">,
+  ) {
+    super(label, children.length > 0 ? vscode.TreeItemCollapsibleState.Collapsed : undefined);
+    Object.assign(this, looks);
+    const { start, end } = location.range;
+    const selection = new vscode.Range(start.line, start.character, end.line, end.character);
+    this.command = {
+      title: "Go to Source",
+      command: "vscode.open",
+      arguments: [vscode.Uri.parse(location.uri), { selection }],
+    };
+  }
+}
+
+export class ToolsView implements vscode.TreeDataProvider<Row> {
+  private readonly change = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.change.event;
+  private servers: Server[] = [];
+
+  show(servers: Server[]): void {
+    this.servers = servers;
+    this.change.fire();
+  }
+
+  getChildren(row?: Row): Row[] {
+    return row ? row.children : this.servers.map(serverRow);
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    return row;
+  }
+}
+
+export function summary(server: Server): string {
+  const score = server.score === null ? "no score" : `${server.score}/100`;
+  const tools = `${server.tools.length} ${server.tools.length === 1 ? "tool" : "tools"}`;
+  return `${server.name}: ${score}, ${tools}, ${server.sdk}, effective spec ${server.effectiveSpec}`;
+}
+
+function serverRow(server: Server): Row {
+  return new Row(server.name, server.location, [...server.findings.map(findingRow), ...server.tools.map(toolRow)], {
+    description: server.score === null ? server.sdk : `${server.grade ?? ""} ${server.score} · ${server.sdk}`,
+    tooltip: summary(server),
+    iconPath: new vscode.ThemeIcon("server"),
+    collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+  });
+}
+
+function toolRow(tool: Tool): Row {
+  const color = tool.score >= 80 ? "charts.green" : tool.score >= 60 ? "charts.yellow" : "charts.red";
+  return new Row(tool.name, tool.location, tool.findings.map(findingRow), {
+    description: `${tool.grade} ${tool.score} · ${tool.effect}`,
+    tooltip: `${tool.name}: ${tool.score}/100, effect ${tool.effect}, about ${tool.tokens} tokens`,
+    iconPath: new vscode.ThemeIcon("circle-filled", new vscode.ThemeColor(color)),
+  });
+}
+
+function findingRow(finding: Finding): Row {
+  return new Row(finding.rule, finding.location, [], {
+    description: finding.parameter ?? "",
+    tooltip: finding.message,
+    iconPath: LEVEL_ICONS[finding.level],
+  });
+}

@@ -1,0 +1,70 @@
+// Drives the packaged extension as a user would: `node run.mjs FOLDER`, where FOLDER holds a copy of
+// the flawed example in each language.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { withWorkbench } from "./workbench.mjs";
+
+const EXAMPLES = [
+  { file: "python/server.py", sdk: "· mcp", hint: "readOnlyHint" },
+  { file: "typescript/server.ts", sdk: "· @modelcontextprotocol", hint: "readOnlyHint" },
+  { file: "rust/src/main.rs", sdk: "· rmcp", hint: "read_only_hint" },
+];
+const ROW = ".pane-body .monaco-list-row";
+
+const folder = process.argv[2] ?? assert.fail("name the folder with the examples");
+const settings = { "editor.codeActionsOnSave": { "source.fixAll.mcp-analyzer": "explicit" } };
+
+await withWorkbench({ folder, file: "python/server.py", settings }, async (workbench) => {
+  const { page } = workbench;
+  const status = workbench.find(".statusbar-item", /MCP [A-F] \d+/);
+  await status.click();
+
+  for (const { file, sdk, hint } of EXAMPLES) {
+    // The view lists the server, and below it the tool, which leads to the source.
+    const index = Number(await workbench.find(ROW, sdk).getAttribute("data-index"));
+    const below = `${ROW}:is([data-index="${index + 1}"], [data-index="${index + 2}"])`;
+    await workbench.find(below, "search_notes").getByText("search_notes").click();
+    await workbench.find(".tab.active", basename(file)).waitFor();
+    await workbench.command("View: Focus First Editor Group");
+    await page.locator(".squiggly-warning").first().waitFor({ state: "attached" });
+    await workbench.find(".codelens-decoration a", /\d+\/100 · reads/).waitFor();
+
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("ArrowRight");
+    await workbench.command("Show or Focus Hover");
+    await workbench.find(".monaco-hover", /MCP tool search_notes · \d+\/100/).waitFor();
+    await workbench.find(".monaco-hover", "missing-annotations").waitFor();
+    await page.keyboard.press("Escape");
+
+    await page.keyboard.press("Control+.");
+    await workbench.find(".action-widget .monaco-list-row", /read-only/).waitFor();
+    await page.keyboard.press("Enter");
+    await workbench.find(".view-line", hint).waitFor();
+
+    await workbench.find(".codelens-decoration a", /\d+\/100 · reads/).click();
+    await workbench.find(".view-line", /"name":\s"search_notes"/).waitFor();
+    await workbench.command("View: Close Editors in Other Groups");
+    console.log(`VS Code passed on ${file}`);
+  }
+
+  // The preview follows the source, and saving applies the safe fixes.
+  await workbench.find(".tab", "server.py").click();
+  await workbench.command("MCP Analyzer: Preview tools/list");
+  await workbench.find(".view-line", /"name":\s"search_notes"/).waitFor();
+  await page.keyboard.press("Control+S");
+  await workbench.find(".view-line", /"maximum":\s50/).waitFor();
+  await workbench.find(".tab:not(.dirty)", "server.py").waitFor();
+  assert.match(readFileSync(join(folder, "python/server.py"), "utf8"), /le=50/);
+
+  await workbench.command("MCP Analyzer: Apply Safe and Unsafe Fixes to This File");
+  await workbench.find(".tab.dirty", "server.py").waitFor();
+
+  workbench.setMachineSettings({ "mcp-analyzer.path": join(folder, "missing") });
+  await workbench.find(".notification-toast", /Cannot run .*missing/).waitFor();
+  await status.waitFor({ state: "detached" });
+  workbench.setMachineSettings({});
+  await status.waitFor();
+  console.log("VS Code passed on the preview, fixing and a missing server");
+});
