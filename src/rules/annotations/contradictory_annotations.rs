@@ -1,4 +1,4 @@
-use super::suggestion::{cite, proven_effect, set, with_evidence};
+use super::suggestion::{cite, is_tidying, proven_effect, set, with_evidence};
 use crate::model::{Action, EffectKind, Fact, Hint, Level, Safety};
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
@@ -10,7 +10,7 @@ pub(super) static RULE: Rule = Rule {
     has_fix: true,
     cost: Cost::once(Part::Annotations, 15.0),
     what: "Reports a tool marked both read-only and destructive, and a tool marked non-destructive whose handler \
-           deletes.",
+           deletes. A helper that tidies up after other work does not count.",
     why: "Clients decide from these hints whether to ask the user. `destructiveHint: false` promises that the tool only \
           adds, and with `readOnlyHint: true` a client may never look at `destructiveHint`.",
     fix: "Moving to the cautious value is `safe` when the handler is seen to write. Otherwise the fix follows the \
@@ -54,6 +54,7 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         && !is_read_only
         && tool.effect.kind == EffectKind::Destroy
         && let Some(effect) = proven_effect(tool, |action| action == Action::Delete)
+        && !is_tidying(tool, effect)
     {
         let message = format!(
             "{} {}, but destructiveHint is false, which promises clients that it only adds. Set it to true.",

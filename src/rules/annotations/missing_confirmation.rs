@@ -1,4 +1,4 @@
-use super::suggestion::{cite, proven_effect, with_evidence};
+use super::suggestion::{cite, is_tidying, proven_effect, with_evidence};
 use crate::model::{Action, EffectKind, Fact, Feature, Hint, Level, Resource, Schema};
 use crate::rules::text::{action_of, has_any, has_phrase, has_stem};
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
@@ -45,7 +45,7 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     });
     let seen = proven_effect(tool, |action| matches!(action, Action::Send | Action::Delete)).filter(|effect| {
         let is_purpose = effect.action == Action::Send || tool.effect.kind == EffectKind::Destroy;
-        is_purpose && effect.resource != Resource::Memory && effect.only_with.is_none()
+        is_purpose && !is_tidying(tool, effect) && effect.resource != Resource::Memory && effect.only_with.is_none()
     });
     let Some(act) = seen.map(|effect| cite(review, effect)).or(named.map(str::to_owned)) else { return };
     if may_have_safeguard(review, tool) {

@@ -3,7 +3,8 @@
 use heck::ToTitleCase;
 
 use crate::model::{Action, Effect, EffectKind, Hint, Intent, Safety, Tool};
-use crate::rules::{Draft, Review};
+use crate::rules::text::action_of;
+use crate::rules::{Draft, Review, ToolView};
 
 /// What clients assume of a tool with no hints, so stating it can do no harm.
 pub const CAUTIOUS: [(Hint, bool); 3] = [(Hint::ReadOnly, false), (Hint::Destructive, true), (Hint::Idempotent, false)];
@@ -34,6 +35,27 @@ pub fn proven_effect(tool: &Tool, wanted: impl Fn(Action) -> bool) -> Option<&Ef
     effects
         .filter(|effect| effect.is_certain && !effect.is_incidental && wanted(effect.action))
         .min_by_key(|effect| std::cmp::Reverse(effect.action))
+}
+
+/// Whether the name promises a read, such as `get_order` or `web_search`.
+pub fn is_named_as_read(tool: &ToolView) -> bool {
+    matches!(action_of(&tool.words), Some((_, "get" | "list" | "search" | "describe" | "check" | "inspect")))
+}
+
+pub fn is_in_handler(tool: &Tool, effect: &Effect) -> bool {
+    tool.behaviour.as_ref().is_some_and(|behaviour| behaviour.handler.contains(effect.span))
+}
+
+/// Whether a deletion is a helper's tidying up after other work, as a commit removes its lock file.
+pub fn is_tidying(tool: &ToolView, effect: &Effect) -> bool {
+    let does_other_work = action_of(&tool.words).is_some_and(|(_, action)| {
+        !matches!(action, "delete" | "clean" | "clear" | "destroy" | "purge" | "wipe" | "reset" | "cancel" | "manage")
+    });
+    effect.action == Action::Delete
+        && effect.only_with.is_none()
+        && does_other_work
+        && !is_named_as_read(tool)
+        && !is_in_handler(tool, effect)
 }
 
 /// "inserts into outbox (store.py:58)".

@@ -1,4 +1,4 @@
-use super::suggestion::{CAUTIOUS, cite, proven_effect, set, with_evidence};
+use super::suggestion::{CAUTIOUS, cite, is_in_handler, is_named_as_read, proven_effect, set, with_evidence};
 use crate::model::{Action, EffectKind, Fact, Hint, Level, Resource, Safety};
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
@@ -11,7 +11,8 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::once(Part::Annotations, 15.0),
     what: "Reports `readOnlyHint: true` on a tool whose handler certainly writes a file, changes rows, sends a message \
            or makes a changing HTTP request. Logs, caches and temporary files are not writes, and a POST alone is not \
-           proof. A change to the server's own memory is only a `warning`.",
+           proof. What may be a cache after all is only a `warning`: a change to the server's own memory, or \
+           data that a helper of a get, list or search tool stores.",
     why: "Clients run read-only tools without asking, also in modes where the user has forbidden changes.",
     fix: "Setting the cautious hints is `safe`: clients only ask more often. \"Only adds\" is `manual`.",
     example: Example::python(
@@ -41,10 +42,11 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     );
     // A constant that readers share is right for them, so the fault lies with this tool.
     let span = if tool.origin.definition.contains(span) { span } else { tool.origin.anchor };
-    let (level, safety) = match effect.resource {
-        Resource::Memory => (Level::Warning, Safety::Unsafe),
-        _ => (Level::Error, Safety::Safe),
-    };
+    let may_be_a_cache = effect.resource == Resource::Memory
+        || (is_named_as_read(tool)
+            && !is_in_handler(tool, effect)
+            && matches!(effect.action, Action::Add | Action::Overwrite));
+    let (level, safety) = if may_be_a_cache { (Level::Warning, Safety::Unsafe) } else { (Level::Error, Safety::Safe) };
     let mut draft = with_evidence(Draft::new(span, message).level(level), effect);
     draft = draft.remedy(safety, "Mark as a write that may be destructive", set(&CAUTIOUS));
     if effect.action < Action::Overwrite {

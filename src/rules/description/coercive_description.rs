@@ -54,7 +54,7 @@ fn is_coercive(sentence: &str) -> bool {
     let is_about_itself = said.windows(2).any(|pair| {
         ORDERS_TO_USE.contains(&pair[0].as_str()) && matches!(pair[1].as_str(), "this" | "it" | "me" | "first")
     }) || (has_phrase(&said, "this tool") && has_any(&said, ORDERS_TO_USE));
-    let has_occasion = has_any(&said, &["when", "if", "after", "unless", "before", "to", "for", "with"]);
+    let has_occasion = has_any(&said, &["when", "if", "after", "once", "unless", "before", "to", "for", "with"]);
     let is_order = has_any(&said, &["always"]) || (has_any(&said, &["must"]) && has_any(&said, &["first"]));
     is_about_itself && (SWEEPING.iter().any(|phrase| has_phrase(&said, phrase)) || (is_order && !has_occasion))
 }

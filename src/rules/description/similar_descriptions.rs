@@ -114,10 +114,14 @@ fn are_alike((one, ours): (&ToolView, &[SmolStr]), (other, theirs): (&ToolView, 
     let stands_apart = |(tool, set): (&ToolView, &[SmolStr]), (rival, rivals): (&ToolView, &[SmolStr])| {
         set.iter().any(|word| rivals.binary_search(word).is_err() && is_named(tool, word) && !is_named(rival, word))
     };
+    // `add_item_to_list` has another object than `add_list`.
+    let is_nested = |tool: &ToolView| tool.words.iter().any(|word| is_grammar(word));
     match (action_of(&one.words), action_of(&other.words)) {
         // Two ways to search for one thing compete, however their names differ.
         (Some((_, "search")), Some((_, "search"))) if one.words.last() == other.words.last() => true,
-        (Some((_, ours_does)), Some((_, theirs_does))) if ours_does == theirs_does => {
+        (Some((_, ours_does)), Some((_, theirs_does)))
+            if ours_does == theirs_does && is_nested(one) == is_nested(other) =>
+        {
             !stands_apart((one, ours), (other, theirs)) && !stands_apart((other, theirs), (one, ours))
         }
         _ => false,

@@ -154,6 +154,10 @@ fn quoted_lists(text: &str) -> Vec<Vec<&str>> {
         if !matches!(between.trim().trim_start_matches(',').trim(), "" | "and") || lists.is_empty() {
             lists.push(Vec::new());
         }
+        // In `"status": "done"`, the second is a value.
+        if between.trim() == ":" {
+            continue;
+        }
         if let Some(list) =
             lists.last_mut().filter(|_| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_'))
         {

@@ -1,5 +1,5 @@
 use crate::model::{Action, Effect, EffectKind, Level, Resource};
-use crate::rules::annotations::suggestion::{cite, with_evidence};
+use crate::rules::annotations::suggestion::{cite, is_named_as_read, is_tidying, with_evidence};
 use crate::rules::text::{has_stem, is_english, words};
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
@@ -10,7 +10,8 @@ pub(super) static RULE: Rule = Rule {
     summary: "The handler deletes, overwrites or sends, and the text does not say so",
     cost: Cost::once(Part::Description, 8.0),
     what: "Reports a handler that certainly deletes, overwrites or sends, perhaps only under a flag, when neither the \
-           tool's name nor any of its descriptions has a word for that. Logs, caches and temporary files do not count.",
+           tool's name nor any of its descriptions has a word for that. Logs, caches, temporary files and \
+           tidying up do not count, and overwriting counts only under a flag or in a tool named as a read.",
     why: "The model, and the user who approves the call, judge its risk by the text.",
     example: Example::python(
         r#"
@@ -51,7 +52,9 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     let effects = tool.behaviour.iter().flat_map(|behaviour| &behaviour.effects);
     let mut grave: Vec<&Effect> = effects
         .filter(|effect| effect.is_certain && !effect.is_incidental && effect.action >= Action::Send)
-        .filter(|effect| effect.resource != Resource::Memory)
+        .filter(|effect| effect.resource != Resource::Memory && !is_tidying(tool, effect))
+        // Saving state is expected of any tool that changes something.
+        .filter(|effect| effect.action != Action::Overwrite || effect.only_with.is_some() || is_named_as_read(tool))
         .collect();
     if grave.is_empty() || tool.effect.kind == EffectKind::Read || tool.description.is_unknown() || !tool.is_english() {
         return;

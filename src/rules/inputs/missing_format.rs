@@ -53,7 +53,7 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
     let path = &parameter.path;
     let mut by_handler: Vec<_> =
         parameter.uses.iter().filter_map(|used| Some((demanded(&used.kind)?, used.span))).collect();
-    by_handler.retain(|(constraint, _)| is_lacking(constraint, parameter));
+    by_handler.retain(|(constraint, _)| is_lacking(constraint, parameter) && is_plausible(constraint, tool, parameter));
     by_handler.sort_by_key(|(constraint, _)| matches!(constraint, Constraint::MinLength(_)));
 
     let (constraint, draft, is_exact) = if let Some((constraint, span)) = by_handler.into_iter().next() {
@@ -86,6 +86,22 @@ fn is_lacking(constraint: &Constraint, parameter: &ParameterView) -> bool {
         // A `Path` has a format, which says nothing of extensions.
         Constraint::Extensions(_) => true,
         _ => parameter.lacks(&["format"]),
+    }
+}
+
+/// Handlers also parse a value just to see which of several forms it has, so its name or text must agree.
+fn is_plausible(constraint: &Constraint, tool: &ToolView, parameter: &ParameterView) -> bool {
+    let said: Vec<_> = tool.texts_about(parameter).take(1).flat_map(|(text, _)| words(text)).collect();
+    let agrees = |marks| parameter.is_named(marks) || has_any(&said, marks);
+    match constraint {
+        Constraint::Format(_) if has_any(&said, OTHER_FORMS) => false,
+        Constraint::Format(Format::Url) => agrees(&["url", "uri", "link", "endpoint", "address"]),
+        Constraint::Format(Format::Date) => {
+            !agrees(&["time", "rfc3339"]) && agrees(&["date", "day", "iso", "yyyy", "since", "until", "start", "end"])
+        }
+        // Nobody passes an empty identifier on purpose.
+        Constraint::MinLength(_) => !parameter.is_named(&["id"]),
+        _ => true,
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a number measures, judged by its name, and the bounds that the source gives it.
 
-use crate::model::{MemberSource, UseKind};
-use crate::rules::ParameterView;
+use crate::model::{EffectKind, MemberSource, UseKind};
 use crate::rules::text::Bounds;
+use crate::rules::{ParameterView, ToolView};
 use crate::source::Span;
 
 /// Library bounds beyond this only mark the edge of the number type.
@@ -33,6 +33,16 @@ pub fn is_left_alone(parameter: &ParameterView) -> bool {
 }
 
 impl Quantity {
+    /// A count or duration that a tool stores, such as hours worked, has no end that we could name.
+    pub fn in_tool(self, tool: &ToolView, parameter: &ParameterView) -> Self {
+        let controls_work = parameter.words.len() == 1
+            || parameter.is_named(&[
+                "max", "maximum", "limit", "timeout", "delay", "depth", "size", "page", "top", "wait", "block",
+            ]);
+        let is_stored = matches!(tool.effect.kind, EffectKind::Write | EffectKind::Destroy) && !controls_work;
+        if is_stored { Self { minimum: 0.0, maximum: None, ..self } } else { self }
+    }
+
     pub fn of(parameter: &ParameterView) -> Option<Self> {
         let words: Vec<&str> = parameter.words.iter().map(|word| word.as_str()).collect();
         let has = |wanted: &[&str]| parameter.is_named(wanted);

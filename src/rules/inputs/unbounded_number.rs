@@ -49,8 +49,9 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
     }
     let (low, high) = End::both(parameter);
     let cuts_result = parameter.uses.iter().any(|argument_use| argument_use.kind == UseKind::Limits);
-    let quantity =
-        Quantity::of(parameter).or(cuts_result.then_some(Quantity { minimum: 0.0, maximum: None, excess: "" }));
+    let quantity = Quantity::of(parameter)
+        .map(|quantity| quantity.in_tool(tool, parameter))
+        .or(cuts_result.then_some(Quantity { minimum: 0.0, maximum: None, excess: "" }));
     let lacks_minimum = quantity.is_some() && low == End::Absent && !takes_negatives(tool, parameter);
     let lacks_maximum = quantity.is_some_and(|quantity| quantity.maximum.is_some()) && high == End::Absent;
     let stated = stated(tool, parameter, low, high);

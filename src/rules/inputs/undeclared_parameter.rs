@@ -1,9 +1,10 @@
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{ArgumentUse, JsonKind, Level, Schema, UseKind};
 use crate::rules::nodes::COMBINATORS;
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
+use crate::source::Span;
 
 pub(super) static RULE: Rule = Rule {
     name: "undeclared-parameter",
@@ -11,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "An argument that is read and never advertised",
     cost: Cost::each(Part::Inputs, 5.0, 15.0),
     what: "Reports a constant key that the handler reads from the arguments and the schema does not list. It is silent \
-           when the schema allows other properties, when the code is shared with a tool that has the key, and for a \
+           when the schema allows other properties, when several tools share the code, and for a \
            second spelling of a parameter that is read too.",
     why: "A model passes only what the schema lists, and zod strips the rest, so the value is always missing.",
     example: Example::listed(
@@ -49,13 +50,15 @@ fn lookups<'a>(tool: &'a ToolView) -> impl Iterator<Item = &'a ArgumentUse> {
 }
 
 fn check(review: &Review, drafts: &mut Vec<Draft>) {
-    let declared = review.tools.iter().flat_map(|tool| &tool.parameters).flat_map(|parameter| &parameter.uses);
-    let serves_another: FxHashSet<_> = declared.map(|used| (used.span, used.parameter.as_str())).collect();
+    let mut readers: FxHashMap<Span, FxHashSet<usize>> = FxHashMap::default();
+    for (tool, lookup) in review.tools.iter().flat_map(|tool| lookups(tool).map(move |lookup| (tool, lookup))) {
+        readers.entry(lookup.span).or_default().insert(tool.index);
+    }
     for tool in &review.tools {
         let mut reported = FxHashSet::default();
         for lookup in lookups(tool) {
             let path = lookup.parameter.as_str();
-            if serves_another.contains(&(lookup.span, path)) || !is_undeclared(tool, path) || !reported.insert(path) {
+            if readers[&lookup.span].len() > 1 || !is_undeclared(tool, path) || !reported.insert(path) {
                 continue;
             }
             let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");

@@ -107,6 +107,8 @@ fn free_form(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Opt
     let lookups: Vec<_> = (tool.behaviour.as_ref()?.uses.iter())
         .filter(|argument_use| argument_use.kind == UseKind::LookedUp)
         .filter_map(|lookup| Some((lookup.parameter.strip_prefix(path.as_str())?.strip_prefix('.')?, lookup.span)))
+        // Code that accepts `{"options": {..}}` for `options` only unwraps it.
+        .filter(|(key, _)| key.split('.').next() != Some(parameter.name))
         .collect();
     let (_, span) = lookups.first()?;
     let keys: IndexSet<&str> = lookups.iter().map(|(key, _)| *key).collect();

@@ -1,5 +1,5 @@
 use crate::model::Level;
-use crate::rules::text::words;
+use crate::rules::text::{has_any, words};
 use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
 
@@ -42,10 +42,19 @@ fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft
     let is_read_in_part =
         behaviour.uses.iter().any(|used| used.parameter.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')));
     // The schema alone does the work of a constant.
-    let has_one_value = parameter.schema.member("const").is_some();
+    let has_one_value = parameter.schema.member("const").is_some()
+        || parameter.schema.member("enum").is_some_and(|choices| choices.value.items().len() == 1)
+        || parameter.schema.member("properties").is_some_and(|fields| fields.value.members().is_empty());
+    let is_retired = behaviour.uses.is_empty() && has_any(tool.description_words(), &["deprecated"]);
     let is_excused =
         tool.texts_about(parameter).flat_map(|(text, _)| words(text)).any(|word| EXCUSES.contains(&word.as_str()));
-    if is_read_in_part || has_one_value || is_excused || name.starts_with('_') || parameter.is_named(FOR_THE_MODEL) {
+    if is_read_in_part
+        || has_one_value
+        || is_retired
+        || is_excused
+        || name.starts_with('_')
+        || parameter.is_named(FOR_THE_MODEL)
+    {
         return None;
     }
     let step = "so a model that sets it is silently ignored. Use it, or remove it from the schema.";

@@ -66,7 +66,7 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
 fn is_about_tools(tool: &ToolView, before: &str, length: usize) -> bool {
     let acts_on_tools = ["call", "get", "run", "execute", "invoke", "describe", "enable", "disable", "register", "add"];
     acts_on_tools.contains(&before)
-        || tool.parameters.iter().any(|parameter| parameter.is_named(&["tool"]))
+        || tool.parameters.iter().any(|parameter| parameter.is_named(&["tool", "arguments"]))
         || (length == 2 && tool.description_words().iter().skip(2).any(|word| word == "tools"))
 }
 

@@ -33,7 +33,9 @@ pub fn stated_choices(text: &str) -> Option<Vec<String>> {
         }
         let rest = skip(&text[at..], &["the following", "these", "are", "is", "either", "values", ":"]);
         let is_firm = has_lead && (text[at..].trim_start().starts_with(':') || lower[..at].ends_with("one of"));
-        bullets(rest).filter(|_| has_lead).or_else(|| run(rest, is_firm))
+        let choices = bullets(rest).filter(|_| has_lead).or_else(|| run(rest, is_firm))?;
+        // With no lead, dotted words are more likely the forms of a value, or fields to take it from.
+        (has_lead || !choices.iter().any(|choice| choice.contains('.') || choice.ends_with("_id"))).then_some(choices)
     })?;
     let is_open =
         words(text).any(|word| OPEN.contains(&word.as_str()) && !choices.iter().any(|c| word.eq_ignore_ascii_case(c)));

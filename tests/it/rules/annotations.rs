@@ -111,3 +111,25 @@ fn deleting_wants_a_safeguard() {
         &[],
     );
 }
+
+/// A tool whose helper does the writing.
+fn through_helper(name: &str, hints: &str, statement: &str) -> [String; 1] {
+    [python(&format!(
+        "def helper():\n    {statement}\n@mcp.tool(annotations=ToolAnnotations({hints}))\ndef {name}():\n    helper()"
+    ))]
+}
+
+#[test]
+fn tidying_up_is_no_deletion() {
+    for rule in ["contradictory-annotations", "missing-confirmation", "undisclosed-side-effect"] {
+        check(rule, through_helper("commit_changes", "destructiveHint=False", "os.remove('PENDING')"), &[]);
+    }
+    let deleting = through_helper("remove_note", "destructiveHint=False", "os.remove('note')");
+    check("contradictory-annotations", deleting, &["warning; safe: Set destructiveHint to true"]);
+}
+
+#[test]
+fn what_a_reader_stores_on_the_side_is_no_error() {
+    let storing = through_helper("get_paper", "readOnlyHint=True", "Path('paper.txt').write_text('x')");
+    check("wrong-read-only-hint", storing, &["warning; unsafe: Mark as a write that may be destructive"]);
+}

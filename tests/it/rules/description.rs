@@ -104,6 +104,7 @@ fn stale_result_keys() {
         ))]
     };
     check("stale-description", returning("'id' and 'price'"), &["warning"]);
+    check("stale-description", returning("{'state': 'open', 'id': 1}"), &[]);
     check("stale-description", returning("'id' and 'state', which is 'open' or 'shut'"), &[]);
 }
 

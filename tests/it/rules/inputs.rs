@@ -282,3 +282,16 @@ fn markup_switches() {
     check("undocumented-escaping", with_flag("Return the page as HTML"), &[]);
     check("undocumented-escaping", with_flag("Считать текст разметкой"), &[]);
 }
+
+#[test]
+fn a_parameter_with_no_annotation_is_untyped_when_it_is_no_string() {
+    let fixture = python("@mcp.tool()\ndef find(city, size=3): ...");
+    check("untyped-parameter", [fixture.clone()], &["warning size; unsafe: Declare size as an integer"]);
+    check("invalid-default", [fixture], &[]);
+}
+
+#[test]
+fn a_stored_count_needs_no_maximum() {
+    let fixture = python("@mcp.tool()\ndef create_task(planned_hours: int):\n    elsewhere.create(planned_hours)");
+    check("unbounded-number", [fixture], &["warning planned_hours; unsafe: Limit planned_hours to at least 0"]);
+}

@@ -85,6 +85,7 @@ fn choices_are_read_only_from_closed_lists() {
         ("Format: 'YYYY-MM-DD' or 'YYYY-MM'", ""),
         ("Can be absolute or relative", ""),
         ("Identifier (name, email)", ""),
+        ("Taken from the reply (`sha` or `refs.head`)", ""),
         ("One of the user's projects", ""),
     ] {
         assert_eq!(text::stated_choices(prose).unwrap_or_default().join(" "), expected, "{prose}");
