@@ -3,7 +3,7 @@
 use super::fixer::{Fixer, inside_macro};
 use super::source::{Document, List, Node};
 use super::support::{Feature, supports};
-use crate::model::{Fact, Hint, Json, JsonKind, SdkKind, Slot, SlotKind, Tool, ToolForm};
+use crate::model::{Fact, Hint, Json, LostAnnotation, LostReason, SdkKind, Slot, SlotKind, Tool, ToolForm};
 use crate::source::{Language, Span};
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,8 @@ pub fn set(fixer: &Fixer, hints: &[(Hint, bool)], title: Option<&str>) -> Option
     let (tool, sdk) = (fixer.tool()?, &fixer.server.sdk);
     let is_sent_as_written =
         tool.origin.form == ToolForm::Listed && fixer.server.language == Some(Language::TypeScript);
-    if !supports(sdk, Feature::Annotations) && !is_sent_as_written {
+    let is_in_use = || fixer.server.tools.iter().any(|tool| tool.annotations.published.known().is_some());
+    if !supports(sdk, Feature::Annotations) && !is_sent_as_written && !(sdk.version.is_assumed() && is_in_use()) {
         return None;
     }
     let mut wanted = Wanted { hints, title };
@@ -231,11 +232,9 @@ pub fn correct(fixer: &Fixer, key: Span, hint: Hint, value: bool) -> Option<()> 
     let document = node.document;
     let is_rust = document.language == Language::Rust && !list.node.is_object();
     let right = if is_rust { hint.snake_case_key() } else { hint.key() };
-    let is_misplaced = |lost: &crate::model::LostAnnotation| {
-        lost.member.key_span == key && lost.reason == crate::model::LostReason::Misplaced
-    };
+    let is_misplaced = |lost: &LostAnnotation| lost.member.key_span == key && lost.reason == LostReason::Misplaced;
     if tool.annotations.lost.iter().any(is_misplaced) {
-        return relocate(fixer, tool, &list);
+        return relocate(fixer, tool, &list, key, (hint, value));
     }
     if item.name() != right {
         list.get(right).is_none().then_some(())?;
@@ -244,10 +243,8 @@ pub fn correct(fixer: &Fixer, key: Span, hint: Hint, value: bool) -> Option<()> 
     Some(())
 }
 
-/// Moves every hint that is written in `list` to where the SDK reads it.
-fn relocate(fixer: &Fixer, tool: &Tool, list: &List) -> Option<()> {
-    let misplaced =
-        Vec::from_iter(tool.annotations.lost.iter().filter(|it| list.node.span().contains(it.member.key_span)));
+/// Moves the hint whose key is at `key` in `list` to where the SDK reads it.
+fn relocate(fixer: &Fixer, tool: &Tool, list: &List, key: Span, hint: (Hint, bool)) -> Option<()> {
     if !tool.origin.definition.contains(list.node.span()) {
         return None;
     }
@@ -261,18 +258,8 @@ fn relocate(fixer: &Fixer, tool: &Tool, list: &List) -> Option<()> {
         arguments.insert(Some(handler), &[list.node.text().to_owned()]);
         return Some(());
     }
-    let mut hints = Vec::new();
-    let mut items = Vec::new();
-    for lost in misplaced {
-        let is_meant = |hint: &Hint| [hint.key(), hint.snake_case_key()].contains(&lost.member.key.as_str());
-        if let (Some(hint), JsonKind::Bool(value)) = (Hint::ALL.into_iter().find(is_meant), &lost.member.value.kind)
-            && lost.member.key_span == fixer.finding.span
-        {
-            hints.push((hint, *value));
-            items.push(list.get(&lost.member.key)?);
-        }
-    }
-    let (wanted, item) = (Wanted { hints: &hints, title: None }, items.pop()?);
+    let (item, hints) = (list.items.iter().find(|item| item.key.is_some_and(|it| it.span().contains(key)))?, [hint]);
+    let wanted = Wanted { hints: &hints, title: None };
     if let Some(published) = tool.annotations.published.known() {
         list.remove(item);
         return merge(fixer, tool, published, wanted);

@@ -30,21 +30,29 @@ impl<'a> Exit<'a> {
         (statement.is_some() || is_body).then_some(Self { value, statement, function: parent.function()? })
     }
 
+    /// A name for the data that the function does not use.
+    pub fn free_name(&self) -> Option<&'static str> {
+        let words = self.function.descendants(|_| true);
+        let is_taken = |name: &&str| words.iter().any(|it| it.text() == *name && it.kind() != "property_identifier");
+        ["result", "output", "structured"].into_iter().find(|name| !is_taken(name))
+    }
+
+    /// Whether `part` of the value is outside every condition and function in it.
+    pub fn always_evaluates(&self, part: Node) -> bool {
+        let is_conditional = |it: Node| {
+            it.is_function() || it.is(&["conditional_expression", "ternary_expression", "binary_expression"])
+        };
+        let mut around = part.ancestors().skip(1).take_while(|it| self.value.span().contains(it.span()));
+        self.value.span().contains(part.span()) && !around.any(is_conditional)
+    }
+
     /// A variable that holds `data`, a part of the value: its own, or a new one just before the return.
     pub fn variable_for(&self, data: Node<'a>) -> Option<String> {
         let document = data.document;
         if data.kind() == "identifier" {
             return (data.function() == Some(self.function)).then(|| data.text().to_owned());
         }
-        let is_taken = |name: &&str| self.function.descendants(|_| true).iter().any(|it| it.text() == *name);
-        let name = ["result", "output", "structured"].into_iter().find(|name| !is_taken(name))?;
-        // A part of a condition, or of a function inside the value, is not always evaluated.
-        let is_conditional =
-            |it: &Node| it.is_function() || it.kind().contains("conditional") || it.kind().contains("ternary");
-        let mut inside = data.ancestors().skip(1).take_while(|it| *it != self.function && Some(*it) != self.statement);
-        if !self.value.span().contains(data.span()) || inside.any(|it| is_conditional(&it)) {
-            return None;
-        }
+        let name = self.free_name().filter(|_| self.always_evaluates(data))?;
         let keyword = if document.language == Language::Python { "" } else { "const " };
         let definition =
             |indent: &str| Some(format!("{keyword}{name} = {}{}", data.text_at(indent)?, document.semicolon()));
@@ -92,7 +100,7 @@ impl<'a> Exit<'a> {
 }
 
 /// Whether a call is to a function of this file, or one imported by name, that returns no promise.
-fn is_synchronous(fixer: &Fixer, call: Node) -> Option<bool> {
+pub fn is_synchronous(fixer: &Fixer, call: Node) -> Option<bool> {
     let callee = call.callee().filter(|it| it.kind() == "identifier")?;
     let (mut module, mut name) = (call.document.module.clone(), callee.text());
     if let Some(import) = call.imports().find(|it| it.local.as_ref().is_some_and(|local| local.name == name)) {

@@ -41,13 +41,20 @@ fn python_log(call: Node, stderr: impl Fn() -> String) -> Option<()> {
     let message = call.argument(0).filter(|_| call.list().is_some_and(|list| list.items.len() == 1))?;
     let level = Some(call.called()).filter(|name| LOG_LEVELS.contains(name))?;
     (whole.parent()?.kind() == "expression_statement").then_some(())?;
-    let logger = call.document.mentions("getLogger").find_map(|mention| {
+    let document = call.document;
+    let made = document.mentions("getLogger").find_map(|mention| {
         let assignment = mention.enclosing(&["assignment"]).filter(|it| it.indent().is_empty())?;
         assignment.field("left").filter(|_| assignment.field("right").is_some_and(|it| it.called() == "getLogger"))
     });
-    let head = whole.start()..call.callee()?.end();
-    match logger {
-        Some(logger) => call.document.replace(head, format!("{}.{level}", logger.text())),
+    let is_imported = call.imports().any(|import| import.local.as_ref().is_some_and(|it| it.name == "logger"));
+    let imported = (is_imported && document.source.text.contains(&format!("logger.{level}("))).then_some("logger");
+    let (head, statement) = (whole.start()..call.callee()?.end(), whole.parent()?);
+    match made.map(Node::text).or(imported).map(|logger| format!("{logger}.{level}")) {
+        // The line above may log the same text already.
+        Some(method) => match statement.previous().filter(|it| it.text() == format!("{method}({})", message.text())) {
+            Some(same) => document.replace(same.end()..statement.end(), ""),
+            None => document.replace(head, method),
+        },
         None => {
             message.parent()?.list()?.push(&[format!("file={}", stderr())]);
             call.document.replace(head, "print");

@@ -55,9 +55,8 @@ impl ChangedFile {
 /// A file beside `target` with these bytes, and with the mode and owner of `target`.
 fn draft(target: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let metadata = fs::metadata(target)?;
-    if metadata.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
+    // Renaming would also replace a file that this user may not write to.
+    fs::File::options().write(true).open(target)?;
     let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(target))?;
     file.write_all(bytes)?;
     #[cfg(unix)]

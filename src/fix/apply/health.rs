@@ -23,11 +23,13 @@ pub(super) struct Harm {
     pub why: String,
     /// Indices of the fixes that can have done it; empty when any can.
     pub suspects: Vec<usize>,
+    /// Whether each of them is known to be at fault.
+    pub is_certain: bool,
 }
 
 impl Harm {
     pub fn new(why: String, fixes: &[Planned], is_suspect: impl Fn(&Planned) -> bool) -> Self {
-        Self { why, suspects: (0..fixes.len()).filter(|&index| is_suspect(&fixes[index])).collect() }
+        Self { why, suspects: (0..fixes.len()).filter(|&index| is_suspect(&fixes[index])).collect(), is_certain: false }
     }
 }
 
@@ -72,9 +74,16 @@ impl Health {
             }
         }
         if after.problems > self.problems {
-            return Some(Harm { why: "the result could not be analysed".to_owned(), suspects: Vec::new() });
+            return Some(Harm {
+                why: "the result could not be analysed".to_owned(),
+                suspects: Vec::new(),
+                is_certain: false,
+            });
         }
         let is_in_vain = |fix: &Planned| after.remedies.get(&fix.identity.0) >= self.remedies.get(&fix.identity.0);
-        fixes.iter().any(is_in_vain).then(|| Harm::new("the finding would remain".to_owned(), fixes, is_in_vain))
+        fixes
+            .iter()
+            .any(is_in_vain)
+            .then(|| Harm { is_certain: true, ..Harm::new("the finding would remain".to_owned(), fixes, is_in_vain) })
     }
 }

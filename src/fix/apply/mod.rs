@@ -118,14 +118,14 @@ impl Session<'_> {
             for (old, _) in &texts {
                 self.workspace.set_overlay(&old.path, old.text.clone(), old.language);
             }
-            let Some(health::Harm { why, suspects }) = harm else { break };
+            let Some(health::Harm { why, suspects, is_certain }) = harm else { break };
             // Suspects are tried by halves, and the others wait for the next round.
             let mut index = 0..;
             fixes.retain(|_| index.next().is_some_and(|at| suspects.is_empty() || suspects.contains(&at)));
-            match fixes.len() {
-                1 => self.dropped.extend(fixes.pop().map(|fix| (fix, why))),
-                count => fixes.truncate(count / 2),
+            if is_certain || fixes.len() == 1 {
+                self.dropped.extend(fixes.drain(..).map(|fix| (fix, why.clone())));
             }
+            fixes.truncate(fixes.len() / 2);
         }
         Ok(None)
     }

@@ -61,7 +61,7 @@ pub(super) fn round(
     };
     let (mut taken, mut planned) = (Taken::default(), Vec::new());
     for view in analysis.servers() {
-        let server = &view.server;
+        let (server, mut annotated) = (&view.server, FxHashSet::default());
         let is_wanted = |finding: &&Finding| {
             request.tool.is_none_or(|name| finding.tools.iter().any(|&index| server.tools[index].name == name))
         };
@@ -77,9 +77,16 @@ pub(super) fn round(
                 let (title, tools) = (remedy.title.clone(), identity.0.tools.clone());
                 let applied = Applied { rule: finding.rule, title, safety: remedy.safety, tools };
                 let new_name = if let Intent::Rename(name) = &remedy.intent { Some(name.clone()) } else { None };
-                Some(Planned { identity, applied, edits, new_name })
+                let annotates = matches!(remedy.intent, Intent::Annotate { .. } | Intent::CorrectAnnotation { .. });
+                Some((Planned { identity, applied, edits, new_name }, annotates))
             });
-            planned.extend(fix.filter(|fix| taken.claim(&fix.edits)));
+            // Two fixes would each give a tool new annotations.
+            if let Some((fix, annotates)) = fix
+                && (!annotates || annotated.insert(&finding.tools))
+                && taken.claim(&fix.edits)
+            {
+                planned.push(fix);
+            }
         }
     }
     planned

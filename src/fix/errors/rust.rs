@@ -196,7 +196,7 @@ pub fn enforce_bounds(fixer: &Fixer, minimum: Option<f64>, maximum: Option<f64>)
     let subject = if scalar == written { value.as_str() } else { "value" };
     let (test, range) = match (minimum.filter(|bound| kind != "u" || *bound > 0.0), maximum) {
         (Some(low), Some(high)) => (
-            format!("!({}..={}).contains(&{subject})", literal(low)?, literal(high)?),
+            format!("{subject} < {} || {subject} > {}", literal(low)?, literal(high)?),
             format!("between {low} and {high}"),
         ),
         (Some(low), None) => (format!("{subject} < {}", literal(low)?), format!("at least {low}")),

@@ -36,13 +36,12 @@ pub(super) fn add_schema<'a>(fixer: &Fixer<'a>, tool: &Tool, layout: &Layout, su
             let splits_the_text = layout.is_list() && fixer.server.sdk.kind == SdkKind::PythonMcp;
             (callers(function).is_empty() && !splits_the_text).then_some(())?;
             encoder.replace(record.text_at(encoder.indent())?);
-        } else if Exit::of(success.node).is_some_and(|exit| exit.value.bare().called().starts_with(char::is_uppercase))
-        {
-            // An instance of the project's own class is no dictionary.
-            return None;
         }
     }
-    let mut types = Types { place: function, classes: Vec::new() };
+    let functions = successes.iter().filter_map(|success| data(fixer, success).function());
+    let keys = functions.flat_map(|function| function.descendants(|_| true)).filter(|it| it.kind() == "pair");
+    let keys = keys.filter_map(|pair| Some(pair.field("key")?.text().trim_matches(['"', '\'']))).collect();
+    let mut types = Types { place: function, keys, classes: Vec::new() };
     let stem = tool.name.to_upper_camel_case();
     let hint = types.hint(layout, &format!("{stem}{}", if layout.is_list() { "Item" } else { "Result" }), true)?;
     function.define_above(&types.classes.concat())?;
@@ -56,6 +55,8 @@ pub(super) fn add_schema<'a>(fixer: &Fixer<'a>, tool: &Tool, layout: &Layout, su
 /// The `TypedDict` classes for a layout, inner ones first.
 struct Types<'a> {
     place: Node<'a>,
+    /// The keys of the dictionary literals in sight. A record with others may be an instance of a class.
+    keys: Vec<&'a str>,
     classes: Vec<String>,
 }
 
@@ -63,7 +64,8 @@ impl Types<'_> {
     fn hint(&mut self, layout: &Layout, name: &str, is_outermost: bool) -> Option<String> {
         let is_plain = |field: &Field| {
             let name = field.name.as_str();
-            is_identifier(name)
+            self.keys.contains(&name)
+                && is_identifier(name)
                 && !name.starts_with('_')
                 && !name.starts_with("model_")
                 && !RESERVED.split(' ').any(|it| it == name)

@@ -58,16 +58,26 @@ pub(super) fn add_structured_content(fixer: &Fixer, success: &Success) -> Option
 /// Returns the `json!` value that `success` encodes, as structured content.
 fn structure(success: &Success, result_type: &str) -> Option<()> {
     let (result, encoded) = (inside_ok(success.node), success.known.encoded?);
-    let text = result.document.text(encoded.range()).trim_start_matches('&');
-    let is_json = |text: &str| text.trim_start_matches("serde_json::").starts_with("json!");
-    let is_bound_to_json = || {
-        let mut bindings = result.function()?.own(&["let_declaration"]).into_iter();
-        let binding = bindings
-            .rfind(|it| it.end() < result.start() && it.field("pattern").is_some_and(|name| name.text() == text))?;
-        Some(is_json(binding.field("value")?.text()))
+    let document = result.document;
+    let written = document.text(encoded.range()).trim_start_matches('&');
+    let holds_it = |binding: &Node| {
+        let is_json = binding.field("value").is_some_and(|value| value.called() == "json");
+        let name = binding.field("pattern").map_or("", Node::text);
+        let is_used = document.mentions(name).any(|it| result.span().contains(it.span()));
+        is_json && is_used && (binding.span().contains(encoded) || name == written)
     };
-    (result.span().contains(encoded) && (is_json(text) || is_bound_to_json()?)).then_some(())?;
-    let (old, new) = (result.document.indent_at(encoded.range().start), result.indent());
-    result.replace(format!("{result_type}::structured({})", text.replace(&format!("\n{old}"), &format!("\n{new}"))));
+    let value = match result.function()?.own(&["let_declaration"]).into_iter().rfind(holds_it) {
+        Some(binding) => binding.field("pattern")?.text().to_owned(),
+        None => {
+            // Inside `vec![..]` there are only tokens, so the macro is found in the text.
+            let name = result.start() + result.text().find("json!")?;
+            let body = document.node(name + "json!".len()..name + "json!(".len())?;
+            let path = if document.text(0..name).ends_with("serde_json::") { "serde_json::" } else { "" };
+            (body.kind() == "token_tree" && body.start() <= encoded.range().end && encoded.range().start <= body.end())
+                .then_some(())?;
+            format!("{path}json!{}", body.text_at(result.indent())?)
+        }
+    };
+    result.replace(format!("{result_type}::structured({value})"));
     Some(())
 }

@@ -1,6 +1,6 @@
 use super::layout::{Field, LIST_KEY, Layout};
 use super::{Success, plain_encoder};
-use crate::fix::exit::Exit;
+use crate::fix::exit::{Exit, is_synchronous};
 use crate::fix::fixer::Fixer;
 use crate::fix::source::{Document, Node};
 use crate::model::{Envelope, JsonType, SdkKind, Tool, ToolForm};
@@ -121,7 +121,7 @@ pub(super) fn add_structured_content(fixer: &Fixer, success: &Success, is_list: 
     (is_result && matches!(success.known.envelope, Envelope::Result { .. }) && exit.allows_member("structuredContent"))
         .then_some(())?;
     let data = if value.span().contains(encoded.span()) { encoded } else { formatted(value, encoded)? };
-    let name = exit.variable_for(data)?;
+    let name = if exit.statement.is_some() { exit.variable_for(data)? } else { exit.free_name()?.to_owned() };
     // The type of a copy has the index signature that the SDK asks for; an interface has not.
     let is_literal = data.is_object()
         || declaration(data)
@@ -132,7 +132,38 @@ pub(super) fn add_structured_content(fixer: &Fixer, success: &Success, is_list: 
         false if is_literal => name,
         false => format!("{{ ...{name} }}"),
     };
-    exit.add_member(fixer, "structuredContent", &structured)
+    match exit.statement {
+        Some(_) => exit.add_member(fixer, "structuredContent", &structured),
+        None => open_arrow(fixer, &exit, data, &format!("structuredContent: {structured}")),
+    }
+}
+
+/// Gives an arrow function a block, where `data` gets a name before the result gains `member`.
+fn open_arrow(fixer: &Fixer, exit: &Exit, data: Node, member: &str) -> Option<()> {
+    let (result, document, name) = (exit.value.bare(), data.document, exit.free_name()?);
+    let has_comment = result.descendants(|_| true).into_iter().any(Node::has_comment);
+    (exit.always_evaluates(data) && !has_comment && !exit.value.text().starts_with("await")).then_some(())?;
+    let outer = exit.function.indent();
+    let [inner, innermost] = [1, 2].map(|depth| format!("{outer}{}", document.indent_unit().repeat(depth)));
+    let moved = |part: Node| {
+        let is_holder = part.span().contains(data.span());
+        let (before, after) = (document.text(part.start()..data.start()), document.text(data.end()..part.end()));
+        let text = if is_holder { format!("{before}{name}{after}") } else { part.text().to_owned() };
+        part.text_at(&innermost).map(|_| text.replace(&format!("\n{}", part.indent()), &format!("\n{innermost}")))
+    };
+    let mut members = match result.is_object() {
+        true => result.parts().into_iter().map(moved).collect::<Option<Vec<_>>>()?,
+        false if is_synchronous(fixer, result)? => vec![format!("...{}", moved(result)?)],
+        false => return None,
+    };
+    members.push(member.to_owned());
+    let members: String = members.iter().map(|member| format!("{innermost}{member},\n")).collect();
+    let (end, definition) = (document.semicolon(), data.text_at(&inner)?);
+    let arrow = exit.function.tokens().into_iter().find(|token| token.kind() == "=>")?;
+    let block =
+        format!(" {{\n{inner}const {name} = {definition}{end}\n{inner}return {{\n{members}{inner}}}{end}\n{outer}}}");
+    document.replace(arrow.end()..exit.value.end(), block);
+    Some(())
 }
 
 /// The argument of `call` that a formatter encodes as it is, where `encoded` is its parameter.

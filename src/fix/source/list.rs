@@ -155,7 +155,9 @@ impl<'a> List<'a> {
                 if previous.comma.is_none() {
                     document.replace(previous.range.end..previous.range.end, ",");
                 }
-                document.replace(end..end, if previous.comma.is_some() { lines + "," } else { lines });
+                // Python's formatters leave the comma off a lone argument only.
+                let was_lone = self.items.len() == 1 && document.language == Language::Python;
+                document.replace(end..end, if previous.comma.is_some() || was_lone { lines + "," } else { lines });
             }
             (_, Some(next)) => {
                 let start = next.range.start;

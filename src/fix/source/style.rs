@@ -8,6 +8,8 @@ use crate::source::Language;
 /// Habits show within this many bytes, and reading no more keeps a fix cheap in a long file.
 const SAMPLE_SIZE: usize = 12_000;
 const COMMON_WIDTHS: [usize; 4] = [80, 88, 100, 120];
+/// For a file that keeps to none of them.
+const LOOSE_WIDTH: usize = 160;
 
 impl Document<'_> {
     fn sample(&self) -> impl Iterator<Item = &str> {
@@ -58,7 +60,7 @@ impl Document<'_> {
         let is_breakable = |line: &&str| !line.trim_start().starts_with(['"', '\'', '`', '#', '/', '*']);
         let lengths: Vec<_> = self.sample().filter(is_breakable).map(|line| line.chars().count()).collect();
         let holds = |width: &usize| lengths.iter().filter(|&length| length > width).count() * 40 <= lengths.len();
-        COMMON_WIDTHS.into_iter().filter(|&width| width >= self.least_width()).find(holds).unwrap_or(120)
+        COMMON_WIDTHS.into_iter().filter(|&width| width >= self.least_width()).find(holds).unwrap_or(LOOSE_WIDTH)
     }
 
     /// Whether a list with one item a line has a comma after the last.
@@ -70,7 +72,7 @@ impl Document<'_> {
             }
             previous = line;
         }
-        votes >= 0 || self.language == Language::Rust
+        votes >= 0 || self.language != Language::TypeScript
     }
 
     /// What ends a statement.

@@ -12,6 +12,7 @@ const SLIGHT_GROWTH: usize = 40;
 const MAX_NESTING: usize = 8;
 
 /// Brackets that open and close on one line, with no others around them that do.
+#[derive(Clone)]
 struct Group {
     open: usize,
     close: usize,
@@ -55,13 +56,21 @@ fn wrapped<'a>(document: &'a Document<'a>, run: &[Change]) -> Option<Change> {
         return None;
     }
     let (language, unit) = (document.language, document.indent_unit());
-    let layout = Layout { language, width, unit, trailing_comma: document.has_trailing_commas() };
+    let first = whole.start + document.indent_at(whole.start).len();
+    let first = document.node(first..first + 1)?;
+    let is_in_attribute = first.enclosing(&["attribute_item"]).is_some();
+    let layout = Layout { language, width, unit, trailing_comma: document.has_trailing_commas() && !is_in_attribute };
+    let holds_all_items = holds_all_items(first, &whole) && !new.contains('\n');
     let (mut lines, mut start) = (Vec::new(), 0);
     for line in new.split('\n') {
         let is_changed = start <= changed.end && changed.start <= start + line.len();
         let focus = changed.start.saturating_sub(start)..changed.end.saturating_sub(start);
         let is_touched = is_changed && !old.split('\n').any(|before| before == line);
-        lines.push(if is_touched { layout.fit(line, focus, 0) } else { line.to_owned() });
+        lines.push(match is_touched {
+            true if holds_all_items => layout.part(line),
+            true => layout.fit(line, focus, 0),
+            false => line.to_owned(),
+        });
         start += line.len() + 1;
     }
     let broken = lines.join("\n");
@@ -77,11 +86,35 @@ fn is_in_long_text(node: super::Node, offset: usize) -> bool {
         .any(|it| (it.is_string() || it.is_comment() || it.kind().starts_with("jsx")) && it.start() < offset)
 }
 
+/// Whether a line is the whole inside of a list of several items, with the brackets above and below it.
+fn holds_all_items(first: super::Node, line: &Range<usize>) -> bool {
+    let holder = first.ancestors().find(|it| it.start() < line.start);
+    let list = holder.filter(|it| it.is(&["parameters", "argument_list", "type_parameter"])).and_then(|it| it.list());
+    list.is_some_and(|list| {
+        let is_inside = |item: &super::Item| line.start <= item.range.start && item.range.end <= line.end;
+        list.items.len() > 1
+            && list.items.iter().all(is_inside)
+            && line.end < list.node.end()
+            && !list.node.has_comment()
+    })
+}
+
 fn columns(line: &str) -> usize {
     line.chars().map(|character| if character == '\t' { 4 } else { 1 }).sum()
 }
 
 impl Layout<'_> {
+    /// A line of several items, with one item a line when it is too long.
+    fn part(&self, line: &str) -> String {
+        let outer = line[..line.len() - line.trim_start().len()].strip_suffix(self.unit);
+        let parted = outer.filter(|_| columns(line) > self.width).and_then(|outer| {
+            let bracketed = format!("{outer}({})", line.trim());
+            let spread = self.spread(&bracketed, &self.groups(&bracketed)?.pop()?, 0);
+            Some(spread[outer.len() + 2..spread.len() - outer.len() - 2].to_owned())
+        });
+        parted.unwrap_or_else(|| line.to_owned())
+    }
+
     /// `line`, broken at the largest brackets that touch `focus` when it is too long.
     fn fit(&self, line: &str, focus: Range<usize>, depth: usize) -> String {
         if columns(line) <= self.width || depth > MAX_NESTING {
@@ -97,26 +130,36 @@ impl Layout<'_> {
         }
         let is_worth_it = |group: &&Group| {
             let inside = &line[group.open + 1..group.close];
-            group.open <= focus.end && focus.start <= group.close && self.is_worth_breaking(inside, group)
+            let is_signature = self.language == Language::Python && line[..group.open].contains("def ");
+            (is_signature || group.open <= focus.end && focus.start <= group.close)
+                && self.is_worth_breaking(inside, group)
         };
         let Some(group) = groups.iter().filter(is_worth_it).max_by_key(|it| it.close - it.open) else {
             return line.to_owned();
         };
         let (head, inside, tail) = (&line[..=group.open], &line[group.open + 1..group.close], &line[group.close..]);
-        // A lone object hugs the parentheses around it.
-        if self.language != Language::Python && group.commas.is_empty() && inside.starts_with(['{', '[']) {
-            let hugged = self.groups(inside).unwrap_or_default().into_iter().next();
-            if let Some(Group { close, commas, .. }) = hugged.filter(|it| it.close + 1 == inside.len()) {
-                let shift = group.open + 1;
-                let commas = commas.into_iter().map(|at| at + shift).collect();
-                return self.spread(line, &Group { open: shift, close: close + shift, commas }, depth);
-            }
+        if self.language != Language::Python {
+            return self.spread(line, &self.hugged(line, group), depth);
         }
         let is_short = columns(&inner) + columns(inside) <= self.width;
-        if self.language == Language::Python && is_short && !head.ends_with('{') {
+        if is_short && !head.ends_with('{') {
             return format!("{head}\n{inner}{}\n{indent}{tail}", inside.trim());
         }
         self.spread(line, group, depth)
+    }
+
+    /// The brackets to break in place of `group`: a lone argument that ends in brackets hugs those around it.
+    fn hugged(&self, line: &str, group: &Group) -> Group {
+        let (shift, inside) = (group.open + 1, &line[group.open + 1..group.close]);
+        let hugs = group.commas.is_empty() && (self.language == Language::Rust || inside.starts_with(['{', '[']));
+        let last = self.groups(inside).and_then(|mut groups| groups.pop());
+        match last.filter(|it| hugs && it.close + 1 == inside.len() && it.close > it.open + 20) {
+            Some(Group { open, close, commas }) => {
+                let commas = commas.into_iter().map(|at| at + shift).collect();
+                self.hugged(line, &Group { open: open + shift, close: close + shift, commas })
+            }
+            None => group.clone(),
+        }
     }
 
     /// One item of `group` a line.
@@ -129,11 +172,11 @@ impl Layout<'_> {
         let had_comma = items.pop_if(|last| last.is_empty()).is_some();
         let last = items.last().copied().unwrap_or_default();
         // A comma makes a tuple of one value in parentheses or a subscript, and ends no generator.
-        let is_call = head.ends_with('(') && head[..group.open].ends_with(|c: char| c.is_alphanumeric());
+        let is_call = head.ends_with('(') && head[..group.open].ends_with(|c: char| c.is_alphanumeric())
+            || head.ends_with("vec![");
         let takes_comma = (items.len() > 1 || is_call || head.ends_with('{'))
             && !line[group.open..group.close].contains(" for ")
-            && !last.starts_with("..")
-            && (self.language != Language::Rust || head.ends_with('{'));
+            && !last.starts_with("..");
         let mut text = head.to_owned();
         for (index, item) in items.iter().enumerate() {
             let has_comma = index + 1 < items.len() || had_comma || (takes_comma && self.trailing_comma);
@@ -147,8 +190,9 @@ impl Layout<'_> {
         let is_block = inside.contains(';') || inside.trim_start().starts_with("return ");
         let is_lone_text = group.commas.is_empty() && inside.starts_with(['"', '\'', '`']);
         inside.len() > 20
+            && inside.contains([' ', '('])
             && !(is_block && group.commas.is_empty())
-            && !(is_lone_text && self.language != Language::Python)
+            && !(is_lone_text && self.language == Language::TypeScript)
     }
 
     /// Where the calls of a chain start, when the line is one: `key: z.a().b().c(),`.
@@ -157,8 +201,9 @@ impl Layout<'_> {
             let before = line[..group.open].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
             before.strip_suffix('.').map(str::len).filter(|_| line[group.open..].starts_with('('))
         };
-        let dots: Vec<_> = groups.iter().map(dot).collect::<Option<_>>()?;
-        let is_linked = groups.iter().zip(&dots[dots.len().min(1)..]).all(|(group, &next)| group.close + 1 == next);
+        let start = usize::from(groups.first().is_some_and(|first| dot(first).is_none()));
+        let dots: Vec<_> = groups[start..].iter().map(dot).collect::<Option<_>>()?;
+        let is_linked = groups.iter().zip(dots.iter().skip(1 - start)).all(|(group, &next)| group.close + 1 == next);
         let is_plain = groups.iter().all(|group| !line[group.open + 1..].starts_with('{'));
         (self.language != Language::Python && dots.len() > 1 && is_linked && is_plain).then_some(dots)
     }

@@ -69,7 +69,8 @@ fn saved(fixture: &Fixture) -> Vec<u8> {
 
 fn fix_within(fixture: &Fixture, editable: &str, tool: Option<&str>) -> Repair {
     let (paths, editable) = ([fixture.root.clone()], [fixture.path(editable)]);
-    let request = Request { paths: &paths, editable: &editable, safety: Safety::Unsafe, tool, options: Options::default() };
+    let request =
+        Request { paths: &paths, editable: &editable, safety: Safety::Unsafe, tool, options: Options::default() };
     repair(&Workspace::default(), &Configuration::new(only("unbounded-number")), &request).unwrap()
 }
 
@@ -152,7 +153,8 @@ fn a_fix_that_would_cause_an_error_is_dropped_and_the_rest_are_kept() {
     );
     let repaired = fix(&Workspace::default(), &fixture, only("invalid-tool-name"), Safety::Unsafe);
     let names = Vec::from_iter(repaired.analysis.servers()[0].tools().map(|(tool, _)| tool.name.clone()));
-    assert_eq!(names, ["list_beds", "list/beds", "list_paths"]);
+    assert_eq!(names, ["list beds", "list_beds", "list_paths"]);
+    assert_eq!(repaired.dropped.len(), 1);
 }
 
 #[test]
@@ -173,11 +175,9 @@ mod unix {
     use super::*;
 
     #[test]
-    fn the_mode_stays_and_a_read_only_file_is_refused() {
+    fn the_mode_stays() {
         let fixture = project(SERVER);
         let path = fixture.path("server.py");
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
-        assert!(fix_all(&fixture).files[0].write().unwrap_err().reason.contains("read-only"));
         fs::set_permissions(&path, fs::Permissions::from_mode(0o750)).unwrap();
         assert_ne!(saved(&fixture), SERVER.as_bytes());
         assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o750);

@@ -18,8 +18,12 @@ use crate::support::Fixture;
 
 fn frame(name: &str) -> String {
     let python = |requirement, head| format!("//- requirements.txt\n{requirement}\n//- server.py\n{head}");
-    let node = |dependencies, head| format!("//- package.json\n{{\"dependencies\": {{{dependencies}}}}}\n//- server.ts\n{head}");
-    let rust = |dependencies| format!("//- Cargo.toml\n[package]\nname = \"shed\"\n[dependencies]\n{dependencies}\n//- src/main.rs\n");
+    let node = |dependencies, head| {
+        format!("//- package.json\n{{\"dependencies\": {{{dependencies}}}}}\n//- server.ts\n{head}")
+    };
+    let rust = |dependencies| {
+        format!("//- Cargo.toml\n[package]\nname = \"shed\"\n[dependencies]\n{dependencies}\n//- src/main.rs\n")
+    };
     let high_level = "import { McpServer } from \"@modelcontextprotocol/sdk/server/mcp.js\";\n\
                       import { z } from \"zod\";\n\nconst server = new McpServer({ name: \"shed\", version: \"1\" });\n\n";
     let low_level = "import { Server } from \"@modelcontextprotocol/sdk/server/index.js\";\n\
@@ -108,7 +112,10 @@ fn check(rule: &str, fixture: &Fixture, declines: bool) -> Result<String, String
     let after = analyse(&workspace);
     require(declines || shown(&after) == 0, "the finding is still there")?;
     for file in &repaired.files {
-        require(workspace.module(&workspace.read(&file.old.path).unwrap()).unwrap().errors.is_empty(), "it does not parse")?;
+        require(
+            workspace.module(&workspace.read(&file.old.path).unwrap()).unwrap().errors.is_empty(),
+            "it does not parse",
+        )?;
     }
     let had = flaws(&before);
     let new: Vec<_> = flaws(&after).into_iter().filter(|(flaw, count)| had.get(flaw) < Some(count)).collect();
@@ -122,7 +129,8 @@ fn flaws(analysis: &Analysis) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
     for view in analysis.servers() {
         let grave = view.findings.iter().filter(|it| it.level >= Level::Warning).map(|it| it.rule.to_owned());
-        let unknown = view.server.tools.iter().flat_map(|tool| tool.to_wire().1);
+        // The patterns that zod makes for its formats are not predicted.
+        let unknown = view.server.tools.iter().flat_map(|tool| tool.to_wire().1).filter(|it| !it.ends_with("/pattern"));
         grave.chain(unknown).for_each(|flaw| *counts.entry(flaw).or_default() += 1);
     }
     counts
