@@ -62,7 +62,7 @@ fn frame(name: &str) -> String {
 pub fn check_cases(rule: &str) -> String {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/it/fixes/cases/{rule}.txt"));
     let (text, mut diffs, mut failures) = (std::fs::read_to_string(path).unwrap(), String::new(), String::new());
-    for case in text.split("=== ").skip(1) {
+    for case in format!("\n{text}").split("\n=== ").skip(1) {
         let (heading, body) = case.split_once('\n').unwrap();
         let (name, title) = heading.split_once(": ").unwrap();
         let fixture = Fixture::new(&format!("{}{}\n", frame(name), body.trim_end()));
