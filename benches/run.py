@@ -1,0 +1,216 @@
+#!/usr/bin/env python3
+"""Measure mcp-analyzer against its targets for speed and memory. Needs Linux and Python 3.11.
+
+Exits with 1 when a target is missed.
+"""
+
+import argparse
+import itertools
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import workloads
+from editor import Editor, keystrokes
+from workloads import LANGUAGES, Language
+
+ROOT = Path(__file__).resolve().parent.parent
+# Each time of a command is the least of this many runs.
+RUNS = 5
+TYPED_TOOLS = [5, 35, 65, 95]
+
+
+@dataclass(frozen=True)
+class Setup:
+    binary: Path
+    bare_parse: Path
+    doctor: str
+    servers: list[Path]
+    scratch: Path
+
+    def folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch, prefix="bench"))
+
+
+@dataclass(frozen=True)
+class Result:
+    what: str
+    figure: float
+    limit: float
+    detail: str
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu: float
+    wall: float
+    megabytes: float
+
+
+def cost(command: Sequence[str | Path]) -> Cost:
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        sys.exit(f"{command} ended with {process.returncode}")
+    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def check(setup: Setup, folder: Path, runs: int = RUNS) -> Cost:
+    costs = [cost([setup.binary, "check", folder, "--output-format", "json"]) for _ in range(runs)]
+    return min(costs, key=lambda it: it.cpu)
+
+
+def expect_tools(setup: Setup, folder: Path, count: int) -> None:
+    """Stop unless the work that is timed is really done."""
+    output = subprocess.check_output([setup.binary, "tools", folder, "--output-format", "json"])
+    found = len(json.loads(output)["tools"])
+    if found != count:
+        sys.exit(f"found {found} tools of {count} in {folder}")
+
+
+def compare(setup: Setup) -> Iterator[Result]:
+    """CPU time on real servers, against mcp-doctor's."""
+    if not setup.servers or not shutil.which(setup.doctor):
+        sys.exit("compare needs --servers, and mcp-doctor (pip install mcp-server-lint==0.35.7)")
+    ours = sum(check(setup, folder, runs=1).cpu for folder in setup.servers)
+    theirs = sum(cost([setup.doctor, folder, "--json"]).cpu for folder in setup.servers)
+    detail = f"{ours:.2f} s against {theirs:.1f} s, 1/{theirs / ours:.0f}"
+    yield Result(f"CPU time / mcp-doctor's, {len(setup.servers)} servers", ours / theirs, 1 / 20, detail)
+
+
+def latency(setup: Setup, language: Language, root: Path, file: Path, where: str) -> Result:
+    """Bare parses are spread among the keystrokes, so that both meet the same machine."""
+    waits, parses = [], []
+    with (
+        Editor(setup.binary, root, file) as editor,
+        subprocess.Popen([setup.bare_parse], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as parser,
+    ):
+        assert parser.stdin and parser.stdout
+        editor.await_servers()
+        before = editor.diagnostics
+        for tool in TYPED_TOOLS:
+            for number, keystroke in enumerate(keystrokes(file.read_text(), language, tool)):
+                waits.append(editor.press(keystroke) * 1e3)
+                if number % 10 == 0:
+                    print(file, file=parser.stdin, flush=True)
+                    parses.append(int(parser.stdout.readline()) / 1e6)
+        if not before or editor.diagnostics != before:
+            sys.exit(f"the diagnostics of {file} are not what they were before the typing was undone")
+    p95, parse = statistics.quantiles(waits, n=20)[-1], statistics.median(parses)
+    detail = f"p95 {p95:.1f} ms, median {statistics.median(waits):.1f} ms, parse {parse:.1f} ms"
+    return Result(f"keystroke p95 / bare parse, {language.name}, {where}", p95 / parse, 2, detail)
+
+
+def typing(setup: Setup) -> Iterator[Result]:
+    """From a keystroke to its diagnostics, in a file of 2,000 lines and 100 tools."""
+    for language in LANGUAGES:
+        root = setup.folder()
+        file = workloads.server(root, language, tools=100)
+        expect_tools(setup, root, 100)
+        yield latency(setup, language, root, file, "alone")
+        # In the server's own project, where they could cost the most.
+        workloads.other_files(file.parent, language, count=10_000, lines=100)
+        yield latency(setup, language, root, file, "among 10,000 files")
+        shutil.rmtree(root)
+
+
+def growth(what: str, small: Cost, large: Cost) -> Result:
+    return Result(f"CPU time for 10x {what}", large.cpu / small.cpu, 12, f"{small.cpu:.3f} s to {large.cpu:.3f} s")
+
+
+def monorepo(setup: Setup) -> Iterator[Result]:
+    """Memory on 100 servers and a million lines, and time against a tenth of that."""
+    small, large = setup.folder(), setup.folder()
+    workloads.monorepo(small, servers=10)
+    workloads.monorepo(large, servers=100)
+    expect_tools(setup, large, 10_000)
+    lines = sum(path.read_bytes().count(b"\n") for path in large.rglob("*.*"))
+    whole = check(setup, large)
+    detail = f"{lines:,} lines, {whole.cpu:.1f} s CPU, {whole.wall:.1f} s wall"
+    yield Result("peak MB, check of 100 servers", whole.megabytes, 300, detail)
+    with Editor(setup.binary, large, large / "server0" / LANGUAGES[0].main) as editor:
+        editor.await_servers()
+        yield Result("peak MB, language server on the same", editor.megabytes("VmHWM"), 300, "")
+    yield growth("the files", check(setup, small), whole)
+
+
+def scaling(setup: Setup) -> Iterator[Result]:
+    """From 200 tools to 2,000: enough that start-up does not flatter the ratio."""
+    shapes = {"in one file": [(200, 0), (2000, 0)], "on one server": [(20, 9), (20, 99)]}
+    for language, (shape, sizes) in itertools.product(LANGUAGES, shapes.items()):
+        costs = []
+        for tools, modules in sizes:
+            folder = setup.folder()
+            workloads.server(folder, language, tools, modules)
+            expect_tools(setup, folder, tools * (modules + 1))
+            costs.append(check(setup, folder))
+        yield growth(f"the tools {shape}, {language.name}", *costs)
+
+
+def edits(setup: Setup) -> Iterator[Result]:
+    """Resident memory over 10,000 edits, each of them analysed, in a file of 20 tools."""
+    for language in LANGUAGES:
+        root = setup.folder()
+        file = workloads.server(root, language, tools=20)
+        keys = itertools.cycle([key for tool in range(20) for key in keystrokes(file.read_text(), language, tool)])
+        sizes = []
+        with Editor(setup.binary, root, file) as editor:
+            for _ in range(10):
+                for keystroke in itertools.islice(keys, 1000):
+                    editor.press(keystroke)
+                sizes.append(editor.megabytes("VmRSS"))
+        detail = f"{sizes[0]:.1f} MB to {sizes[-1]:.1f} MB"
+        yield Result(f"memory at edit 10,000 / at edit 1,000, {language.name}", sizes[-1] / sizes[0], 1.1, detail)
+
+
+BENCHMARKS: dict[str, Callable[[Setup], Iterator[Result]]] = {
+    benchmark.__name__: benchmark for benchmark in (compare, typing, monorepo, scaling, edits)
+}
+
+
+def build(*target: str) -> Path:
+    command = ["cargo", "build", "--release", "--locked", "--message-format=json-render-diagnostics", *target]
+    messages = [json.loads(line) for line in subprocess.check_output(command, cwd=ROOT).splitlines()]
+    return next(Path(it["executable"]) for it in messages if it.get("executable") and it["target"]["name"] == target[1])
+
+
+def main() -> int:
+    listing = "\n".join(f"  {name:9} {benchmark.__doc__}" for name, benchmark in BENCHMARKS.items())
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog=f"benchmarks:\n{listing}", formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--only", nargs="+", choices=BENCHMARKS, metavar="BENCHMARK", help="default: all that can run")
+    parser.add_argument(
+        "--servers", nargs="+", type=Path, default=[], metavar="FOLDER", help="real servers to compare on"
+    )
+    parser.add_argument("--doctor", default="mcp-doctor", help="the mcp-doctor command")
+    parser.add_argument("--bin", type=Path, help="the mcp-analyzer to measure; default: a release build")
+    parser.add_argument("--bare-parse", type=Path, help="the yardstick; default: a release build of bare_parse.rs")
+    arguments = parser.parse_args()
+    names = arguments.only or [name for name in BENCHMARKS if name != "compare" or arguments.servers]
+    binary = arguments.bin or build("--bin", "mcp-analyzer")
+    bare_parse = arguments.bare_parse or build("--bench", "bare_parse")
+    missed = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        setup = Setup(binary.resolve(), bare_parse.resolve(), arguments.doctor, arguments.servers, Path(scratch))
+        for result in (result for name in names for result in BENCHMARKS[name](setup)):
+            missed += result.figure > result.limit
+            verdict = "MISSED" if result.figure > result.limit else "met"
+            print(
+                f"{verdict:6} {result.figure:7.3g} <= {result.limit:<5g} {result.what:62} {result.detail}", flush=True
+            )
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
