@@ -1,5 +1,6 @@
 //! What a handler does to files, databases, the network, processes and shared state.
 
+use super::guards::subject;
 use super::library::Operation;
 use super::run::{Run, conditions, functions};
 use super::text::{HOLE, outline};
@@ -54,6 +55,7 @@ impl<'r, 'a> Run<'r, 'a> {
             Operation::Log => return None,
             Operation::File { action, verb, path, .. } => {
                 let is_scratch = *action > Action::Read && path.is_some_and(|path| self.is_scratch_path(path));
+                let is_scratch = is_scratch || (*action == Action::Delete && self.is_tidying(deed));
                 (Resource::File, *action, format!("{verb} {}", file_name(*path)), true, is_scratch)
             }
             Operation::Folder => {
@@ -70,11 +72,12 @@ impl<'r, 'a> Run<'r, 'a> {
                     "GET" | "HEAD" | "OPTIONS" => (Action::Read, true),
                     "PUT" | "PATCH" => (Action::Change, true),
                     "DELETE" => (Action::Delete, true),
-                    "POST" => (Action::Add, false),
+                    "POST" => self.graphql_action(call).map_or((Action::Add, false), |action| (action, true)),
                     _ => (Action::Run, false),
                 };
                 let method = if action == Action::Run { "request" } else { method };
-                (Resource::Network, action, format!("sends an HTTP {method}"), is_certain, false)
+                let is_tidying = action == Action::Delete && self.is_tidying(deed);
+                (Resource::Network, action, format!("sends an HTTP {method}"), is_certain, is_tidying)
             }
             Operation::Process(process) => {
                 let (action, summary) = process.effect();
@@ -90,10 +93,24 @@ impl<'r, 'a> Run<'r, 'a> {
             }
             Operation::Pure | Operation::Unknown => return None,
         };
-        let is_incidental =
-            action > Action::Read && (is_scratch || self.is_in_set_up(event.context) || self.is_upkeep(event.context));
+        let is_incidental = self.is_in_set_up(event.context)
+            || (action > Action::Read && (is_scratch || self.is_upkeep(event.context)));
         let only_with = if action > Action::Read { self.switch(event.context) } else { None };
         Some(Effect { resource, action, summary, span: event.span, is_certain, is_incidental, only_with })
+    }
+
+    /// What the GraphQL document in a request does.
+    fn graphql_action(&self, request: &CallTerm<'a>) -> Option<Action> {
+        request.args.values().find_map(|body| {
+            self.find(body, |part| {
+                let text = part.as_str().filter(|text| text.contains('{'))?;
+                match text.trim_start().split([' ', '(', '{', '\n']).next()? {
+                    "mutation" => Some(Action::Change),
+                    "query" => Some(Action::Read),
+                    _ => None,
+                }
+            })
+        })
     }
 
     fn effect_of_write(&self, event: &Event<'a>) -> Option<Effect> {
@@ -173,17 +190,26 @@ impl<'r, 'a> Run<'r, 'a> {
     fn is_upkeep(&self, context: &'a Context<'a>) -> bool {
         let is_reader = verb_in(&self.words).is_some_and(|(_, action)| action == Action::Read);
         let is_by_state = |frame: &Frame<'a>| match frame {
-            Frame::Branch { condition, .. } => self.contains(*condition, |part| {
-                matches!(part.term(), Some(Term::Shared(_)))
-                    || part
-                        .call()
-                        .and_then(CallTerm::name)
-                        .is_some_and(|it| it.starts_with("exists") || it == "is_file")
-            }),
+            Frame::Branch { condition, is_after, .. } => {
+                let is_chosen = matches!(condition.term(), Some(Term::Unknown)) || subject(*condition).is_some();
+                let is_remembered = |part: Value<'a>| {
+                    matches!(part.term(), Some(Term::Shared(_)))
+                        || part.call().and_then(CallTerm::name).is_some_and(|it| it.starts_with("exists"))
+                };
+                !is_chosen && (!is_after || self.contains(*condition, is_remembered))
+            }
             Frame::Catch { .. } => true,
             _ => false,
         };
         is_reader && self.depth(context).is_some_and(|depth| depth > 0) && context.frames().any(is_by_state)
+    }
+
+    /// Whether a tool that makes or changes something only clears away what may be left of that work.
+    fn is_tidying(&self, deed: &Deed<'r, 'a>) -> bool {
+        let builds = verb_in(&self.words).is_some_and(|(_, action)| matches!(action, Action::Add | Action::Change));
+        let is_undoing = deed.event.context.frames().any(|frame| matches!(frame, Frame::Catch { .. }));
+        let is_remote = self.depth(deed.event.context).is_some_and(|depth| depth >= 3);
+        is_undoing || (builds && (is_remote || deed.call.args.named("missing_ok").is_some()))
     }
 
     /// The flag that must be set for evaluation to get here.
@@ -193,7 +219,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 Some(Term::Unary(UnaryOp::Not, inner)) => (*inner, !holds),
                 _ => (condition, holds),
             };
-            let parameter = self.parameter(super::guards::subject(flag).filter(|_| holds)?.path)?;
+            let parameter = self.parameter(subject(flag).filter(|_| holds)?.path)?;
             (parameter.types == ["boolean"]).then(|| parameter.path.clone())
         })
     }

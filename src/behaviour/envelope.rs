@@ -15,7 +15,7 @@ static ENCODERS: Vocabulary = Vocabulary::new(
     "json.dumps orjson.dumps ujson.dumps yaml.dump yaml.safe_dump JSON.stringify serde_json.to_string
      serde_json.to_string_pretty",
 );
-const MAX_PAYLOADS: usize = 48;
+const MAX_PAYLOADS: usize = 200;
 
 #[derive(Default)]
 pub struct Opened<'a> {

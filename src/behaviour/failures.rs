@@ -4,8 +4,8 @@ use smol_str::SmolStr;
 
 use super::outcomes::Outcomes;
 use super::returns::Route;
-use super::run::{Run, local_frames};
-use super::text::{is_text, main_span, outline};
+use super::run::{Run, Step, local_frames};
+use super::text::{is_text, main_span, sure_outline, sure_pieces};
 use crate::eval::{Context, EventKind, Frame, Kind, Term, Value};
 use crate::model::{Delivery, ErrorKind, Failure};
 use crate::source::Span;
@@ -123,6 +123,16 @@ impl<'r, 'a> Run<'r, 'a> {
         made.and_then(|(call, _)| call.args.values().find(|it| is_text(*it)))
     }
 
+    /// The argument that a condition depends on, if there is just one.
+    fn only_input(&self, condition: Value<'a>) -> Option<&'a str> {
+        let mut paths = Vec::new();
+        self.walk(condition, &mut |part| {
+            paths.extend(part.input().filter(|path| !paths.contains(path)));
+            if part.call().is_some_and(|call| call.is_awaited) { Step::Skip } else { Step::Enter }
+        });
+        paths.pop().filter(|_| paths.is_empty())
+    }
+
     pub fn add_failure(
         &self,
         span: Span,
@@ -134,7 +144,7 @@ impl<'r, 'a> Run<'r, 'a> {
         if !matches!(delivery, Delivery::Swallowed { .. }) {
             outcomes.refusals.push(context);
         }
-        let text = message.map(outline).unwrap_or_default();
+        let text = message.map(sure_outline).unwrap_or_default();
         if outcomes.failures.iter().any(|it| it.span == span && it.text == text) {
             return;
         }
@@ -142,8 +152,8 @@ impl<'r, 'a> Run<'r, 'a> {
             Frame::Branch { condition, .. } => Some(*condition),
             _ => None,
         });
-        let named = message.and_then(|message| super::text::pieces(message).into_iter().find_map(Value::input));
-        let parameter = named.or_else(|| self.first_input(decider?)).and_then(|path| self.owner(path));
+        let named = message.and_then(|message| sure_pieces(message).into_iter().find_map(Value::input));
+        let parameter = named.or_else(|| self.only_input(decider?)).and_then(|path| self.owner(path));
         outcomes.failures.push(Failure {
             span,
             delivery,

@@ -201,10 +201,11 @@ impl<'r, 'a> Run<'r, 'a> {
             None => Some((subject(tested)?, Claim::NoneOf(choices))),
         };
         // A lookup that found nothing.
-        let misses = |found: Value<'a>| match found.untyped().term()? {
-            Term::Index(table, [key]) => excludes(*key, self.choices(*table, changed)?),
+        let misses = |found: Value<'a>| match found.untyped().kind {
+            Kind::Term(Term::Index(table, [key])) => excludes(*key, self.choices(*table, changed)?),
+            _ if !found.alternatives().any(|it| it.function().is_some()) => None,
             _ => self.events.iter().find_map(|event| match event.kind {
-                EventKind::Operation(test) if test.span == found.span && test.span != condition.span => {
+                EventKind::Operation(test) if test.span == found.span && !test.is(condition) => {
                     self.claim(test, false, changed)
                 }
                 _ => None,

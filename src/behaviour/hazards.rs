@@ -2,7 +2,7 @@
 
 use super::effects::Deed;
 use super::library::Operation;
-use super::run::{Run, chain, functions};
+use super::run::{Run, functions};
 use crate::eval::{CallTerm, Frame, Value};
 use crate::model::{Feature, FeatureUse, Hazard, HazardKind};
 use crate::source::Language;
@@ -71,8 +71,6 @@ impl<'r, 'a> Run<'r, 'a> {
 pub fn stdout_write<'a>(call: &'a CallTerm<'a>) -> Option<bool> {
     let is_stdout = |stream: Value<'a>| stream.external().is_some_and(|it| it.path == "sys.stdout");
     let goes_there = |key: &str| call.args.named(key).map_or(call.args.more_names().is_none(), is_stdout);
-    let is_redirected = || chain(call).any(|it| it.name() == Some("with_writer"));
-    let path = call.callee.origin()?.path;
     match call.callee.external().map(|it| it.path) {
         Some("print" | "rich.print") => {
             goes_there("file").then(|| call.args.named("flush").is_some_and(|it| it.as_bool() == Some(true)))
@@ -93,9 +91,6 @@ pub fn stdout_write<'a>(call: &'a CallTerm<'a>) -> Option<bool> {
             | "print!"
             | "tracing_subscriber.fmt.init",
         ) => Some(true),
-        None if path == "tracing_subscriber.fmt" && matches!(call.name(), Some("init" | "try_init")) => {
-            (!is_redirected()).then_some(true)
-        }
         _ => None,
     }
 }
@@ -106,7 +101,6 @@ pub fn callee_name(call: &CallTerm<'_>) -> String {
             function.path.replace('.', "::")
         }
         (Some(function), None) => function.path.to_owned(),
-        (Some(origin), Some(_)) if origin.package == "tracing_subscriber" => "tracing_subscriber::fmt".to_owned(),
         (Some(origin), Some((_, name))) if origin.path.contains("Command") => format!("Command::{name}"),
         _ => format!("{}.{}", call.subject, call.name().unwrap_or("call")),
     }

@@ -1,6 +1,6 @@
 //! Judges what a tool does to the world, without its declared hints.
 
-use super::verbs::{action_of_word, verb_in};
+use super::verbs::{action_of_word, leaning, verb_in};
 use super::vocabulary::Vocabulary;
 use crate::model::{Action, Effect, EffectKind, Evidence, InferredEffect, Resource, Tool};
 use crate::rules::text::{name_words, sentences, words};
@@ -26,7 +26,13 @@ pub fn infer_effect(tool: &Tool) -> InferredEffect {
     let seen = |effect: &Effect| Evidence { summary: effect.summary.clone(), span: Some(effect.span) };
     let said = stated_action(tool);
     let (read, suspected) = (gravest(|it| it.action == Action::Read), gravest(|it| it.action > Action::Read));
-    let is_harmless = is_complete && suspected.is_none();
+    // What passes for a cache or a temporary file may be the work itself.
+    let aside = tool
+        .behaviour
+        .iter()
+        .flat_map(|it| &it.effects)
+        .find(|it| it.is_incidental && it.action > Action::Read && it.resource != Resource::Memory);
+    let is_harmless = is_complete && suspected.is_none() && aside.is_none();
 
     let (action, evidence, is_proven) = match (gravest(|it| it.is_certain && it.action >= Action::Add), said) {
         (Some(write), said) => {
@@ -41,10 +47,16 @@ pub fn infer_effect(tool: &Tool) -> InferredEffect {
             (Some(Action::Read), vec![read.map_or(computes, seen)], true)
         }
         (_, Some((action, said))) => (Some(action), suspected.map(seen).into_iter().chain([said]).collect(), false),
-        (_, None) => match suspected.or(read) {
-            Some(effect) => (Some(effect.action).filter(|action| *action != Action::Run), vec![seen(effect)], false),
-            None => (None, Vec::new(), false),
-        },
+        (_, None) => {
+            let fetches = read.filter(|it| it.resource != Resource::File);
+            let by_code = suspected.filter(|it| it.action != Action::Run).or(fetches.filter(|_| suspected.is_none()));
+            let by_name = leaning(&name_words(&tool.name)).map(|(verb, action)| (action, named_with(verb)));
+            let by_hint =
+                aside.filter(|it| it.action > Action::Add && it.is_certain).or(read.filter(|_| suspected.is_none()));
+            let of_effect = |effect: &Effect| (effect.action, seen(effect));
+            let guess = by_code.map(of_effect).or(by_name).or(by_hint.map(of_effect));
+            (guess.as_ref().map(|it| it.0), guess.into_iter().map(|it| it.1).collect(), false)
+        }
     };
     let kind = match action {
         None => EffectKind::Unknown,
@@ -63,7 +75,7 @@ pub fn infer_effect(tool: &Tool) -> InferredEffect {
 fn stated_action(tool: &Tool) -> Option<(Action, Evidence)> {
     let clause = |summary: String| Evidence { summary, span: None };
     let name = name_words(&tool.name);
-    let named = verb_in(&name).map(|(verb, action)| (action, clause(format!("has \"{verb}\" in its name"))));
+    let named = verb_in(&name).map(|(verb, action)| (action, named_with(verb)));
     let described = opening_verb(tool).map(|(verb, action)| (action, clause(format!("is described with \"{verb}\""))));
     // A verb that does not lead the name may be a noun, as in build_status.
     let leads = name.first().is_some_and(|first| action_of_word(first).is_some());
@@ -75,9 +87,12 @@ fn stated_action(tool: &Tool) -> Option<(Action, Evidence)> {
         {
             Some(described)
         }
+        (Some((Action::Read, _)), Some(described)) if !leads && matches!(described.0, Action::Add | Action::Send) => {
+            Some(described)
+        }
         (Some(named), _) => Some(named),
         (_, Some(described)) if described.0 != Action::Run || report.is_none() => Some(described),
-        _ => report.map(|noun| (Action::Read, clause(format!("has \"{noun}\" in its name")))),
+        _ => report.map(|noun| (Action::Read, named_with(noun))),
     }
 }
 
@@ -93,4 +108,8 @@ fn opening_verb(tool: &Tool) -> Option<(String, Action)> {
     let plural = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
     let forms = [Some(word.as_str()), word.strip_suffix('s'), word.strip_suffix("es"), plural.as_deref()];
     forms.into_iter().flatten().find_map(|form| Some((form.to_owned(), action_of_word(form)?)))
+}
+
+fn named_with(word: &str) -> Evidence {
+    Evidence { summary: format!("has \"{word}\" in its name"), span: None }
 }

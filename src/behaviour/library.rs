@@ -258,7 +258,8 @@ impl<'a> Run<'_, 'a> {
             let default = if call.args.at(1).is_none_or(is_closed) { "GET" } else { "" };
             return request(self.option(call, "method"), default, self.option(call, "url").or(url));
         }
-        let is_known = HTTP_CLIENTS.has(package) && call.method().is_none_or(|(client, _)| !is_response(client));
+        let is_known = HTTP_CLIENTS.has(package)
+            && call.method().is_none_or(|(client, _)| !is_response(client) && !is_table(call.subject));
         if is_known && matches!(name, "request" | "stream") && !call.args.0.is_empty() {
             return match url.and_then(|options| self.field(options, "url")) {
                 Some(url) => request(self.option(call, "method"), "GET", Some(url)),
@@ -279,6 +280,10 @@ fn is_route(text: &str, subject: &str) -> bool {
 fn is_client(subject: &str) -> bool {
     static CLIENTS: Vocabulary = Vocabulary::new("client session http api axios");
     CLIENTS.is_in_name(subject)
+}
+
+fn is_table(subject: &str) -> bool {
+    matches!(subject, "headers" | "cookies" | "params" | "adapters" | "proxies" | "hooks")
 }
 
 /// Whether a value comes from a request that was already made.

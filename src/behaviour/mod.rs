@@ -22,6 +22,7 @@ mod start_up;
 mod text;
 mod uses;
 mod verbs;
+mod vetting;
 mod vocabulary;
 mod wording;
 
@@ -35,7 +36,7 @@ use self::library::Operation;
 use self::run::Run;
 pub use self::text::HOLE;
 use crate::eval::{Arguments, Dispatch, Evaluator, Event, EventKind, Scope, Value};
-use crate::model::{Action, Behaviour, FeatureUse, HazardKind, Server};
+use crate::model::{Action, Behaviour, FeatureUse, HazardKind, Server, ToolForm};
 use crate::rules::text::name_words;
 use crate::source::Span;
 
@@ -119,7 +120,13 @@ fn changed_tables(traces: &[Option<Trace<'_>>]) -> FxHashSet<Span> {
 }
 
 fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>, changed: &FxHashSet<Span>) -> (Behaviour, Vec<FeatureUse>) {
-    let (deeds, outcomes) = (run.deeds(), run.outcomes());
+    let (deeds, mut outcomes) = (run.deeds(), run.outcomes());
+    if run.tool.origin.form == ToolForm::Listed && !trace.is_dispatched {
+        outcomes.allow_for_unseen_caller();
+    }
+    if trace.is_cut_short {
+        outcomes.allow_for_more(run.handler);
+    }
     let mut uses = run.limits(&outcomes.refusals, &deeds, changed);
     run.add_decodings(&deeds, &mut uses);
     run.add_cuts(&deeds, &mut uses);
@@ -139,15 +146,17 @@ fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>, changed: &FxHashSet<Span>) 
         && is_read_whole
         && !(has_own_branch || answers || acts || arguments_escape)
         && uses.is_empty();
+    let only_fails = outcomes.returns.is_empty();
     let behaviour = Behaviour {
         handler: run.handler,
-        is_complete: is_complete && !is_undispatched,
+        is_complete: is_complete && !is_undispatched && !only_fails,
         effects,
         bulk: run.bulk(&outcomes.values, &deeds),
         returns: outcomes.returns,
         failures: outcomes.failures,
         uses,
-        arguments_escape: arguments_escape || is_undispatched,
+        // A handler that only ever fails has no use for its arguments.
+        arguments_escape: arguments_escape || is_undispatched || only_fails,
         hazards: run.hazards(&deeds),
         is_undispatched,
     };

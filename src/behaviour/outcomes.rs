@@ -1,9 +1,9 @@
 //! Sorts a handler's results into successes and failures.
 
 use super::envelope::{Opened, Payload, Wrapping};
-use super::returns::{Hop, Returns, Route};
+use super::returns::{Hop, MAX_ROUTES, Returns, Route};
 use super::run::{Run, local_frames};
-use super::text::{is_text, outline};
+use super::text::{is_text, sure_outline};
 use super::vocabulary::Vocabulary;
 use super::wording::{Tone, is_empty_answer, is_message, tone};
 use crate::eval::{Context, Frame, Kind, Term, Value};
@@ -27,6 +27,39 @@ pub struct Outcomes<'a> {
     pub refusals: Vec<&'a Context<'a>>,
 }
 
+impl Outcomes<'_> {
+    /// The project's own code may still flag errors and add structured content.
+    pub fn allow_for_unseen_caller(&mut self) {
+        for failure in &mut self.failures {
+            let is_final = match &failure.delivery {
+                Delivery::AsSuccess { result, .. } => result.envelope != Envelope::Bare,
+                other => matches!(other, Delivery::Swallowed { .. }),
+            };
+            if !is_final {
+                failure.delivery = Delivery::Flagged;
+            }
+        }
+        for result in &mut self.returns {
+            if matches!(result.envelope, Envelope::Result { structured: None } | Envelope::Blocks) {
+                result.envelope = Envelope::Bare;
+            }
+        }
+    }
+
+    /// Stands in for the results that were not reached.
+    pub fn allow_for_more(&mut self, span: Span) {
+        self.returns.push(Return {
+            span,
+            shape: Shape::Unknown,
+            envelope: Envelope::Bare,
+            encoded: None,
+            flattened: None,
+            tells_of_more: true,
+            may_identify: true,
+        });
+    }
+}
+
 /// A catch branch, or Rust's `Err` arm.
 #[derive(Clone, Copy)]
 struct Rescue<'r, 'a> {
@@ -39,13 +72,18 @@ struct Rescue<'r, 'a> {
 impl<'r, 'a> Run<'r, 'a> {
     pub fn outcomes(&self) -> Outcomes<'a> {
         let (returns, mut outcomes) = (Returns::new(self), Outcomes::default());
-        for route in returns.routes(self) {
+        let routes = returns.routes(self);
+        if routes.len() == MAX_ROUTES {
+            outcomes.allow_for_more(self.handler);
+        }
+        for route in routes {
             match route.value.error() {
                 Some(error) => self.add_rust_error(&route, error, &mut outcomes),
                 None => self.add_result(&route, &returns, &mut outcomes),
             }
         }
         self.add_thrown(&mut outcomes);
+        doubt_shared_sites(&mut outcomes.returns);
         outcomes
     }
 
@@ -149,7 +187,7 @@ impl<'r, 'a> Run<'r, 'a> {
         if !(is_text(message) || is_cause) {
             return None;
         }
-        let text = outline(message);
+        let text = sure_outline(message);
         let least = if judges { Tone::Failure } else { Tone::Complaint };
         if tone(&text) >= least && (is_conditional || text.to_lowercase().starts_with("unknown tool")) {
             return Some((FailureSign::Wording, super::text::main_span(message).unwrap_or(message.span)));
@@ -161,8 +199,11 @@ impl<'r, 'a> Run<'r, 'a> {
                     && !self.words.iter().any(|it| it.starts_with("valid")))
         })?;
         let is_fallback = is_empty_answer(&text) && !rescue.takes_all;
+        // A helper that the catch branch calls may build a whole other answer.
+        let is_own = self.site(hops, value).is_some_and(|site| std::ptr::eq(site.event, rescue.hop.event));
         let is_told = self.has_cause(message)
             || (rescue.is_direct
+                && is_own
                 && !text.contains('\n')
                 && is_message(&text)
                 && !is_fallback
@@ -243,7 +284,11 @@ impl<'r, 'a> Run<'r, 'a> {
                 && entries.iter().all(|it| is_blank(it.value) || it.value.input().is_some())
         });
         let is_own = hops.iter().any(|hop| std::ptr::eq(hop.event, rescue.hop.event));
-        rescue.takes_all && rescue.is_direct && is_own && (is_blank(value) || is_blank_record)
+        rescue.takes_all
+            && rescue.is_direct
+            && is_own
+            && rescue.hop.is_in_function_of(value.span)
+            && (is_blank(value) || is_blank_record)
     }
 
     /// Whether a value is made from a caught error.
@@ -254,6 +299,16 @@ impl<'r, 'a> Run<'r, 'a> {
     /// Whether a value is a caught error or its message, and no more.
     fn is_cause(&self, value: Value<'a>) -> bool {
         value.term().is_some() && self.has_cause(value) && self.first_input(value).is_none()
+    }
+}
+
+/// A formatter may add structured content only when its data is a record, which is not known here.
+fn doubt_shared_sites(returns: &mut [Return]) {
+    let sites: Vec<_> = returns.iter().map(|it| (it.span, it.envelope.clone())).collect();
+    for result in returns.iter_mut().filter(|it| matches!(it.envelope, Envelope::Result { .. })) {
+        if sites.iter().any(|(span, envelope)| *span == result.span && *envelope != result.envelope) {
+            result.envelope = Envelope::Result { structured: Some(Shape::Unknown) };
+        }
     }
 }
 

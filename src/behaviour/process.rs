@@ -11,7 +11,7 @@ pub struct Process<'a> {
     /// The program and its arguments, or one command line.
     pub command: Vec<Value<'a>>,
     /// The text that a shell or `eval` will interpret.
-    pub script: Option<Value<'a>>,
+    pub script: Vec<Value<'a>>,
     pub shares_stdin: bool,
     /// Whether the call returns only when the process has ended, without yielding.
     pub blocks: bool,
@@ -48,7 +48,7 @@ pub fn started_by<'a>(run: &Run<'_, 'a>, call: &'a CallTerm<'a>) -> Option<Proce
         ("", "eval" | "exec" | "Function") | ("vm", "runInThisContext" | "runInNewContext")
             if !function.path.contains('.') || function.package == "vm" =>
         {
-            return Some(Process { command: Vec::new(), script: Some(first), shares_stdin: false, blocks: false });
+            return Some(Process { command: Vec::new(), script: vec![first], shares_stdin: false, blocks: false });
         }
         ("os", "system" | "popen") | ("subprocess", "getoutput" | "getstatusoutput") => (true, true),
         ("subprocess", "run" | "call" | "check_call" | "check_output") => (asks_for_shell(), true),
@@ -71,10 +71,10 @@ pub fn started_by<'a>(run: &Run<'_, 'a>, call: &'a CallTerm<'a>) -> Option<Proce
         _ => option("stdio").and_then(|stdio| items(stdio).first()?.as_str()) == Some("inherit"),
     };
     let script = match run.language {
-        _ if !uses_shell => shell_script(&command),
+        _ if !uses_shell => shell_script(&command).into_iter().collect(),
         // Python hands the shell only the first item of a list; Node joins them all.
-        Language::Python => command.first().copied(),
-        _ => Some(run.evaluator.borrow().list_of(command.iter().copied(), call.span)),
+        Language::Python => command.iter().take(1).copied().collect(),
+        _ => command.clone(),
     };
     Some(Process { command, script, shares_stdin, blocks })
 }
@@ -93,7 +93,7 @@ fn rust_command<'a>(run: &Run<'_, 'a>, call: &'a CallTerm<'a>) -> Option<Process
     let is_standard = origin.package == "std";
     let inherits = is_built_here && !(is_standard && name == "output");
     Some(Process {
-        script: shell_script(&command),
+        script: shell_script(&command).into_iter().collect(),
         command,
         shares_stdin: inherits && !settings.iter().any(|it| it.name() == Some("stdin")),
         blocks: is_standard && name != "spawn",

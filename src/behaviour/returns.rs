@@ -6,7 +6,7 @@ use super::run::{Run, Step, conditions, functions};
 use crate::eval::{Context, Event, EventKind, Frame, Kind, Value};
 use crate::source::{Language, Span};
 
-const MAX_ROUTES: usize = 200;
+pub const MAX_ROUTES: usize = 200;
 
 /// One result, with the returns that handed it on, outermost first.
 #[derive(Clone)]
@@ -126,9 +126,17 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Whether the function of `hop` was handed what it returns, and only wraps it.
     fn formats(&self, hop: &Hop<'r, 'a>, value: Value<'a>) -> bool {
-        let Some(Frame::Call { args, .. }) = call_of(hop.event.context).map(|call| &call.frame) else { return false };
+        let Some(Frame::Call { closure, args, .. }) = call_of(hop.event.context).map(|call| &call.frame) else {
+            return false;
+        };
+        let is_one_liner =
+            closure.def.body.as_ref().is_some_and(|body| body.stmts.len() + usize::from(body.tail.is_some()) == 1);
         let is_given = |part: Value<'a>| {
-            part.input().is_none() && args.values().any(|arg| arg.span == part.span && arg.untyped().is(part.untyped()))
+            part.input().is_none_or(|path| is_one_liner && !path.is_empty())
+                && args
+                    .values()
+                    .flat_map(Value::alternatives)
+                    .any(|arg| arg.span == part.span && arg.untyped().is(part.untyped()))
         };
         self.walk(value, &mut |part| match part.call() {
             _ if is_given(part) => Step::Stop,

@@ -2,7 +2,7 @@
 
 use super::envelope::encoded_by;
 use super::run::{Run, Step};
-use super::text::pieces;
+use super::text::sure_pieces;
 use super::vocabulary::Vocabulary;
 use crate::eval::{CallTerm, Kind, Object, Term, Value};
 use crate::model::Shape;
@@ -140,7 +140,9 @@ impl<'a> Run<'_, 'a> {
                     };
                 }
                 // A new entry is often numbered by the count of the old ones.
-                Kind::Term(Term::Binary(BinaryOp::Add, count, _)) => may_identify |= count.term().is_some(),
+                Kind::Term(Term::Binary(BinaryOp::Add, count, _)) => {
+                    may_identify |= count.call().is_some() || matches!(count.term(), Some(Term::Member(..)));
+                }
                 _ => {}
             }
             Step::Enter
@@ -172,9 +174,10 @@ impl<'a> Run<'_, 'a> {
         if parts.len() < 3 {
             return false;
         }
-        let all: Vec<_> = parts.iter().flat_map(|part| pieces(*part)).collect();
+        let all: Vec<_> = parts.iter().flat_map(|part| sure_pieces(*part)).collect();
         let fields: Vec<_> = all.iter().filter_map(|piece| field_of(*piece, MAX_DEPTH)).collect();
-        let is_repeated = |record: &&Value<'a>| matches!(record.untyped().term(), Some(Term::Element(_)));
+        let is_repeated =
+            |record: &&Value<'a>| matches!(record.untyped().term(), Some(Term::Element(_) | Term::Index(..)));
         let labels = all
             .iter()
             .filter(|piece| piece.as_str().is_some_and(|it| it.contains('\n') && it.trim_end().ends_with(':')));
@@ -187,6 +190,7 @@ impl<'a> Run<'_, 'a> {
 fn field_of(value: Value<'_>, depth: usize) -> Option<Value<'_>> {
     let depth = depth.checked_sub(1)?;
     match value.untyped().term()? {
+        Term::Index(pair, _) if is_numbered(*pair) => None,
         Term::Member(record, _) | Term::Index(record, _) => Some(field_of(*record, depth).unwrap_or(*record)),
         Term::Derived([inner, ..])
         | Term::Slice { object: inner, .. }
@@ -198,6 +202,11 @@ fn field_of(value: Value<'_>, depth: usize) -> Option<Value<'_>> {
         },
         _ => None,
     }
+}
+
+/// Whether a value is an item of `enumerate`.
+fn is_numbered(value: Value<'_>) -> bool {
+    matches!(value.term(), Some(Term::Element(all)) if all.call().and_then(CallTerm::name) == Some("enumerate"))
 }
 
 /// A shape that covers both.

@@ -4,38 +4,17 @@ use super::effects::Deed;
 use super::library::Operation;
 use super::run::{Run, Step, operands};
 use super::text::{kept_text, pieces};
+use super::vetting::Danger;
 use super::vocabulary::Vocabulary;
-use crate::eval::{CallTerm, Event, EventKind, Kind, Term, Value};
+use crate::eval::{CallTerm, Kind, Term, Value};
 use crate::model::{ArgumentUse, UseKind};
 use crate::source::Language;
 use crate::syntax::ir::BinaryOp;
 
-/// Words in the name of a function that vets its argument.
-static VETS: Vocabulary = Vocabulary::new(
-    "validate validated valid sanitize sanitise sanitized safe safely secure escape quote check verify ensure assert
-     allowed allow allowlist whitelist guard confine within inside blocked private",
-);
-/// Tests that can confine any text.
-static PATTERN_TESTS: Vocabulary = Vocabulary::new(
-    "match fullmatch search test is_match isalnum isalpha isdigit isnumeric isidentifier is_alphanumeric
-     is_ascii_alphanumeric is_ascii_digit UUID parse_str",
-);
-static PATH_TESTS: Vocabulary = Vocabulary::new(
-    "startswith startsWith starts_with is_relative_to relative_to relative commonpath commonprefix strip_prefix
-     components includes contains",
-);
-static HOST_PARTS: Vocabulary = Vocabulary::new("hostname netloc host origin host_str domain authority");
 /// Calls that give back the path that they were given.
 static KEEPS_PATH: Vocabulary =
     Vocabulary::new("Path PurePath resolve absolute abspath realpath canonicalize new from with_suffix with_extension");
 const MAX_DEPTH: usize = 10;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Danger {
-    Syntax,
-    Path,
-    Host,
-}
 
 impl<'r, 'a> Run<'r, 'a> {
     pub fn add_sinks(&self, deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) {
@@ -50,8 +29,8 @@ impl<'r, 'a> Run<'r, 'a> {
             let is_free = |path: &&str| !self.is_vetted(path, event, Danger::Syntax);
             match operation {
                 Operation::Process(process) => {
-                    let paths = process.script.map(|script| self.free_text(script)).unwrap_or_default();
-                    paths.into_iter().filter(is_free).for_each(|path| add(path, UseKind::Shell));
+                    let paths = process.script.iter().flat_map(|script| self.free_text(*script));
+                    paths.filter(is_free).for_each(|path| add(path, UseKind::Shell));
                 }
                 Operation::Sql { text, statement } => {
                     let is_whole = statement.is_none() || pieces(*text).len() == 1;
@@ -142,67 +121,6 @@ impl<'r, 'a> Run<'r, 'a> {
         }
         found
     }
-
-    /// Whether something before `sink` tests the argument in a way that can avert the danger.
-    fn is_vetted(&self, path: &str, sink: &Event<'a>, danger: Danger) -> bool {
-        let reaches = |value: Value<'a>| self.depends_on(value, path);
-        let is_host = |value: Value<'a>| {
-            self.contains(value, |part| matches!(part.term(), Some(Term::Member(_, name)) if HOST_PARTS.has(name)))
-        };
-        self.events.iter().take_while(|event| !std::ptr::eq(*event, sink)).any(|event| match event.kind {
-            EventKind::Enter(function) | EventKind::Skipped { closure: function, .. } => {
-                let args = match (event.kind, &event.context.frame) {
-                    (EventKind::Skipped { args, .. }, _) | (_, &crate::eval::Frame::Call { args, .. }) => args,
-                    _ => return false,
-                };
-                let is_open = super::run::functions(sink.context).any(|open| std::ptr::eq(open.def, function.def));
-                !is_open
-                    && function.name().is_some_and(|name| VETS.is_in_name(name))
-                    && args.values().any(|it| it.input() != Some("") && reaches(it))
-            }
-            EventKind::Operation(test) => match test.term() {
-                Some(Term::Binary(BinaryOp::In, left, right)) if danger == Danger::Host => {
-                    reaches(*left) && (is_host(*left) || left.input().is_some()) || (reaches(*right) && is_host(*right))
-                }
-                Some(Term::Binary(BinaryOp::In, left, right)) => reaches(*left) || reaches(*right),
-                Some(Term::Binary(BinaryOp::Equal | BinaryOp::NotEqual, left, right))
-                    if !right.is_nullish() && right.as_str() != Some("") =>
-                {
-                    (reaches(*left) || reaches(*right))
-                        && (danger != Danger::Host || is_host(test))
-                        && (danger == Danger::Host || right.as_f64().is_none())
-                }
-                _ => false,
-            },
-            EventKind::Call(call) => {
-                let name = call.name().unwrap_or("");
-                let is_test = match danger {
-                    _ if PATTERN_TESTS.has(name)
-                        || (VETS.is_in_name(name)
-                            && !call.callee.origin().is_some_and(|it| it.package == "subprocess")) =>
-                    {
-                        true
-                    }
-                    Danger::Syntax => {
-                        matches!(name, "includes" | "has" | "contains" | "any" | "all" | "some" | "every")
-                    }
-                    Danger::Path => PATH_TESTS.has(name),
-                    Danger::Host if name.starts_with("starts") => call.args.at(0).is_some_and(|it| !is_scheme(it)),
-                    Danger::Host => LOOKS_UP.contains(&name) && operands(call).any(is_host),
-                };
-                is_test && operands(call).any(reaches)
-            }
-            _ => false,
-        })
-    }
-}
-
-const LOOKS_UP: [&str; 9] =
-    ["endswith", "endsWith", "ends_with", "includes", "has", "contains", "ip_address", "getaddrinfo", "gethostbyname"];
-
-fn is_scheme(prefix: Value<'_>) -> bool {
-    let all = prefix.list().and_then(|list| list.exact()).unwrap_or(vec![prefix]);
-    all.iter().all(|it| it.as_str().is_some_and(|text| text.ends_with("://") || !text.contains('.')))
 }
 
 fn lists_folder(call: &CallTerm<'_>) -> bool {

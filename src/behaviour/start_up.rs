@@ -1,6 +1,8 @@
 //! What a server does before and around its tools: transports, prints and protocol features.
 
 use super::hazards::{callee_name, feature_of, stdout_write};
+use super::run::chain;
+use super::vocabulary::Vocabulary;
 use crate::eval::{CallTerm, Context, Evaluator, Event, EventKind, Frame, Term, Value};
 use crate::model::{FeatureUse, Hazard, HazardKind, Runtime, Server, Transport};
 use crate::source::{Language, Span};
@@ -10,7 +12,8 @@ const REDIRECTIONS: [&str; 6] =
     ["console.log =", "console[method] =", "stdout.write =", "sys.stdout =", "redirect_stdout", "builtins.print ="];
 
 pub fn runtime<'a>(evaluator: &mut Evaluator<'a>, server: &Server, events: &[Event<'a>]) -> Runtime {
-    let (mut runtime, mut on_stdio, mut prints) = (Runtime::default(), Vec::new(), Vec::new());
+    let mut runtime = Runtime::default();
+    let (mut on_stdio, mut elsewhere, mut prints) = (Vec::new(), Vec::new(), Vec::new());
     for (at, event) in events.iter().enumerate() {
         let EventKind::Call(call) = event.kind else { continue };
         for transport in transports(evaluator, call) {
@@ -23,14 +26,20 @@ pub fn runtime<'a>(evaluator: &mut Evaluator<'a>, server: &Server, events: &[Eve
         if let Some(used) = used.filter(|used| !runtime.features.contains(used)) {
             runtime.features.push(used);
         }
-        prints.extend(stdout_write(call).map(|is_flushed| (at, call, is_flushed)));
+        let write = stdout_write(call).or_else(|| traces_to_stdout(call, &events[at..]).then_some(true));
+        prints.extend(write.map(|is_flushed| (at, call, is_flushed)));
+        elsewhere.extend(
+            runtime.transports.last().filter(|it| it.1 == call.span && it.0 != Transport::Stdio).map(|_| event),
+        );
     }
     for (at, call, is_flushed) in prints {
         let print = &events[at];
         let serves_after = |serving: usize| serving > at || evaluator.language != Language::Python;
         let sureness =
             on_stdio.iter().filter(|it| serves_after(it.0)).filter_map(|(_, serving)| is_on_the_way(print, serving));
-        if let Some(is_sure) = sureness.max().filter(|_| !ends_in_exit(&events[at..]))
+        let is_in_other_mode = || elsewhere.iter().any(|other| shares_arm(print, other));
+        if let Some(is_sure) =
+            sureness.max().filter(|is_sure| (*is_sure || !is_in_other_mode()) && !ends_in_exit(&events[at..]))
             && !runtime.hazards.iter().any(|it| it.span == call.span)
         {
             let kind = HazardKind::WritesStdout { is_flushed, is_sure };
@@ -141,26 +150,54 @@ fn is_on_the_way<'a>(print: &Event<'a>, serving: &Event<'a>) -> Option<bool> {
     let is_excluded =
         arms(print.context).any(|(choice, arm)| theirs.clone().any(|other| other.0 == choice && other.1 != arm));
     let is_sure = arms(print.context).all(|arm| theirs.clone().any(|other| other == arm));
-    // A branch of its own may be another mode, such as HTTP or a command, unless it asks for more output.
-    let is_verbose = || {
-        let own = super::run::conditions(print.context).next();
-        own.is_some_and(|(condition, holds)| holds && names_verbosity(condition))
-    };
-    (is_same_program && !is_excluded && (is_sure || is_verbose())).then_some(is_sure)
+    // A branch of its own that compares a setting, or stands in a helper, may be for another mode.
+    let mut own = print.context.frames().take_while(
+        |frame| !matches!(frame, Frame::Branch { choice, arm, .. } if theirs.clone().any(|it| it == (*choice, *arm))),
+    );
+    let is_passing = !is_sure
+        && calls(print.context).next().is_none_or(|inner| calls(serving.context).any(|it| std::ptr::eq(it, inner)))
+        && own.all(|frame| !matches!(frame, Frame::Branch { condition, .. } if picks_a_mode(*condition)));
+    (is_same_program && !is_excluded && (is_sure || is_passing)).then_some(is_sure)
 }
 
-fn names_verbosity(condition: Value<'_>) -> bool {
-    let name = match condition.untyped().term() {
-        Some(Term::Member(_, name)) => name,
-        Some(Term::External(external)) => external.last(),
-        Some(Term::Call(call)) => call.args.at(0).and_then(Value::as_str).unwrap_or(""),
-        _ => "",
-    };
+fn picks_a_mode(condition: Value<'_>) -> bool {
+    match condition.untyped().term() {
+        Some(Term::Unary(_, inner)) => matches!(inner.term(), Some(Term::Binary(..))),
+        Some(Term::Binary(_, _, other)) => !other.is_nullish(),
+        Some(Term::Member(_, name)) => !names_verbosity(name),
+        Some(Term::External(external)) => !names_verbosity(external.last()),
+        Some(Term::Call(call)) => !call.args.at(0).and_then(Value::as_str).is_some_and(names_verbosity),
+        _ => true,
+    }
+}
+
+fn names_verbosity(name: &str) -> bool {
     ["debug", "verbose"].iter().any(|word| name.to_lowercase().contains(word))
+}
+
+/// Whether `other` is in the innermost arm that `event` is in.
+fn shares_arm<'a>(event: &Event<'a>, other: &Event<'a>) -> bool {
+    arms(event.context).next().is_some_and(|own| arms(other.context).any(|arm| arm == own))
 }
 
 /// Whether the program ends right after the first of `events`.
 fn ends_in_exit(events: &[Event<'_>]) -> bool {
     let mut same_block = events.iter().take(40).take_while(|event| std::ptr::eq(event.context, events[0].context));
     same_block.any(|event| matches!(event.kind, EventKind::Throw(_)))
+}
+
+/// Whether a call starts a `tracing` formatter that none of the `later` calls gives a writer.
+fn traces_to_stdout<'a>(call: &'a CallTerm<'a>, later: &[Event<'a>]) -> bool {
+    static FORMATTERS: Vocabulary = Vocabulary::new(
+        "fmt fmt.fmt fmt.layer fmt.Layer.new fmt.Subscriber.builder FmtSubscriber.builder FmtSubscriber.new",
+    );
+    let path = call.callee.external().and_then(|function| function.path.strip_prefix("tracing_subscriber."));
+    let redirects = |event: &Event<'a>| match event.kind {
+        EventKind::Call(other) if matches!(other.name(), Some("with_writer" | "map_writer")) => {
+            other.args.at(0).and_then(Value::external).is_none_or(|writer| writer.last() != "stdout")
+                && chain(other).last().is_none_or(|root| root.span == call.span || root.callee.external().is_none())
+        }
+        _ => false,
+    };
+    path.is_some_and(|path| FORMATTERS.has(path)) && !later.iter().any(redirects)
 }

@@ -114,7 +114,9 @@ impl<'r, 'a> Run<'r, 'a> {
             if done.insert((path, event.span)) && (self.language == Language::TypeScript || is_by_key()) {
                 let parameter = self.parameter(path).map_or_else(|| format!("{parent}{key}"), |it| it.path.clone());
                 // A lookup alone, as in a destructuring, does not use the value.
-                if self.parameter(path).is_none() || uses.iter().any(|it| is_within(&it.parameter, &parameter)) {
+                // A wrapper looks for keys on behalf of other tools too.
+                let is_undeclared = self.parameter(path).is_none() && self.depth(event.context).is_some();
+                if is_undeclared || uses.iter().any(|it| is_within(&it.parameter, &parameter)) {
                     uses.push(ArgumentUse { parameter, kind: UseKind::LookedUp, span: event.span });
                 }
             }

@@ -7,14 +7,15 @@ use crate::model::Action;
 
 static READS: Vocabulary = Vocabulary::new(
     "get list search find read fetch query lookup look show view describe retrieve count inspect browse check validate
-     verify compare diff calculate compute convert estimate explain analyze analyse summarize summarise preview parse
-     detect discover explore extract scan scrape crawl grep peek ping recommend suggest translate evaluate measure
-     enumerate identify select resolve render decode encode predict classify display wait whoami review diagnose
+     verify compare diff calculate compute estimate explain analyze analyse summarize summarise preview parse
+     detect discover explore extract scan scrape grep peek ping recommend suggest translate measure
+     enumerate identify render decode encode predict classify display wait whoami diagnose
      audit ask return provide tell obtain determine exists has is locate recall simulate geocode",
 );
 static ADDS: Vocabulary = Vocabulary::new(
     "create add insert append upload register make new import ingest fork clone copy duplicate install schedule book
-     draft submit post push enqueue attach subscribe follow init initialize initialise remember mkdir invite",
+     draft submit post push enqueue attach subscribe follow init initialize initialise remember mkdir invite
+    ",
 );
 static CHANGES: Vocabulary = Vocabulary::new(
     "update edit modify change patch set put save store write upsert rename move merge unmerge apply assign mark toggle
@@ -23,7 +24,7 @@ static CHANGES: Vocabulary = Vocabulary::new(
      decrement expire fix upgrade migrate rollback revert rerun retry trigger vote pay charge refund transfer buy
      purchase sell click navigate fill press scroll switch connect disconnect login logout grant activate deactivate
      tick complete finish acknowledge pin unpin star unstar watch unwatch unsubscribe unassign zip unzip compress
-     sort freeze protect hide unhide resize rotate adjust reorder launch play",
+     sort freeze protect hide unhide resize rotate adjust reorder launch play interact promote dismiss unprotect drag",
 );
 static SENDS: Vocabulary = Vocabulary::new("send publish reply notify broadcast forward respond");
 static DELETES: Vocabulary = Vocabulary::new(
@@ -31,7 +32,25 @@ static DELETES: Vocabulary = Vocabulary::new(
      discard forget prune trash del rm flush evict",
 );
 static OVERWRITES: Vocabulary = Vocabulary::new("replace overwrite");
-static RUNS: Vocabulary = Vocabulary::new("run execute exec eval invoke call perform");
+static RUNS: Vocabulary = Vocabulary::new("run execute exec eval evaluate invoke call perform");
+
+/// Verbs that go either way, so that they count only when the handler and the description say nothing.
+static LEANS_TO_READING: Vocabulary =
+    Vocabulary::new("convert download select resolve review take load open poll format");
+static LEANS_TO_WRITING: Vocabulary = Vocabulary::new("generate export crawl handle process confirm type hover");
+/// Verbs that are nouns when a surer verb ends the name, as in `commit_list` and `view_delete`.
+static ALSO_NOUNS: Vocabulary = Vocabulary::new(
+    "build commit book post schedule draft link archive lock trigger transfer charge refund store patch run call merge
+     list view search query check audit scan",
+);
+static SURE_VERBS: Vocabulary = Vocabulary::new("get list search read create add delete remove");
+
+pub fn leaning(words: &[SmolStr]) -> Option<(&str, Action)> {
+    words.iter().find_map(|word| match word.as_str() {
+        verb if LEANS_TO_READING.has(verb) => Some((verb, Action::Read)),
+        verb => LEANS_TO_WRITING.has(verb).then_some((verb, Action::Change)),
+    })
+}
 
 pub fn action_of_word(word: &str) -> Option<Action> {
     let tables = [
@@ -50,6 +69,10 @@ pub fn action_of_word(word: &str) -> Option<Action> {
 pub fn verb_in(words: &[SmolStr]) -> Option<(&str, Action)> {
     let verb_at = |at: usize| Some((words.get(at)?.as_str(), action_of_word(words.get(at)?)?));
     let first = (0..words.len()).find(|at| verb_at(*at).is_some())?;
+    let last = words.len() - 1;
+    let is_noun = ALSO_NOUNS.has(&words[first]) && SURE_VERBS.has(&words[last]);
+    let first =
+        if is_noun && !words.iter().any(|word| matches!(word.as_str(), "or" | "and" | "to")) { last } else { first };
     let joined = (first + 1..words.len()).filter(|at| matches!(words[at - 1].as_str(), "or" | "and"));
     [first].into_iter().chain(joined).filter_map(verb_at).min_by_key(|(_, action)| std::cmp::Reverse(*action))
 }

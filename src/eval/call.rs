@@ -154,7 +154,13 @@ impl<'a> Evaluator<'a> {
 
     /// Records a call whose result is unknown, and gives its term.
     pub fn opaque(&mut self, call: &CallTerm<'a>) -> Value<'a> {
-        let result = self.term(Term::Call(*call), call.span);
+        let mut call = *call;
+        if self.in_handler && matches!(call.name(), Some("dumps" | "stringify")) {
+            let kept: Vec<_> =
+                call.args.0.iter().map(|it| super::Argument { value: self.as_it_stands(it.value), ..*it }).collect();
+            call.args = self.arguments(&kept);
+        }
+        let result = self.term(Term::Call(call), call.span);
         let Some(call) = result.call() else { return result };
         self.record(EventKind::Call(call), call.span);
         if self.in_handler {

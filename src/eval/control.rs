@@ -109,6 +109,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Block(block) => self.block(block, scope),
             ExprKind::Return(value) => {
                 let result = self.optional(value, scope)?.unwrap_or(Value::undefined(span));
+                let result = self.as_it_stands(result);
                 self.give_back(result, value.as_ref().map_or(span, |value| value.span))
             }
             ExprKind::Yield(value) => {
@@ -132,6 +133,24 @@ impl<'a> Evaluator<'a> {
             ExprKind::Break => Err(Exit::Break),
             ExprKind::Continue => Err(Exit::Continue),
             _ => Ok(Value::unknown(span)),
+        }
+    }
+
+    /// Copies a record that the current function made before an undecided branch, since what an arm
+    /// adds to it is undone when the arm returns.
+    pub(super) fn as_it_stands(&mut self, value: Value<'a>) -> Value<'a> {
+        let is_own = |span: Span| {
+            let function = self.context.frames().find(|frame| matches!(frame, Frame::Call { .. }));
+            matches!(function, Some(Frame::Call { closure, .. }) if closure.def.span.contains(span))
+        };
+        match value
+            .object()
+            .filter(|it| self.in_handler && it.class.is_none() && it.library.is_none() && !it.is_shared())
+        {
+            Some(record) if self.is_conditional(record.table.birth) && is_own(record.span) => {
+                Value::new(Kind::Object(self.copy_object(record)), value.span)
+            }
+            _ => value,
         }
     }
 

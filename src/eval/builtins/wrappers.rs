@@ -125,7 +125,9 @@ impl<'a> Evaluator<'a> {
     fn option_case(&mut self, value: Value<'a>, name: &str, call: &CallTerm<'a>) -> Builtin<'a> {
         let (first, span) = (call.args.at(0), call.span);
         let (error, is_unknown) = (value.error(), value.is_unknown());
-        let is_empty = value.is_nullish() || error.is_some();
+        // `Ok(())` is null too, but is no failure.
+        let is_unit = matches!(name, "map_err" | "is_ok" | "is_err" | "ok") || value.span.range().len() == "()".len();
+        let is_empty = (value.is_nullish() && !is_unit) || error.is_some();
         let error_or_unknown = error.unwrap_or_else(|| self.term(Term::ErrorOf(value), span));
         let fallback = |this: &mut Self| -> Flow<'a> {
             let given = first.unwrap_or(Value::unknown(span));

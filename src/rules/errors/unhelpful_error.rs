@@ -39,6 +39,7 @@ const GUIDING: &[&str] = &[
     "pick", "must", "should", "expected", "valid", "supported", "allowed", "instead", "please", "first", "ask", "tell",
     "ensure", "make", "verify", "need", "needs", "required", "requires", "only", "options", "format", "contact",
     "enable", "install", "between", "least", "most", "either", "check", "restart", "configure", "export",
+    "cannot", "temporarily",
 ];
 const LOG_POINTERS: &[&str] = &["log", "logs", "console", "stderr", "traceback"];
 const MAX_WORDS: usize = 14;
@@ -92,7 +93,8 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
 fn lack(review: &Review, tool: &ToolView, failure: &Failure) -> Option<(u8, String)> {
     let text = &failure.text;
     let said: Vec<SmolStr> = words(text).collect();
-    if said.is_empty() || failure.has_cause || !is_english(text) {
+    let ends_in_cause = text.trim_end().ends_with(&format!(": {HOLE}")) && failure.parameter.is_none();
+    if said.is_empty() || failure.has_cause || ends_in_cause || !is_english(text) {
         return None;
     }
     let has = |phrases: &[&str]| phrases.iter().any(|phrase| has_phrase(&said, phrase));
@@ -113,25 +115,17 @@ fn lack(review: &Review, tool: &ToolView, failure: &Failure) -> Option<(u8, Stri
     }
     let parameter = failure.parameter.as_deref().and_then(|path| tool.parameter(path));
     let holes = text.matches(HOLE).count();
-    let advice = if has(&[
-        "busy",
-        "locked",
-        "timed out",
-        "timeout",
-        "rate limit",
-        "rate limited",
-        "too many requests",
-        "in progress",
-    ]) {
+    let advice = if has(&["busy", "locked", "rate limit", "rate limited", "too many requests", "in progress"]) {
         (1, "does not say whether to retry. Say how long to wait".to_owned())
+    } else if has(&["timed out"]) {
+        (1, "does not say what to do next. Say whether to retry, or how to ask for less".to_owned())
     } else if has(&["not found", "no such", "does not exist", "doesn t exist", "unknown"])
         && !has(&["tool", "action", "method"])
     {
-        let parameter = parameter?;
-        let thing = identified_thing(&parameter.words).or(parameter.words.last().map(SmolStr::as_str))?;
-        let things = [thing].into_iter().chain(said.iter().map(SmolStr::as_str));
-        let lister = things.take(4).find_map(|thing| lister_of(review, thing, tool))?;
-        (1, format!("does not say how to find a valid {}. Point to {}", parameter.path, lister.name))
+        let named = parameter.and_then(|it| identified_thing(&it.words));
+        let mut things = said.iter().take(3).map(SmolStr::as_str).chain(named);
+        let lister = things.find_map(|thing| lister_of(review, thing, tool))?;
+        (1, format!("does not say how to find one that exists. Point to {}", lister.name))
     } else if has(&[
         "not been loaded",
         "not loaded",
@@ -154,6 +148,7 @@ fn lack(review: &Review, tool: &ToolView, failure: &Failure) -> Option<(u8, Stri
         let parameter = parameter.filter(|it| it.lacks(&["enum", "const"]) && it.schema.branches().is_empty())?;
         (2, format!("does not say what would be accepted. Name the form or the values that {} takes", parameter.path))
     } else if holes == 0
+        && failure.span.contains(failure.text_span)
         && said.len() <= 6
         && has(&["failed", "went wrong", "error occurred", "internal error", "did not work"])
     {

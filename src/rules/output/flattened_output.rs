@@ -1,5 +1,5 @@
 use super::lists::returns;
-use crate::model::{Envelope, Level};
+use crate::model::{EffectKind, Envelope, Level};
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
 
@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Info,
     summary: "Records are formatted into text that the model must parse again",
     cost: Cost::once(Part::Output, 3.0),
-    what: "Reports a handler that prints two or more fields of each record of a list, or four labelled fields of one \
+    what: "Reports a reading tool that prints two or more fields of each record of a list, or four labelled fields of one \
            record, into its text, and returns no structured content beside it.",
     why: "A value that holds the separator breaks the layout, and identifiers get miscopied on the way to the next call.",
     example: Example::python(
@@ -30,7 +30,10 @@ def list_shelves():
 
 fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     let mut plain = returns(tool).iter().filter(|it| !matches!(it.envelope, Envelope::Result { structured: Some(_) }));
-    let Some(template) = plain.find_map(|result| result.flattened) else { return };
+    let Some(template) = plain.find_map(|result| result.flattened).filter(|_| tool.effect.kind == EffectKind::Read)
+    else {
+        return;
+    };
     let message = format!(
         "{} formats the fields of its records into text ({}), which a model must parse again. Return the records as \
          structured content.",

@@ -38,7 +38,7 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
             && matches!(effect.action, Action::Add | Action::Change)
     });
     // What is added to something else, or named by the caller, can be found again.
-    let is_named = tool.parameters.iter().any(|it| it.required != Some(false) && it.is_named(IDENTIFYING));
+    let is_named = tool.parameters.iter().any(|it| it.is_named(IDENTIFYING));
     let is_confirmation = |result: &Return| match &result.shape {
         Shape::Text => !result.may_identify,
         Shape::Record { open: false, fields } => {

@@ -1,0 +1,105 @@
+use super::{check, check_each, python, rust, typescript};
+use crate::support::analyse;
+
+/// Expects `kind`, then `proven` or `guessed`, then the first evidence.
+#[track_caller]
+fn check_effect(cases: &[(String, &str)]) {
+    check_each(cases, |project| {
+        let analysed = analyse(project);
+        let effect = &analysed.tools()[0].effect;
+        let evidence = effect.evidence.first().map_or("", |evidence| &evidence.summary);
+        vec![format!("{} {} {evidence}", effect.kind.as_str(), if effect.is_proven { "proven" } else { "guessed" })]
+    });
+}
+
+#[test]
+fn the_handler_outweighs_the_name() {
+    check_effect(&[
+        (
+            python("@\ndef get_note(text: str):\n    db.execute('INSERT INTO notes VALUES (?)', (text,))"),
+            "write proven inserts into notes",
+        ),
+        (python("def wipe():\n    shutil.rmtree('out')\n@\ndef get_note():\n    wipe()"), "destroy proven deletes out"),
+        (
+            python("@\ndef note(text: str):\n    with open('n.txt', 'a') as f:\n        f.write(text)"),
+            "write proven appends to n.txt",
+        ),
+        (
+            python("@\ndef get_note(text: str):\n    httpx.delete('https://example.org/' + text)"),
+            "destroy proven sends an HTTP DELETE",
+        ),
+        (python("@\ndef tidy():\n    subprocess.run(['git', 'clean', '-fd'])"), "destroy proven runs git clean"),
+        (python("NOTES = []\n@\ndef note(text: str):\n    NOTES.append(text)"), "write proven adds to NOTES"),
+        (
+            typescript("get_note", "await fs.writeFile('n.txt', text); return say('');"),
+            "destroy proven overwrites n.txt",
+        ),
+        (
+            typescript("note", "await fetch('https://example.org', { method: 'PUT' }); return say('');"),
+            "write proven sends an HTTP PUT",
+        ),
+        (
+            typescript("note", "db.prepare('UPDATE notes SET a = ?').run(text); return say('');"),
+            "write proven updates notes",
+        ),
+        (rust("get_note", r#"std::fs::remove_file("n.txt").ok(); Ok(args.text)"#), "destroy proven deletes n.txt"),
+        (rust("note", "self.notes.lock().unwrap().push(args.text); Ok(String::new())"), "write proven adds to notes"),
+    ]);
+}
+
+#[test]
+fn a_read_is_proven_only_when_everything_was_read() {
+    check_effect(&[
+        (
+            python("@\ndef notes():\n    return db.execute('SELECT * FROM notes').fetchall()"),
+            "read proven selects from notes",
+        ),
+        (python("@\ndef double(n: int):\n    return n * 2"), "read proven"),
+        (python("import vendor\n@\ndef get_note():\n    return vendor.frob()"), "read guessed"),
+        (python("import vendor\n@\ndef frob():\n    return vendor.frob()"), "unknown"),
+        (
+            python("@\ndef search_notes(q: str):\n    return httpx.post('https://example.org', json=q).text"),
+            "read guessed",
+        ),
+        (typescript("notes", "return say(await fs.readFile('n.txt', 'utf8'));"), "read proven reads n.txt"),
+        (rust("notes", r#"std::fs::read_to_string("n.txt").map_err(|e| e.to_string())"#), "read proven reads n.txt"),
+    ]);
+}
+
+#[test]
+fn logs_caches_and_upkeep_are_not_writes() {
+    check_effect(&[
+        (python("@\ndef get_note():\n    open('audit.log', 'a').write('x')"), "read"),
+        (python("seen = {}\n@\ndef get_note(key: str):\n    seen[key] = 1"), "read"),
+        (python("@\ndef get_note():\n    db.execute('CREATE TABLE IF NOT EXISTS notes (a)')"), "read"),
+        (
+            python(
+                "def fill():\n    db.execute('INSERT INTO pages VALUES (1)')\n@\ndef find_page():\n    if db.execute('SELECT 1').fetchone() is None:\n        fill()",
+            ),
+            "read",
+        ),
+        (python("cache = {}\n@\ndef clear_cache():\n    cache.clear()"), "destroy proven clears cache"),
+        (typescript("get_note", "await fs.writeFile(path.join('cache', 'a'), text); return say('');"), "read"),
+    ]);
+}
+
+#[test]
+fn the_name_and_description_speak_when_the_handler_does_not() {
+    let tool =
+        |name: &str, doc: &str| python(&format!("import vendor\n@\ndef {name}():\n    '{doc}'\n    vendor.frob()"));
+    check_effect(&[
+        (tool("jira_create_issue", ""), "write guessed"),
+        (tool("get_or_create_user", ""), "write guessed"),
+        (tool("get_delete_marker", ""), "read guessed"),
+        (tool("build_status", "Returns the state of a build."), "read guessed"),
+        (tool("commit_list", ""), "read guessed"),
+        (tool("view_delete", ""), "destroy guessed"),
+        (tool("sweep", "Removes old drafts."), "destroy guessed"),
+    ]);
+}
+
+#[test]
+fn a_flag_that_switches_a_write_on_is_named() {
+    let source = "@\ndef show(fresh: bool = False):\n    'Show the draft.'\n    if fresh:\n        os.remove('a.txt')";
+    check("undisclosed-side-effect", &[(python(source), "deletes a.txt when fresh is set")]);
+}

@@ -1,0 +1,207 @@
+use super::{check, python, python_on_mcp_2, rust, rust_result, typescript, typescript_server};
+
+fn guarded(name: &str, rescue: &str) -> String {
+    python(&format!("@\ndef {name}(s: str):\n    try:\n        return open(s).read()\n    {rescue}"))
+}
+
+fn refusing(statement: &str) -> String {
+    format!("@\ndef get_note(note_id: str):\n    if not os.path.exists(note_id):\n        {statement}\n    return 'a'")
+}
+
+#[test]
+fn error_as_success() {
+    check(
+        "error-as-success",
+        &[
+            (python(&refusing("return 'Error: no note'")), "['Error: no note']"),
+            (python(&refusing("return f'Note {note_id} not found'")), "not found"),
+            (python(&refusing("return json.dumps({'error': 'gone'})")), "under the key error"),
+            (python(&refusing("return {'success': False}")), "under the key success"),
+            (
+                python(&refusing(
+                    "return CallToolResult(content=[TextContent(type='text', text='Error: no')], isError=True)",
+                )),
+                "",
+            ),
+            (python(&refusing("return 'Error rate is low'")), ""),
+            (
+                python(
+                    "@\ndef get(s: str):\n    reply = {}\n    if not s:\n        reply['error'] = 'blank'\n        return reply\n    return reply",
+                ),
+                "key error",
+            ),
+            (guarded("get_note", "except OSError:\n        return 'Файл не удалось открыть.'"), "Файл"),
+            (guarded("get_note", "except OSError as e:\n        return str(e)"), "[str(e)]"),
+            (guarded("get_zone", "except OSError:\n        return 'UTC'"), ""),
+            (guarded("get_note", "except FileNotFoundError:\n        return 'No notes have been saved.'"), ""),
+            (guarded("validate_file", "except OSError as e:\n        return f'Invalid file: {e}'"), ""),
+            (
+                python(
+                    "def load(s):\n    if not s:\n        return {'error': 'no'}\n    return {'a': 1}\n@\ndef get(s: str):\n    r = load(s)\n    if 'error' in r:\n        raise ToolError(r['error'])\n    return r",
+                ),
+                "",
+            ),
+            (
+                typescript("get", "try { return say(await fs.readFile(text)); } catch (e) { return say(`Oh: ${e}`); }"),
+                "[say(`Oh: ${e}`)]",
+            ),
+            (
+                typescript(
+                    "get",
+                    "try { return say(await fs.readFile(text)); } catch (e) { return { ...say(`Error: ${e}`), isError: true }; }",
+                ),
+                "",
+            ),
+            (
+                typescript(
+                    "get",
+                    "if (!text) return { content: [{ type: 'text', text: 'Failed to read' }] }; return say('a');",
+                ),
+                "Add isError",
+            ),
+            (
+                rust(
+                    "get",
+                    r#"match std::fs::read_to_string(&args.text) { Ok(s) => Ok(s), Err(e) => Ok(format!("Oh: {e}")) }"#,
+                ),
+                r#"[Ok(format!("Oh: {e}"))]"#,
+            ),
+            (
+                rust(
+                    "get",
+                    r#"match std::fs::read_to_string(&args.text) { Ok(s) => Ok(s), Err(e) => Err(format!("Error: {e}")) }"#,
+                ),
+                "",
+            ),
+            (
+                rust_result(
+                    "get",
+                    r#"if args.limit > 9 { return Ok(CallToolResult::success(vec![ContentBlock::text("Error: no")])); } Ok(CallToolResult::success(vec![]))"#,
+                ),
+                "CallToolResult::error",
+            ),
+            (
+                rust_result(
+                    "get",
+                    r#"if args.limit > 9 { return Ok(CallToolResult::error(vec![ContentBlock::text("Error: no")])); } Ok(CallToolResult::success(vec![]))"#,
+                ),
+                "",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_flaw_in_a_shared_wrapper_is_one_finding() {
+    let wrapped = |flag: &str| {
+        typescript_server(&format!(
+            "const safely = (run) => async (args) => {{
+               try {{ return await run(args); }} catch (e) {{ return {{ content: [{{ type: 'text', text: `Error: ${{e}}` }}]{flag} }}; }}
+             }};
+             server.registerTool('a', {{}}, safely(async () => say(await fs.readFile('a'))));
+             server.registerTool('b', {{}}, safely(async () => say(await fs.readFile('b'))));"
+        ))
+    };
+    check("error-as-success", &[(wrapped(""), "Several tools return"), (wrapped(", isError: true"), "")]);
+}
+
+#[test]
+fn swallowed_exception() {
+    check(
+        "swallowed-exception",
+        &[
+            (guarded("get_note", "except Exception:\n        return []"), "an empty list"),
+            (guarded("get_note", "except:\n        return None"), "nothing"),
+            (guarded("get_note", "except Exception:\n        return {'rows': [], 'total': 0}"), "an empty record"),
+            (guarded("get_note", "except OSError:\n        return []"), ""),
+            (guarded("note_exists", "except Exception:\n        return False"), ""),
+            (
+                typescript(
+                    "get",
+                    "try { return say(await fs.readFile(text)); } catch { return say(JSON.stringify([])); }",
+                ),
+                "an empty list",
+            ),
+            (
+                typescript("get", "try { return say(await fs.readFile(text)); } catch { return { content: [] }; }"),
+                "an empty list",
+            ),
+            (
+                typescript(
+                    "get",
+                    "try { return say(await fs.readFile(text)); } catch (e) { if (e.code === 'ENOENT') return say(''); throw e; }",
+                ),
+                "",
+            ),
+            (
+                rust(
+                    "get",
+                    "match std::fs::read_to_string(&args.text) { Ok(s) => Ok(s), Err(_) => Ok(String::new()) }",
+                ),
+                "empty text",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn unhelpful_error() {
+    let with_lister =
+        |statement: &str| python(&format!("{}\n@\ndef list_notes():\n    return []", refusing(statement)));
+    check(
+        "unhelpful-error",
+        &[
+            (with_lister("raise ToolError('Note not found')"), "Point to list_notes"),
+            (with_lister("raise ToolError('Note not found, see list_notes')"), ""),
+            (python(&refusing("raise ToolError('It broke. See the log.')")), "points to logs"),
+            (python(&refusing("raise ToolError('The store is busy')")), "whether to retry"),
+            (python(&refusing("raise ToolError('The store is busy, try later')")), ""),
+            (python(&refusing("raise ToolError('Хранилище занято')")), ""),
+            (python("@\ndef get(s: str):\n    return json.loads(s)"), "s is read as JSON unguarded"),
+            (
+                typescript("get", "if (text.length % 2) throw new Error('Invalid code'); return say('');"),
+                "values that text takes",
+            ),
+            (typescript("get", "return say(JSON.parse(text).a);"), "text is read as JSON"),
+            (
+                rust("get", r#"if args.limit > 9 { return Err("Request failed".into()); } Ok(String::new())"#),
+                "neither a cause",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn hidden_error_message() {
+    check(
+        "hidden-error-message",
+        &[
+            (
+                python_on_mcp_2(&refusing("raise ValueError('No such note')")),
+                "mcp 2.4.1 withholds the text of ValueError",
+            ),
+            (python_on_mcp_2(&refusing("raise ToolError('No such note')")), ""),
+            (
+                python_on_mcp_2(&format!(
+                    "class Gone(ToolError):\n    pass\n{}",
+                    refusing("raise Gone('No such note')")
+                )),
+                "",
+            ),
+            (
+                python_on_mcp_2(
+                    "@\ndef get(s: str):\n    try:\n        if s:\n            raise ValueError('no')\n    except ValueError as e:\n        raise ToolError(str(e))",
+                ),
+                "",
+            ),
+            (python(&refusing("raise ValueError('No such note')")), ""),
+            (
+                rust_result(
+                    "get",
+                    r#"if args.limit > 9 { return Err(ErrorData::invalid_params("Ask for less", None)); } Ok(CallToolResult::success(vec![]))"#,
+                ),
+                "info [Err(",
+            ),
+        ],
+    );
+}
