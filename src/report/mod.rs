@@ -102,8 +102,12 @@ impl<'a> Report<'a> {
         if self.servers.iter().any(|server| !server.tool_indices.is_empty() || !server.generated.is_empty()) {
             return None;
         }
+        let searched = match self.analysis.file_count {
+            0 => " (no Python, TypeScript, JavaScript or Rust source is there)".to_owned(),
+            files => format!(" in {}", count(files, "file")),
+        };
         let mut lines = vec![
-            format!("No MCP tools found in {}, so there is no score.", count(self.analysis.file_count, "file")),
+            format!("No MCP tools found{searched}, so there is no score."),
             "Looked for tools of mcp, fastmcp and fastapi-mcp (Python), @modelcontextprotocol/sdk, \
              @modelcontextprotocol/server and fastmcp (TypeScript), rmcp and rust-mcp-sdk (Rust), \
              and hand-written replies to tools/list."

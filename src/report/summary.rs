@@ -37,7 +37,7 @@ pub(super) fn reach(items: &[Item]) -> String {
     let names: indexmap::IndexSet<_> = items.iter().flat_map(Item::tool_names).collect();
     match names.len() {
         0 => "the server".to_owned(),
-        1..=3 => and_list(names),
+        1 | 2 => and_list(names),
         many => count(many, "tool"),
     }
 }

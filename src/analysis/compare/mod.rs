@@ -97,6 +97,8 @@ fn status<T>(old: Option<T>, new: Option<T>, differs: bool) -> Status {
 fn servers(old: Option<&ServerView>, new: Option<&ServerView>) -> ServerDifference {
     let (before, after) = (by_name(old), by_name(new));
     let may_be_generated = new.is_some_and(|server| !server.server.generated.is_empty());
+    // A saved reply shows no handlers, so against source its scores differ when nothing has changed.
+    let scores_compare = old.map(|it| it.server.language.is_some()) == new.map(|it| it.server.language.is_some());
     let names = before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)));
     let tool = |name: &&str| {
         let (old, new) = (before.get(name), after.get(name));
@@ -109,7 +111,7 @@ fn servers(old: Option<&ServerView>, new: Option<&ServerView>) -> ServerDifferen
             (None, _) => vec![Change::new(false, "tool added")],
         };
         let [old_score, new_score] = [old, new].map(|side| side.map(|(_, score)| score.total));
-        let status = status(old, new, !changes.is_empty() || old_score != new_score);
+        let status = status(old, new, !changes.is_empty() || (scores_compare && old_score != new_score));
         (status != Status::Unchanged).then(|| ToolDifference {
             name: name.to_string(),
             status,
