@@ -45,7 +45,7 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     let may_be_a_cache = effect.resource == Resource::Memory
         || (is_named_as_read(tool)
             && !is_in_handler(tool, effect)
-            && matches!(effect.action, Action::Add | Action::Overwrite));
+            && !matches!(effect.action, Action::Send | Action::Delete));
     let (level, safety) = if may_be_a_cache { (Level::Warning, Safety::Unsafe) } else { (Level::Error, Safety::Safe) };
     let mut draft = with_evidence(Draft::new(span, message).level(level), effect);
     draft = draft.remedy(safety, "Mark as a write that may be destructive", set(&CAUTIOUS));

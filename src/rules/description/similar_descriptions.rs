@@ -3,7 +3,7 @@ use smol_str::SmolStr;
 
 use super::siblings::references;
 use crate::model::Level;
-use crate::rules::text::{action_of, is_grammar, stem, words};
+use crate::rules::text::{action_of, has_any, is_grammar, stem, words};
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
 
@@ -86,7 +86,8 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
 
 /// The sorted stems of its prose; none when that cannot be judged.
 fn vocabulary(tool: &ToolView) -> Vec<SmolStr> {
-    if !tool.is_english() {
+    // Retired tools rightly share one notice.
+    if !tool.is_english() || has_any(tool.description_words(), &["deprecated"]) {
         return Vec::new();
     }
     let mut stems: Vec<SmolStr> = words(tool.prose())

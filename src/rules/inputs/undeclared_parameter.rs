@@ -49,12 +49,21 @@ fn lookups<'a>(tool: &'a ToolView) -> impl Iterator<Item = &'a ArgumentUse> {
     tool.behaviour.iter().flat_map(|behaviour| &behaviour.uses).filter(|used| used.kind == UseKind::LookedUp)
 }
 
+/// Whether the object that the handler reads is a project's own context, with the arguments inside it.
+fn reads_a_wrapper(tool: &ToolView) -> bool {
+    let strays: FxHashSet<&str> =
+        lookups(tool).map(|lookup| lookup.parameter.as_str()).filter(|path| tool.parameter(path).is_none()).collect();
+    let reads_nothing_declared = tool.parameters.iter().all(|parameter| parameter.uses.is_empty());
+    ["args", "arguments", "params", "input"].iter().any(|key| strays.contains(key))
+        || (reads_nothing_declared && strays.len() > tool.parameters.len().max(1))
+}
+
 fn check(review: &Review, drafts: &mut Vec<Draft>) {
     let mut readers: FxHashMap<Span, FxHashSet<usize>> = FxHashMap::default();
     for (tool, lookup) in review.tools.iter().flat_map(|tool| lookups(tool).map(move |lookup| (tool, lookup))) {
         readers.entry(lookup.span).or_default().insert(tool.index);
     }
-    for tool in &review.tools {
+    for tool in review.tools.iter().filter(|tool| !reads_a_wrapper(tool)) {
         let mut reported = FxHashSet::default();
         for lookup in lookups(tool) {
             let path = lookup.parameter.as_str();

@@ -1,4 +1,4 @@
-use crate::model::Level;
+use crate::model::{Behaviour, DeclarationForm, Level};
 use crate::rules::text::{has_any, words};
 use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
@@ -31,11 +31,26 @@ def count_words(
 #[rustfmt::skip]
 const FOR_THE_MODEL: &[&str] =
     &["dummy", "unused", "random", "thought", "thinking", "reasoning", "rationale", "explanation", "justification", "intent"];
+const MAX_UNREAD: usize = 3;
 const EXCUSES: &[&str] = &["ignored", "unused", "deprecated", "reserved", "compatibility", "dummy"];
+
+/// A function's own parameter is plainly used or not. A field of an arguments object may be read by
+/// code that was missed, which shows as many unread fields at once.
+fn is_surely_unread(tool: &ToolView, parameter: &ParameterView, behaviour: &Behaviour) -> bool {
+    if parameter.declaration.is_some_and(|declaration| declaration.form == DeclarationForm::PythonParameter) {
+        return true;
+    }
+    let top_level = || tool.parameters.iter().filter(|other| other.depth == 0);
+    let unread = top_level().filter(|other| other.uses.is_empty()).count();
+    unread == 1 || (unread <= MAX_UNREAD && unread < top_level().count() && behaviour.is_complete)
+}
 
 fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
     let behaviour = tool.behaviour.as_ref().filter(|behaviour| !behaviour.arguments_escape)?;
     if parameter.depth > 0 || !parameter.uses.is_empty() || parameter.member.value.is_unknown() {
+        return None;
+    }
+    if !is_surely_unread(tool, parameter, behaviour) {
         return None;
     }
     let name = parameter.name;

@@ -50,7 +50,10 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
 
 fn collide(one: &Tool, other: &Tool) -> bool {
     let implies = |a: &Tool, b: &Tool| b.conditions.iter().all(|branch| a.conditions.contains(branch));
-    one.origin.anchor != other.origin.anchor && (implies(one, other) || implies(other, one))
+    // One registration that is reached twice loses nothing.
+    one.origin.anchor != other.origin.anchor
+        && one.name_span != other.name_span
+        && (implies(one, other) || implies(other, one))
 }
 
 fn draft(review: &Review, one: &Tool, other: &Tool) -> Draft {

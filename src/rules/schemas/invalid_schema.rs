@@ -1,8 +1,9 @@
-use crate::model::{Fact, Json, JsonKind, Level, Member, ToolForm};
+use crate::model::{Fact, Json, JsonKind, Level, Member, SdkKind};
 use crate::rules::nodes::{Role, SchemaNode};
 use crate::rules::text::quote;
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
+use crate::source::Span;
 
 const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "array", "object", "null"];
 const CONSEQUENCE: &str = "so clients that validate schemas refuse the tool or the whole list";
@@ -14,7 +15,8 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::each(Part::Inputs, 8.0, 16.0),
     what: "Reports an input or output schema whose root is not `type: \"object\"`, a local `$ref` with no target, and a \
            keyword of the wrong form: an unknown type name, `required: true`, a list under `items` (as `z.tuple` \
-           publishes), or a bound that is not a number.",
+           publishes), or a bound that is not a number. Revision 2026-07-28 allows any output root, so that is \
+           only a `warning` on an SDK that may serve it.",
     why: "Clients built on the TypeScript SDK refuse the whole tool list over one bad root, and the Anthropic API checks \
           every schema against JSON Schema 2020-12.",
     example: Example::listed(
@@ -43,20 +45,29 @@ server.setRequestHandler(CallToolRequestSchema, async (request) => ({
     ..Rule::BASE
 };
 
-fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
-    // A saved reply may come from a revision that allows any output.
-    let output = tool.output.known().filter(|_| tool.origin.form != ToolForm::Saved);
-    for (label, schema) in [("input", Some(&tool.input)), ("output", output)] {
-        let span = match schema.map(|schema| schema.get("type")) {
-            Some(Fact::Absent) => tool.origin.anchor,
-            Some(Fact::Known(name, span)) if name.as_str() != Some("object") => span,
-            _ => continue,
-        };
+/// Where a schema shows that its root is no object.
+fn wrong_root(tool: &ToolView, schema: &Json) -> Option<Span> {
+    match schema.get("type") {
+        Fact::Absent => Some(tool.origin.anchor),
+        Fact::Known(name, span) => (name.as_str() != Some("object")).then_some(span),
+        Fact::Unknown => None,
+    }
+}
+
+fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+    let step = "Make it an object, with the values as its properties.";
+    if let Some(span) = wrong_root(tool, &tool.input) {
+        drafts.push(Draft::new(
+            span,
+            format!("The root of the input schema is not of type object, {CONSEQUENCE}. {step}"),
+        ));
+    }
+    if let Some(span) = tool.output.known().and_then(|output| wrong_root(tool, output)) {
         let message = format!(
-            "The root of the {label} schema does not have the type object, {CONSEQUENCE}. Make it an object, with the \
-             values as its properties."
+            "The root of the output schema is not of type object, which clients of revisions before 2026-07-28 refuse. {step}"
         );
-        drafts.push(Draft::new(span, message));
+        let predates_that = matches!(review.server.sdk.kind, SdkKind::TypeScriptSdk | SdkKind::TypeScriptFastMcp);
+        drafts.push(Draft::new(span, message).level(if predates_that { Level::Error } else { Level::Warning }));
     }
     for node in tool.nodes() {
         let mut report = |span, (fault, step): (String, &str)| {

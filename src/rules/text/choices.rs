@@ -25,7 +25,8 @@ pub fn stated_choices(text: &str) -> Option<Vec<String>> {
         let starts_word = |at: &usize| !lower[..*at].ends_with(char::is_alphanumeric);
         lower.match_indices(lead).map(|(at, _)| at).filter(starts_word).map(|at| (at + lead.len(), true))
     });
-    let after_marks = text.match_indices([':', '(']).map(|(at, _)| (at + 1, false));
+    let is_call = |(at, mark): &(usize, &str)| *mark == "(" && text[..*at].ends_with(char::is_alphanumeric);
+    let after_marks = text.match_indices([':', '(']).filter(|found| !is_call(found)).map(|(at, _)| (at + 1, false));
     let choices = after_leads.chain(after_marks).chain([(0, false)]).take(24).find_map(|(at, has_lead)| {
         let sentence = text[..at].rfind(". ").filter(|stop| !text[..*stop].ends_with("e.g")).unwrap_or(0);
         if has_any(&words(&text[sentence..at]).collect::<Vec<_>>(), ILLUSTRATES) {
@@ -34,8 +35,9 @@ pub fn stated_choices(text: &str) -> Option<Vec<String>> {
         let rest = skip(&text[at..], &["the following", "these", "are", "is", "either", "values", ":"]);
         let is_firm = has_lead && (text[at..].trim_start().starts_with(':') || lower[..at].ends_with("one of"));
         let choices = bullets(rest).filter(|_| has_lead).or_else(|| run(rest, is_firm))?;
-        // With no lead, dotted words are more likely the forms of a value, or fields to take it from.
-        (has_lead || !choices.iter().any(|choice| choice.contains('.') || choice.ends_with("_id"))).then_some(choices)
+        // With no lead, phrases and dotted words are more likely the forms of a value, or fields to take it from.
+        (has_lead || !choices.iter().any(|choice| choice.contains(['.', ' ']) || choice.ends_with("_id")))
+            .then_some(choices)
     })?;
     let is_open =
         words(text).any(|word| OPEN.contains(&word.as_str()) && !choices.iter().any(|c| word.eq_ignore_ascii_case(c)));

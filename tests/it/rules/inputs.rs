@@ -295,3 +295,10 @@ fn a_stored_count_needs_no_maximum() {
     let fixture = python("@mcp.tool()\ndef create_task(planned_hours: int):\n    elsewhere.create(planned_hours)");
     check("unbounded-number", [fixture], &["warning planned_hours; unsafe: Limit planned_hours to at least 0"]);
 }
+
+#[test]
+fn a_handler_that_reads_a_context_is_not_judged_by_its_keys() {
+    let properties = json!({"weight": {"type": "number"}, "colour": {"type": "string"}});
+    check("undeclared-parameter", reading(properties.clone(), "args"), &[]);
+    check("unused-parameter", reading(properties, "args"), &[]);
+}

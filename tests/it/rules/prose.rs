@@ -85,6 +85,8 @@ fn choices_are_read_only_from_closed_lists() {
         ("Format: 'YYYY-MM-DD' or 'YYYY-MM'", ""),
         ("Can be absolute or relative", ""),
         ("Identifier (name, email)", ""),
+        ("A filter, written with Dimension('name', 'grain')", ""),
+        ("Relative: '2 days ago', 'last week'", ""),
         ("Taken from the reply (`sha` or `refs.head`)", ""),
         ("One of the user's projects", ""),
     ] {

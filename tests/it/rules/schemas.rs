@@ -124,3 +124,18 @@ fn the_subset_of_gemini() {
     check(rule, with_properties(json!({"a": {"type": ["string", "null"]}})), &["warning a"]);
     check(rule, [fields("a: u32,"), zod("a: z.number().int()"), signature("a: Literal['x', 'y']")], &[]);
 }
+
+#[test]
+fn an_output_root_is_an_error_only_where_no_revision_allows_it() {
+    let [in_python, in_typescript, _] = with_properties(json!({}));
+    check(
+        "invalid-schema",
+        [in_typescript.replace("inputSchema:", "outputSchema: { type: 'array' }, inputSchema:")],
+        &["error"],
+    );
+    check(
+        "invalid-schema",
+        [in_python.replace("inputSchema=", "outputSchema={'type': 'array'}, inputSchema=")],
+        &["warning"],
+    );
+}
