@@ -35,10 +35,12 @@ impl Workspace {
             return Resolution::External;
         }
         let is_library = || lists(STANDARD, top) || self.dependency(from, top).is_some();
+        // `github.py` that imports `github` means the library, but a package imports from itself by name.
+        let is_itself = |file: &Path| file == from && !from.ends_with("__init__.py");
         let mut namespace = None;
         for (root, is_sure) in self.python_roots(from) {
             match self.python_module(&root, name) {
-                Some(Resolution::File(file)) if file != from && (is_sure || !is_library()) => {
+                Some(Resolution::File(file)) if !is_itself(&file) && (is_sure || !is_library()) => {
                     return Resolution::File(file);
                 }
                 Some(folder @ Resolution::Folder(_)) if name != top || !is_library() => {

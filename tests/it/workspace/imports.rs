@@ -38,6 +38,7 @@ fn python_packages_in_a_src_layout() {
         ("httpx", "External"),
     ];
     check("", files, "src/app/tools/a.py", &cases);
+    check("", files, "src/app/tools/__init__.py", &[("app.tools", "src/app/tools/__init__.py")]);
     check("", files, "scripts/run.py", &[("app.db", "src/app/db.py")]);
 }
 
