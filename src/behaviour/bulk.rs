@@ -81,7 +81,7 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     /// Whether a length or size is compared with something.
-    fn checks_size(&self) -> bool {
+    pub fn checks_size(&self) -> bool {
         let is_size = |value: Value<'a>| match value.untyped().term() {
             Some(Term::Member(_, name)) => matches!(*name, "length" | "size" | "st_size" | "byteLength"),
             _ => value.call().is_some_and(|call| matches!(call.name(), Some("len" | "getsize"))),

@@ -207,7 +207,7 @@ impl<'r, 'a> Run<'r, 'a> {
     /// Whether a tool that makes or changes something only clears away what may be left of that work.
     fn is_tidying(&self, deed: &Deed<'r, 'a>) -> bool {
         let builds = verb_in(&self.words).is_some_and(|(_, action)| matches!(action, Action::Add | Action::Change));
-        let is_undoing = deed.event.context.frames().any(|frame| matches!(frame, Frame::Catch { .. }));
+        let is_undoing = deed.event.context.frames().any(|frame| matches!(frame, Frame::Catch { .. } | Frame::Finally));
         let is_remote = self.depth(deed.event.context).is_some_and(|depth| depth >= 3);
         is_undoing || (builds && (is_remote || deed.call.args.named("missing_ok").is_some()))
     }

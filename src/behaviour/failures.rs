@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 
+use super::guards::subject;
 use super::outcomes::Outcomes;
 use super::returns::Route;
 use super::run::{Run, Step, local_frames};
@@ -149,11 +150,11 @@ impl<'r, 'a> Run<'r, 'a> {
             return;
         }
         let decider = local_frames(context).find_map(|frame| match frame {
-            Frame::Branch { condition, .. } => Some(*condition),
+            Frame::Branch { condition, is_after, .. } => Some((!is_after).then_some(*condition)),
             _ => None,
         });
-        let named = message.and_then(|message| sure_pieces(message).into_iter().find_map(Value::input));
-        let parameter = named.or_else(|| self.only_input(decider?)).and_then(|path| self.owner(path));
+        let named = message.and_then(|message| sure_pieces(message).into_iter().find_map(|it| Some(subject(it)?.path)));
+        let parameter = named.or_else(|| self.only_input(decider??)).and_then(|path| self.owner(path));
         outcomes.failures.push(Failure {
             span,
             delivery,

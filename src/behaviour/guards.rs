@@ -191,6 +191,9 @@ impl<'r, 'a> Run<'r, 'a> {
                     _ => Vec::new(),
                 }
             }
+            Some(Term::Call(call)) if !holds && call.name() == Some("contains") => {
+                outside_range(call).unwrap_or_default()
+            }
             _ => self.claim(condition, holds, changed).into_iter().collect(),
         }
     }
@@ -348,6 +351,18 @@ fn comparison<'a>(op: BinaryOp, left: Value<'a>, right: Value<'a>, holds: bool) 
     };
     let claim = if is_less == holds { Claim::Below } else { Claim::Above };
     Some((subject(tested)?, claim(bound, is_inclusive == holds)))
+}
+
+/// What it means that `(1..=50).contains(&x)` is false.
+fn outside_range<'a>(call: &CallTerm<'a>) -> Option<Vec<(Subject<'a>, Claim<'a>)>> {
+    let Term::Binary(op @ (BinaryOp::Range | BinaryOp::RangeInclusive), least, end) = call.method()?.0.term()? else {
+        return None;
+    };
+    let about = subject(call.args.at(0)?)?;
+    Some(vec![
+        (about, Claim::Below(least.as_f64()?, false)),
+        (about, Claim::Above(end.as_f64()?, *op == BinaryOp::Range)),
+    ])
 }
 
 /// The argument that a call of `min`, `max` or `clamp` limits, with the least and the most.

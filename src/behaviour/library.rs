@@ -164,6 +164,7 @@ impl<'a> Run<'_, 'a> {
                     || receiver.input().is_some()
                     || (is_built_in && !matches!(receiver.kind, Kind::Object(_) | Kind::Either(_) | Kind::Class(_)))
                     || package.is_empty()
+                    || origin.is_some_and(|it| it.package == "std" && is_pure_function("std", it.path))
                     || (PURE_PACKAGES.has(package) && !matches!(package, "mcp" | "fastmcp" | "fastapi" | "json"))
                     || ((HTTP_CLIENTS.has(package) || DATABASES.has(package)) && verbs::action_of_word(name).is_none())
             }

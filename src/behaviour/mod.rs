@@ -35,6 +35,7 @@ pub use self::infer::infer_effect;
 use self::library::Operation;
 use self::run::Run;
 pub use self::text::HOLE;
+use self::uses::Reach;
 use crate::eval::{Arguments, Dispatch, Evaluator, Event, EventKind, Scope, Value};
 use crate::model::{Action, Behaviour, FeatureUse, HazardKind, Server, ToolForm};
 use crate::rules::text::name_words;
@@ -86,6 +87,7 @@ pub fn summarise<'a>(
                 words: name_words(&tool.name),
                 parameters: run::published_parameters(tool),
                 events: &trace.events,
+                is_caller_known: tool.origin.form != ToolForm::Listed || trace.is_dispatched,
                 handler,
             };
             let (behaviour, features) = summary(&run, trace, &changed);
@@ -121,17 +123,20 @@ fn changed_tables(traces: &[Option<Trace<'_>>]) -> FxHashSet<Span> {
 
 fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>, changed: &FxHashSet<Span>) -> (Behaviour, Vec<FeatureUse>) {
     let (deeds, mut outcomes) = (run.deeds(), run.outcomes());
-    if run.tool.origin.form == ToolForm::Listed && !trace.is_dispatched {
+    if run.checks_size() {
+        outcomes.returns.iter_mut().for_each(|result| result.tells_of_more = true);
+    }
+    if !run.is_caller_known {
         outcomes.allow_for_unseen_caller();
     }
     if trace.is_cut_short {
         outcomes.allow_for_more(run.handler);
     }
     let mut uses = run.limits(&outcomes.refusals, &deeds, changed);
-    run.add_decodings(&deeds, &mut uses);
+    run.add_decodings(&outcomes.refusals, &deeds, &mut uses);
     run.add_cuts(&deeds, &mut uses);
     run.add_sinks(&deeds, &mut uses);
-    let arguments_escape = run.add_reads(&deeds, &mut uses) || trace.is_cut_short;
+    let reach = run.add_reads(&deeds, &mut uses);
     let is_read_whole =
         !trace.is_cut_short && !run.events.iter().any(|it| matches!(it.kind, EventKind::Skipped { .. }));
     let is_known = |operation: &Operation<'a>| {
@@ -144,7 +149,7 @@ fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>, changed: &FxHashSet<Span>) 
     let acts = effects.iter().any(|effect| !effect.is_incidental && effect.action > Action::Read);
     let is_undispatched = trace.is_dispatched
         && is_read_whole
-        && !(has_own_branch || answers || acts || arguments_escape)
+        && !(has_own_branch || answers || acts || reach == Reach::Escaped)
         && uses.is_empty();
     let only_fails = outcomes.returns.is_empty();
     let behaviour = Behaviour {
@@ -156,7 +161,7 @@ fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>, changed: &FxHashSet<Span>) 
         failures: outcomes.failures,
         uses,
         // A handler that only ever fails has no use for its arguments.
-        arguments_escape: arguments_escape || is_undispatched || only_fails,
+        arguments_escape: reach != Reach::Followed || trace.is_cut_short || is_undispatched || only_fails,
         hazards: run.hazards(&deeds),
         is_undispatched,
     };

@@ -3,13 +3,13 @@
 use super::envelope::{Opened, Payload, Wrapping};
 use super::returns::{Hop, MAX_ROUTES, Returns, Route};
 use super::run::{Run, local_frames};
-use super::text::{is_text, sure_outline};
+use super::text::{is_text, kept_text, sure_outline};
 use super::vocabulary::Vocabulary;
 use super::wording::{Tone, is_empty_answer, is_message, tone};
 use crate::eval::{Context, Frame, Kind, Term, Value};
 use crate::model::{Delivery, Envelope, Failure, FailureSign, Return, Shape};
 use crate::source::Span;
-use crate::syntax::ir::PatternKind;
+use crate::syntax::ir::{BinaryOp, PatternKind};
 
 /// Tools whose answer may be that something is wrong or absent.
 static JUDGES: Vocabulary = Vocabulary::new(
@@ -102,7 +102,14 @@ impl<'r, 'a> Run<'r, 'a> {
                     returns.of(value, last.event).next().filter(|hop| hop.is_in_function_of(value.span) || !is_whole);
                 hops.extend(made.map(|hop| Hop { span: self.arm_giving(value, hop.event), ..hop }));
             }
-            let result = self.result(site.span, &opened, payload, is_doubtful);
+            let mut result = self.result(site.span, &opened, payload, is_doubtful);
+            // What a formatter makes of the data may turn on its type, which is not known here.
+            if opened
+                .structured
+                .is_some_and(|it| !std::ptr::eq(site.event, last.event) && last.is_in_function_of(it.span))
+            {
+                result.envelope = Envelope::Result { structured: Some(Shape::Unknown) };
+            }
             let rescue = hops.iter().rev().find_map(|hop| rescue_at(*hop));
             let sign = self.sign(value, &hops, rescue);
             let (hop, delivery) = match (sign.clone(), rescue) {
@@ -297,8 +304,23 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     /// Whether a value is a caught error or its message, and no more.
-    fn is_cause(&self, value: Value<'a>) -> bool {
-        value.term().is_some() && self.has_cause(value) && self.first_input(value).is_none()
+    fn is_cause(&self, mut value: Value<'a>) -> bool {
+        loop {
+            value = match value.untyped().term() {
+                Some(Term::Caught(_) | Term::ErrorOf(_)) => return true,
+                Some(
+                    Term::Member(error, "message" | "stack")
+                    | Term::Binary(BinaryOp::Or | BinaryOp::Coalesce, error, _),
+                ) => *error,
+                Some(Term::Call(call)) => {
+                    match kept_text(call).or(call.args.at(0).filter(|_| call.name() == Some("repr"))) {
+                        Some(inner) => inner,
+                        None => return false,
+                    }
+                }
+                _ => return false,
+            };
+        }
     }
 }
 

@@ -122,7 +122,11 @@ impl Process<'_> {
         let mut words = line.split_whitespace();
         let program = words.next().filter(|it| !it.contains(super::text::HOLE)).unwrap_or("");
         if program.is_empty() {
-            return (Action::Run, if self.command.is_empty() { "evaluates code" } else { "runs a command" }.to_owned());
+            return (
+                Action::Run,
+                if self.command.is_empty() && !self.script.is_empty() { "evaluates code" } else { "runs a command" }
+                    .to_owned(),
+            );
         }
         let subcommand = words.next().filter(|it| TOOLS.has(program) && it.starts_with(char::is_alphabetic));
         let (word, reads, writes, removes) = match subcommand {

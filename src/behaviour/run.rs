@@ -4,7 +4,9 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashSet;
 
-use crate::eval::{CallTerm, Closure, Context, Entry, Evaluator, Event, EventKind, Frame, Kind, Object, Term, Value};
+use crate::eval::{
+    CallTerm, Closure, Context, Entry, Evaluator, Event, EventKind, Flavor, Frame, Kind, Object, Term, Value,
+};
 use crate::model::{JsonKind, Sdk, Tool};
 use crate::source::{Language, Span};
 
@@ -21,6 +23,8 @@ pub struct Run<'r, 'a> {
     pub parameters: Vec<Published<'r>>,
     pub events: &'r [Event<'a>],
     pub handler: Span,
+    /// False when the handler was found in a record, and the code that calls it was not.
+    pub is_caller_known: bool,
 }
 
 /// A parameter of the schema.
@@ -123,7 +127,10 @@ impl<'r, 'a> Run<'r, 'a> {
     fn push_parts(&self, value: Value<'a>, parts: &mut Vec<Value<'a>>) {
         match value.kind {
             Kind::List(list) if !list.is_shared() => parts.extend(list.items().iter().map(|item| item.value)),
-            Kind::Object(object) if !object.is_shared() => {
+            // The request is made before the call, and holds the arguments.
+            Kind::Object(object)
+                if !object.is_shared() || (object.flavor == Flavor::Handle && object.library.is_none()) =>
+            {
                 parts.extend(self.entries(object).iter().map(|entry| entry.value).chain(object.rest.get()));
             }
             Kind::Variant(variant) => parts.extend(variant.payload),

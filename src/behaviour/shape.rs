@@ -102,6 +102,7 @@ impl<'a> Run<'_, 'a> {
         match call.name().unwrap_or("") {
             _ if encoded_by(call).is_some() => Shape::Text,
             _ if !is_built_in => Shape::Unknown,
+            "list" | "sorted" | "int" | "float" | "bool" | "str" if call.method().is_some() => Shape::Unknown,
             "len" | "int" => Shape::Integer,
             "float" | "Number" | "parseFloat" | "parseInt" => Shape::Number,
             "bool" | "Boolean" => Shape::Bool,

@@ -7,7 +7,7 @@ use super::guards::subject;
 use super::library::Operation;
 use super::run::{Run, Seen, Step, is_within, operands};
 use super::vocabulary::Vocabulary;
-use crate::eval::{CallTerm, Context, EventKind, Frame, Term, Value};
+use crate::eval::{CallTerm, Context, Event, EventKind, Frame, Term, Value};
 use crate::model::{ArgumentUse, Encoding, UseKind};
 use crate::rules::text::mentions;
 use crate::source::{Language, Span};
@@ -38,9 +38,18 @@ const DECODERS: &[(&str, Encoding)] = &[
     ("Regex.new", Encoding::Regex),
 ];
 
+/// How far the arguments could be followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Followed,
+    /// They went whole to code that was not read.
+    Escaped,
+    Lost,
+}
+
 impl<'r, 'a> Run<'r, 'a> {
-    /// Adds the reads and lookups. Gives whether the arguments went whole to code that was not read.
-    pub fn add_reads(&self, deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) -> bool {
+    /// Adds the reads and lookups.
+    pub fn add_reads(&self, deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) -> Reach {
         let (mut reads, mut escapes) = (Vec::new(), false);
         let (mut seen, mut seen_contexts) = (Seen::default(), FxHashSet::<*const Context<'a>>::default());
         let mut visit = |value: Value<'a>, may_escape: bool, uses: &mut Vec<ArgumentUse>| {
@@ -88,12 +97,19 @@ impl<'r, 'a> Run<'r, 'a> {
                 uses.push(ArgumentUse { parameter: parameter.path.clone(), kind: UseKind::Read, span });
             }
         }
-        self.add_lookups(uses);
+        // When none of several parameters is read, it is likelier that the arguments were lost track of.
+        let is_lost = done.is_empty() && (self.parameters.len() > 2 || !self.is_caller_known);
+        if !is_lost || self.is_caller_known {
+            self.add_lookups(uses);
+        }
         self.add_unreached_reads(uses);
-        escapes
-            || deeds
-                .iter()
-                .any(|deed| deed.call.callee.external().is_some_and(|it| matches!(it.path, "locals" | "vars")))
+        let reflects =
+            |deed: &Deed<'r, 'a>| deed.call.callee.external().is_some_and(|it| matches!(it.path, "locals" | "vars"));
+        match (escapes || deeds.iter().any(reflects), is_lost) {
+            (true, _) => Reach::Escaped,
+            (_, true) => Reach::Lost,
+            _ => Reach::Followed,
+        }
     }
 
     fn add_lookups(&self, uses: &mut Vec<ArgumentUse>) {
@@ -115,7 +131,8 @@ impl<'r, 'a> Run<'r, 'a> {
                 let parameter = self.parameter(path).map_or_else(|| format!("{parent}{key}"), |it| it.path.clone());
                 // A lookup alone, as in a destructuring, does not use the value.
                 // A wrapper looks for keys on behalf of other tools too.
-                let is_undeclared = self.parameter(path).is_none() && self.depth(event.context).is_some();
+                let is_undeclared =
+                    self.parameter(path).is_none() && self.depth(event.context).is_some() && !is_other_spelling(event);
                 if is_undeclared || uses.iter().any(|it| is_within(&it.parameter, &parameter)) {
                     uses.push(ArgumentUse { parameter, kind: UseKind::LookedUp, span: event.span });
                 }
@@ -164,30 +181,41 @@ impl<'r, 'a> Run<'r, 'a> {
         }
     }
 
-    pub fn add_decodings(&self, deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) {
+    pub fn add_decodings(&self, refusals: &[&'a Context<'a>], deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) {
         for Deed { call, event, .. } in deeds {
             let Some(parameter) = call.args.at(0).and_then(subject).and_then(|it| self.parameter(it.path)) else {
                 continue;
             };
             let Some(encoding) = encoding_of(call).filter(|_| parameter.types == ["string"]) else { continue };
-            let guarded = match self.language {
-                Language::Rust => {
-                    let rest = |source: &str| {
-                        Some(source.get(call.span.end as usize..)?.trim_start().starts_with(".unwrap()"))
-                    };
-                    self.in_source(call.span, rest) != Some(true)
-                }
-                _ => {
-                    call.name() == Some("from")
-                        || event.context.frames().any(|it| matches!(it, Frame::Try { types, .. } if !types.is_empty()))
-                }
-            };
+            let Some(guarded) = self.guard_of(call, event, refusals) else { continue };
             uses.push(ArgumentUse {
                 parameter: parameter.path.clone(),
                 kind: UseKind::Decoded { encoding, guarded },
                 span: call.span,
             });
         }
+    }
+
+    /// Whether a failed parse is turned into an error of the author's; `None` when it is only a
+    /// probe, after which the handler goes on.
+    fn guard_of(&self, call: &CallTerm<'a>, event: &Event<'a>, refusals: &[&'a Context<'a>]) -> Option<bool> {
+        if self.language == Language::Rust {
+            return self.in_source(call.span, |source| {
+                let (before, after) =
+                    (source.get(..call.span.start as usize)?, source.get(call.span.end as usize..)?.trim_start());
+                let is_probe = [".ok()", ".is_ok", ".unwrap_or", ".or"].iter().any(|it| after.starts_with(it))
+                    || before.rsplit('\n').next().is_some_and(|line| line.contains("if let"));
+                (!is_probe).then(|| !after.starts_with(".unwrap()"))
+            });
+        }
+        let attempt = event.context.frames().find_map(|frame| match frame {
+            Frame::Try { node, types } if !types.is_empty() => Some(*node),
+            _ => None,
+        });
+        // `Buffer.from` never fails.
+        let Some(attempt) = attempt else { return Some(call.name() == Some("from")) };
+        let is_its_catch = |frame: &Frame<'a>| matches!(frame, Frame::Catch { node, .. } if attempt.catches.iter().any(|it| it.span == node.span));
+        refusals.iter().any(|context| context.frames().any(is_its_catch)).then_some(true)
     }
 
     pub fn add_cuts(&self, deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) {
@@ -231,6 +259,12 @@ impl<'r, 'a> Run<'r, 'a> {
             }
         }
     }
+}
+
+/// Whether this is the right side of `args.force ?? args.refresh`.
+fn is_other_spelling(event: &Event<'_>) -> bool {
+    matches!(event.context.frame, Frame::Branch { choice, condition, holds: false, .. }
+        if condition.input().is_some() && choice.end == event.span.end)
 }
 
 fn encoding_of(call: &CallTerm<'_>) -> Option<Encoding> {

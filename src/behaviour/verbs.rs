@@ -14,7 +14,7 @@ static READS: Vocabulary = Vocabulary::new(
 );
 static ADDS: Vocabulary = Vocabulary::new(
     "create add insert append upload register make new import ingest fork clone copy duplicate install schedule book
-     draft submit post push enqueue attach subscribe follow init initialize initialise remember mkdir invite
+     draft submit post push enqueue attach subscribe follow init initialize initialise remember record mkdir invite
     ",
 );
 static CHANGES: Vocabulary = Vocabulary::new(
@@ -24,7 +24,7 @@ static CHANGES: Vocabulary = Vocabulary::new(
      decrement expire fix upgrade migrate rollback revert rerun retry trigger vote pay charge refund transfer buy
      purchase sell click navigate fill press scroll switch connect disconnect login logout grant activate deactivate
      tick complete finish acknowledge pin unpin star unstar watch unwatch unsubscribe unassign zip unzip compress
-     sort freeze protect hide unhide resize rotate adjust reorder launch play interact promote dismiss unprotect drag",
+     sort freeze protect hide unhide resize rotate adjust reorder launch play interact promote dismiss unprotect drag unpublish scale reload reconnect",
 );
 static SENDS: Vocabulary = Vocabulary::new("send publish reply notify broadcast forward respond");
 static DELETES: Vocabulary = Vocabulary::new(
@@ -41,7 +41,7 @@ static LEANS_TO_WRITING: Vocabulary = Vocabulary::new("generate export crawl han
 /// Verbs that are nouns when a surer verb ends the name, as in `commit_list` and `view_delete`.
 static ALSO_NOUNS: Vocabulary = Vocabulary::new(
     "build commit book post schedule draft link archive lock trigger transfer charge refund store patch run call merge
-     list view search query check audit scan",
+     record list view search query check audit scan",
 );
 static SURE_VERBS: Vocabulary = Vocabulary::new("get list search read create add delete remove");
 

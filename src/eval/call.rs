@@ -79,6 +79,8 @@ impl<'a> Evaluator<'a> {
                 self.for_alternatives(call.callee, call, &mut |this, callee| this.apply(&CallTerm { callee, ..*call }))
             }
             Kind::Object(object) if object.class.is_some() => self.call_method(call.callee, "__call__", call),
+            // Only `filter(None, items)` calls None, which stands for the item itself.
+            Kind::Null if self.language == Language::Python && call.args.0.len() == 1 => Ok(call.args.0[0].value),
             _ if call.callee.is_nullish() => Ok(Value::undefined(call.span)),
             _ => self.call_library(call),
         };

@@ -383,7 +383,7 @@ impl<'a> Evaluator<'a> {
             }
         };
         if let Some(finally) = &node.finally {
-            self.block(finally, scope)?;
+            self.within(Frame::Finally, |this| this.block(finally, scope))?;
         }
         flow
     }

@@ -43,6 +43,7 @@ pub enum Frame<'a> {
         node: &'a ir::Catch,
         types: &'a [Value<'a>],
     },
+    Finally,
     /// A function that was handed to a library, which is taken to call it.
     Callback {
         call: &'a CallTerm<'a>,

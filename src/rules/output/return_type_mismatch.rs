@@ -3,6 +3,7 @@ use crate::model::{Delivery, Envelope, JsonKind, Level, Return, Schema, Shape, T
 use crate::rules::text::or_list;
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
+use crate::source::Language;
 
 pub(super) static RULE: Rule = Rule {
     name: "return-type-mismatch",
@@ -27,7 +28,7 @@ def measure_text(text: Annotated[str, Field(description="Plain prose, without ma
     ..Rule::BASE
 };
 
-fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     let (Some(json), Some(behaviour)) = (tool.output.known(), &tool.behaviour) else { return };
     let form = tool.origin.form;
     let is_pydantic = matches!(form, ToolForm::PythonFunction | ToolForm::Route);
@@ -41,7 +42,7 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         _ => None,
     };
     for result in returns(tool).iter().chain(failures) {
-        let Some(shape) = checked_shape(result, form) else { continue };
+        let Some(shape) = checked_shape(result, form, review.server.language) else { continue };
         // A model with one field named `result` looks just like the SDK's wrapper.
         let Some(flaw) = flaw(&shape, &root, "", is_pydantic).and_then(|of_whole| match &wrapped {
             Some(inner) => flaw(&shape, inner, "", is_pydantic),
@@ -58,13 +59,14 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
 }
 
 /// The value that is held against the schema.
-fn checked_shape(result: &Return, form: ToolForm) -> Option<Shape> {
+fn checked_shape(result: &Return, form: ToolForm, language: Option<Language>) -> Option<Shape> {
     match (&result.envelope, form) {
         (Envelope::Result { structured }, ToolForm::RegisterTool | ToolForm::Listed | ToolForm::ToolAttribute) => {
             structured.clone()
         }
         (Envelope::Bare, ToolForm::PythonFunction) if result.encoded.is_some() => Some(Shape::Text),
         (Envelope::Bare, ToolForm::PythonFunction) => Some(result.shape.clone()),
+        (Envelope::Bare, ToolForm::Listed) if language != Some(Language::Python) => None,
         (Envelope::Bare, ToolForm::AddTool | ToolForm::Listed) if result.encoded.is_none() => {
             matches!(result.shape, Shape::Record { .. }).then(|| result.shape.clone())
         }

@@ -29,6 +29,10 @@ fn the_handler_outweighs_the_name() {
             "destroy proven sends an HTTP DELETE",
         ),
         (python("@\ndef tidy():\n    subprocess.run(['git', 'clean', '-fd'])"), "destroy proven runs git clean"),
+        (
+            python("@\ndef note(text: str):\n    for name in filter(None, text.split()):\n        os.remove(name)"),
+            "destroy proven",
+        ),
         (python("NOTES = []\n@\ndef note(text: str):\n    NOTES.append(text)"), "write proven adds to NOTES"),
         (
             typescript("get_note", "await fs.writeFile('n.txt', text); return say('');"),
@@ -78,6 +82,7 @@ fn logs_caches_and_upkeep_are_not_writes() {
             ),
             "read",
         ),
+        (python("@\ndef get_note():\n    try:\n        return 1\n    finally:\n        os.remove('part')"), "read"),
         (python("cache = {}\n@\ndef clear_cache():\n    cache.clear()"), "destroy proven clears cache"),
         (typescript("get_note", "await fs.writeFile(path.join('cache', 'a'), text); return say('');"), "read"),
     ]);

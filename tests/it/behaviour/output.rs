@@ -109,6 +109,7 @@ fn return_type_mismatch() {
             (structured("{ words: text }"), "returns text for words"),
             (structured("{ words: 1, lines: 1 }"), "returns lines, which"),
             (structured("{ ...JSON.parse(text) }"), ""),
+            (structured("await client.runs().list()"), ""),
         ],
     );
 }

@@ -104,6 +104,11 @@ impl ServerHandler for App {{
             (listing("if (name === 'one') return say(''); return await remote.call(name, args);"), ""),
             (in_python("if name == 'one':\n        return [TextContent(type='text', text='a')]"), "two is listed but"),
             (in_python("return [TextContent(type='text', text='a' if name == 'one' else 'b')]"), ""),
+            (
+                in_rust(r#""one""#)
+                    .replace(r#"Err(ErrorData::invalid_params("no such tool", None))"#, "remote::call(request)"),
+                "",
+            ),
             (in_rust(r#""one""#), "two is listed but"),
             (in_rust(r#""one" | "two""#), ""),
         ],

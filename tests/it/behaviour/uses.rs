@@ -36,6 +36,10 @@ fn bounds_hold_on_every_path() {
         (on_number("if other:\n        return 0\n    if n > 50:\n        raise ValueError()"), ""),
         (on_number("print(min(n, 50))"), ""),
         (
+            rust("get", r#"if !(1..10).contains(&args.limit) { return Err("no".into()); } Ok(String::new())"#),
+            "<limit AtLeast { bound: 1.0, refuses: true }, limit AtMost { bound: 9.0, refuses: true }>",
+        ),
+        (
             typescript("get", "return say(String(Math.min(limit, 20)));"),
             "<limit AtMost { bound: 20.0, refuses: false }>",
         ),
@@ -96,9 +100,10 @@ fn forms_of_text() {
             on_text("if Path(s).suffix not in ('.md', '.txt'):\n        raise ValueError()"),
             r#"<s Extensions([".md", ".txt"])>"#,
         ),
+        (on_text("try:\n        s = json.loads(s)\n    except ValueError:\n        pass"), ""),
         (on_text("base64.b64decode(s)"), "<s Decoded { encoding: Base64, guarded: false }>"),
         (
-            typescript("get", "try { JSON.parse(text); } catch { } return say('');"),
+            typescript("get", "try { JSON.parse(text); } catch { throw new Error('no'); } return say('');"),
             "<text Decoded { encoding: Json, guarded: true }>",
         ),
         (
