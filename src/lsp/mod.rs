@@ -9,6 +9,7 @@ mod capabilities;
 mod documents;
 mod features;
 mod outbox;
+mod output;
 mod position;
 mod server;
 mod transport;
@@ -20,6 +21,7 @@ use std::process::ExitCode;
 
 use tower_lsp_server::LspService;
 
+use self::output::Output;
 use self::server::Backend;
 use crate::eval::STACK_SIZE;
 
@@ -45,11 +47,12 @@ pub fn serve() -> ExitCode {
 
 fn run() -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_SIZE).build()?;
-    let (service, socket) = LspService::build(Backend::new)
+    let output = Output::start()?;
+    let (service, socket) = LspService::build(|client| Backend::new(client, output.clone()))
         .custom_method("mcp-analyzer/servers", Backend::servers)
         .custom_method("mcp-analyzer/toolList", Backend::tool_list)
         .finish();
-    let outcome = runtime.block_on(transport::serve(service, socket));
+    let outcome = runtime.block_on(transport::serve(service, socket, output));
     // A read of stdin may still be waiting, and would keep the process alive.
     runtime.shutdown_background();
     Ok(outcome?)

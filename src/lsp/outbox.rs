@@ -1,31 +1,23 @@
-//! What the server sends unasked, in order.
+//! What the server sends unasked.
 
 use std::time::Duration;
 
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio::runtime::Handle;
 use tokio::sync::watch;
 use tower_lsp_server::Client;
-use tower_lsp_server::ls_types::notification::{Notification, PublishDiagnostics};
-use tower_lsp_server::ls_types::{MessageType, ProgressToken, PublishDiagnosticsParams};
+use tower_lsp_server::ls_types::notification::{Notification, PublishDiagnostics, ShowMessage};
+use tower_lsp_server::ls_types::{
+    Diagnostic, MessageType, ProgressToken, PublishDiagnosticsParams, ShowMessageParams, Uri,
+};
 
 use super::NAME;
 use super::capabilities::Editor;
+use super::output::Output;
 
 /// Until a tool is found, loading goes unmentioned for this long.
 const QUIET_LOADING: Duration = Duration::from_secs(2);
 /// A workspace with fewer source files loads before anybody could read about it.
 const LARGE_WORKSPACE: usize = 200;
-
-pub enum Notice {
-    Diagnostics(PublishDiagnosticsParams),
-    Warning(String),
-    /// Some server's tools or findings are not what they were.
-    Changed,
-    /// What the editor has pulled is out of date, though it has not edited that document.
-    Refresh {
-        is_open: bool,
-    },
-}
 
 /// How many source files have been analysed for the first time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,29 +28,43 @@ pub struct Loading {
 }
 
 pub struct Outbox {
-    notices: UnboundedSender<Notice>,
+    client: Client,
+    output: Output,
+    editor: Editor,
+    runtime: Handle,
     loading: watch::Sender<Loading>,
 }
 
 impl Outbox {
-    pub fn start(client: &Client, editor: Editor) -> Self {
-        let (notices, mut waiting) = unbounded_channel();
+    /// Call it on the runtime; the outbox can then be used from any thread.
+    pub fn start(client: Client, output: Output, editor: Editor) -> Self {
         let loading = watch::Sender::new(Loading::default());
         if editor.shows_progress {
             tokio::spawn(show_progress(client.clone(), loading.subscribe()));
         }
-        let client = client.clone();
-        tokio::spawn(async move {
-            while let Some(notice) = waiting.recv().await {
-                send(&client, editor, notice).await;
-            }
-        });
-        Self { notices, loading }
+        Self { client, output, editor, runtime: Handle::current(), loading }
     }
 
-    pub fn send(&self, notice: Notice) {
-        // It fails only while the process ends.
-        self.notices.send(notice).ok();
+    pub fn diagnostics(&self, uri: Uri, diagnostics: Vec<Diagnostic>, version: Option<i32>) {
+        self.output.notify::<PublishDiagnostics>(PublishDiagnosticsParams { uri, diagnostics, version });
+    }
+
+    pub fn warn(&self, message: String) {
+        self.output.notify::<ShowMessage>(ShowMessageParams { typ: MessageType::WARNING, message });
+    }
+
+    /// Says that some server's tools or findings may not be what they were.
+    pub fn changed(&self) {
+        if self.editor.follows_changes {
+            self.output.notify::<Changed>(Default::default());
+        }
+    }
+
+    /// Says that what the editor has pulled for a document is out of date, though it has not edited it.
+    pub fn refresh(&self, is_open: bool) {
+        if is_open || self.editor.pulls {
+            self.runtime.spawn(refresh(self.client.clone(), self.editor, is_open));
+        }
     }
 
     pub fn report(&self, loading: Loading) {
@@ -71,17 +77,6 @@ enum Changed {}
 impl Notification for Changed {
     type Params = serde_json::Map<String, serde_json::Value>;
     const METHOD: &str = "mcp-analyzer/changed";
-}
-
-async fn send(client: &Client, editor: Editor, notice: Notice) {
-    match notice {
-        Notice::Diagnostics(params) => client.send_notification::<PublishDiagnostics>(params).await,
-        Notice::Warning(text) => client.show_message(MessageType::WARNING, text).await,
-        Notice::Changed if editor.follows_changes => client.send_notification::<Changed>(Default::default()).await,
-        Notice::Changed => {}
-        // These are requests: nothing may wait for their answers.
-        Notice::Refresh { is_open } => drop(tokio::spawn(refresh(client.clone(), editor, is_open))),
-    }
 }
 
 async fn refresh(client: Client, editor: Editor, is_open: bool) {

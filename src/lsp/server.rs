@@ -16,6 +16,7 @@ use super::features::batch::Resolver;
 use super::features::overview::{Selection, ServerItem};
 use super::features::{actions, completion, diagnostics, hints, hover, lens, overview};
 use super::outbox::Outbox;
+use super::output::Output;
 use super::view::View;
 use super::worker::{Change, Needs, State, Worker};
 use super::{NAME, cache, uri};
@@ -25,6 +26,7 @@ const HOVER_PATIENCE: Duration = Duration::from_millis(50);
 
 pub struct Backend {
     client: Client,
+    output: Output,
     session: OnceLock<Session>,
 }
 
@@ -45,8 +47,8 @@ fn folder_paths(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
 }
 
 impl Backend {
-    pub fn new(client: Client) -> Self {
-        Self { client, session: OnceLock::new() }
+    pub fn new(client: Client, output: Output) -> Self {
+        Self { client, output, session: OnceLock::new() }
     }
 
     fn session(&self) -> &Session {
@@ -124,10 +126,12 @@ impl LanguageServer for Backend {
         if folders.is_empty() {
             folders.extend(root.as_deref().map(crate::workspace::absolute));
         }
-        let worker = Worker::start(editor, Outbox::start(&self.client, editor)).map_err(|error| Error {
-            message: format!("{NAME} cannot start its threads: {error}").into(),
-            ..Error::new(ErrorCode::InternalError)
-        })?;
+        let worker = Worker::start(editor, Outbox::start(self.client.clone(), self.output.clone(), editor)).map_err(
+            |error| Error {
+                message: format!("{NAME} cannot start its threads: {error}").into(),
+                ..Error::new(ErrorCode::InternalError)
+            },
+        )?;
         self.session.get_or_init(|| Session {
             editor,
             worker,

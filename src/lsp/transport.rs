@@ -14,6 +14,7 @@ use tower_lsp_server::jsonrpc::{Error, Request, Response};
 use tower_lsp_server::{ClientSocket, ExitedError, LspService, Server};
 use tower_service::Service;
 
+use super::output::Output;
 use super::server::Backend;
 use super::uri;
 
@@ -44,10 +45,10 @@ struct Seen {
     end_of_input: bool,
 }
 
-pub async fn serve(service: LspService<Backend>, socket: ClientSocket) -> Result<(), Failure> {
+pub async fn serve(service: LspService<Backend>, socket: ClientSocket, output: Output) -> Result<(), Failure> {
     let seen = watch::Sender::new(Seen::default());
     let input = Input { stdin: tokio::io::stdin(), seen: seen.clone() };
-    let server = Server::new(input, tokio::io::stdout(), socket).concurrency_level(MAX_OPEN_REQUESTS);
+    let server = Server::new(input, output.clone(), socket).concurrency_level(MAX_OPEN_REQUESTS);
     let overdue = async {
         seen.subscribe().wait_for(|seen| seen.exit || seen.end_of_input).await.ok();
         tokio::time::sleep(GRACE).await;
@@ -57,6 +58,7 @@ pub async fn serve(service: LspService<Backend>, socket: ClientSocket) -> Result
         () = overdue => {}
         () = editor_ends(seen.subscribe()) => return Err(Failure::EditorGone),
     }
+    tokio::time::timeout(GRACE, output.drain()).await.ok();
     let seen = *seen.borrow();
     match seen {
         Seen { shutdown: true, .. } => Ok(()),

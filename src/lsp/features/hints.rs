@@ -11,8 +11,11 @@ pub fn within(view: &View, range: Range) -> Vec<InlayHint> {
     let mut lines = FxHashSet::default();
     let mut hints = Vec::new();
     for tool in &view.tools {
-        // At the end of the line, where it pushes no code aside.
-        let end = view.file.source.line_range(tool.origin.anchor.start).end;
+        // At the end of a line it pushes no code aside, and at that of a short one it stays in sight.
+        let first = Some(tool.origin.definition).filter(|definition| definition.contains(tool.origin.anchor));
+        let lines_of_tool = [tool.origin.anchor, first.unwrap_or(tool.origin.anchor)]
+            .map(|span| view.file.source.line_range(span.start));
+        let end = lines_of_tool.into_iter().min_by_key(|line| line.len()).unwrap_or_default().end;
         let position = view.file.columns.position(&view.file.source, end as u32);
         if !(range.start.line..=range.end.line).contains(&position.line) || !lines.insert(position.line) {
             continue;
@@ -49,6 +52,6 @@ fn assumed_hints(tool: &ToolRef) -> Option<(String, &'static str)> {
         [(may_write && is_unset(Hint::Destructive), "destructive"), (is_unset(Hint::OpenWorld), "open-world")];
     let words: Vec<_> = assumed.into_iter().filter_map(|(is_assumed, word)| is_assumed.then_some(word)).collect();
     (!words.is_empty()).then(|| {
-        (format!("assumed {}", words.join(", ")), "Clients assume the worst for an annotation that is not set.")
+        (format!("clients assume: {}", words.join(", ")), "Clients assume the worst for an annotation that is not set.")
     })
 }

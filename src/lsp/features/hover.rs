@@ -1,18 +1,18 @@
 //! Hover on a tool, a parameter or the rule in an ignore comment.
 
+use indexmap::IndexMap;
 use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 
 use super::markdown::{code, json, text};
 use crate::analysis::Visibility;
 use crate::lsp::view::{ServerRef, ToolRef, View};
-use crate::model::{EffectKind, Parameter};
+use crate::model::EffectKind;
 use crate::report::text::count;
 use crate::rules::{self, text::and_list};
 use crate::score::grade;
 use crate::source::Span;
 
 const MAX_EVIDENCE: usize = 3;
-const MAX_GAINS: usize = 8;
 const MAX_NAMES: usize = 4;
 
 pub fn at(view: &View, offset: u32) -> Option<Hover> {
@@ -65,18 +65,22 @@ fn tool(tool: &ToolRef) -> String {
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
+/// One paragraph, with each rule once: an editor shows only a hover's first lines.
 fn gains(tool: &ToolRef) -> Option<String> {
-    let all = &tool.score().gains;
-    let line = |&(index, points): &(usize, f64)| {
+    let mut by_rule: IndexMap<(&str, bool), (f64, Vec<&str>)> = IndexMap::new();
+    for &(index, points) in &tool.score().gains {
         let finding = &tool.owner.findings[index];
-        let parameter = finding.parameter.as_deref().map(|name| format!(" on {}", code(name))).unwrap_or_default();
-        let hidden = if tool.owner.visibility[index] == Visibility::Shown { "" } else { " (ignored)" };
-        format!("\n- {} {}{parameter}{hidden}", gain(points), finding.rule)
-    };
-    let (first, rest) = all.split_at(all.len().min(MAX_GAINS));
-    let rest =
-        (!rest.is_empty()).then(|| format!("\n- {} from {} more", gain(rest.iter().map(|it| it.1).sum()), rest.len()));
-    (!all.is_empty()).then(|| format!("**Points to win**{}", first.iter().map(line).chain(rest).collect::<String>()))
+        let (sum, parameters) =
+            by_rule.entry((finding.rule, tool.owner.visibility[index] == Visibility::Shown)).or_default();
+        *sum += points;
+        parameters.extend(finding.parameter.as_deref());
+    }
+    by_rule.sort_by(|_, a, _, b| b.0.total_cmp(&a.0));
+    let items = by_rule.iter().map(|((rule, is_shown), (points, parameters))| {
+        let on = if parameters.is_empty() { String::new() } else { format!(" on {}", names(parameters)) };
+        format!("{} {rule}{on}{}", gain(*points), if *is_shown { "" } else { " (ignored)" })
+    });
+    (!by_rule.is_empty()).then(|| format!("**Points to win:** {}", items.collect::<Vec<_>>().join(" · ")))
 }
 
 fn gain(points: f64) -> String {
@@ -117,10 +121,12 @@ fn names(all: &[&str]) -> String {
 fn on_parameter(view: &View, point: Span) -> Option<(Span, String)> {
     let mut found = Vec::new();
     for tool in view.servers.iter().flat_map(|server| &server.server.tools) {
-        let under = |parameter: Parameter<'_>| {
-            [parameter.anchor, parameter.member.key_span].into_iter().find(|it| it.contains(point))
-        };
-        found.extend(tool.parameters().into_iter().filter_map(|it| Some((under(it.clone())?, it, tool.name.as_str()))));
+        for parameter in tool.parameters() {
+            // A key that is not written has the span of all the code that produces it.
+            let key = Some(parameter.member.key_span).filter(|key| key.range().len() <= parameter.name.len() + 2);
+            let under = [Some(parameter.anchor), key].into_iter().flatten().find(|span| span.contains(point));
+            found.extend(under.map(|span| (span, parameter, tool.name.as_str())));
+        }
     }
     let (span, parameter, _) = found.iter().min_by_key(|(span, ..)| span.range().len())?;
     let same = found.iter().filter(|(other, it, _)| other == span && it.name == parameter.name);

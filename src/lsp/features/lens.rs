@@ -63,8 +63,8 @@ fn tools_title(tools: &[&ToolRef]) -> String {
                 EffectKind::Destroy => "destroys",
                 EffectKind::Unknown => "effect unknown",
             };
-            format!("{lowest}/100 · {effect} · ~{tokens}")
+            format!("MCP tool: {lowest}/100 · {effect} · ~{tokens}")
         }
-        _ => format!("{} · lowest {lowest}/100 · ~{tokens}", count(tools.len(), "tool")),
+        _ => format!("{} · lowest {lowest}/100 · ~{tokens}", count(tools.len(), "MCP tool")),
     }
 }

@@ -189,15 +189,16 @@ mod tests {
     use tower_lsp_server::LspService;
 
     use super::*;
+    use crate::lsp::output::Output;
     use crate::lsp::server::Backend;
 
     /// No input is known to cause a panic, so this cannot be shown through the protocol.
     #[tokio::test]
     async fn a_panic_costs_one_answer() {
-        let mut outbox = None;
+        let (mut outbox, output) = (None, Output::start().unwrap());
         let _service = LspService::new(|client| {
-            outbox = Some(Outbox::start(&client, Editor::default()));
-            Backend::new(client)
+            outbox = Some(Outbox::start(client.clone(), output.clone(), Editor::default()));
+            Backend::new(client, output)
         });
         let worker = Worker::start(Editor::default(), outbox.unwrap()).unwrap();
         let failed: jsonrpc::Result<()> = worker.ask(Needs::Everything, |_| panic!("a bug")).await;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use rustc_hash::FxHashMap;
 
@@ -12,8 +12,8 @@ use crate::source::Language;
 use crate::workspace::{is_foreign, shapes_project};
 
 const SHORTEST_PAUSE: Duration = Duration::from_secs(2);
-/// A pause lasts at least this many scans, so that polling takes no more than a hundredth of a core.
-const PAUSE_PER_SCAN: u32 = 100;
+/// About a hundred times what it takes to look at a file.
+const PAUSE_PER_FILE: Duration = Duration::from_micros(500);
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Watched {
@@ -39,15 +39,22 @@ impl Poller {
         std::thread::Builder::new().name("poller".to_owned()).spawn(move || {
             let (mut watched, mut pause) = (Watched::default(), SHORTEST_PAUSE);
             loop {
-                let order = if watched.is_regular { inbox.recv_timeout(pause).ok() } else { inbox.recv().ok() };
+                let order = if watched.is_regular {
+                    inbox.recv_timeout(pause.max(SHORTEST_PAUSE)).ok()
+                } else {
+                    inbox.recv().ok()
+                };
                 watched = order.into_iter().chain(inbox.try_iter()).last().unwrap_or(watched);
-                let clock = Instant::now();
                 let scan = Scan::new(&watched);
-                pause = SHORTEST_PAUSE.max(clock.elapsed() * PAUSE_PER_SCAN);
+                pause = PAUSE_PER_FILE * scan.stamps.len() as u32;
                 let changed = scan.changes_since(&last);
                 last = scan;
                 if !changed.is_empty() {
                     events.send(Event::Change(Change::OnDisk(changed))).ok();
+                }
+                // Where there are no tools, not even opening one file after another may cost much.
+                if !watched.is_regular {
+                    std::thread::sleep(pause);
                 }
             }
         })?;

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tower_lsp_server::ls_types::{Diagnostic, PublishDiagnosticsParams, Uri};
+use tower_lsp_server::ls_types::Uri;
 
 use super::State;
 use super::projects::Entry;
 use crate::analysis::select;
 use crate::config::ConfigError;
+use crate::lsp::NAME;
 use crate::lsp::features::diagnostics;
-use crate::lsp::outbox::Notice;
 use crate::lsp::view::{FindingRef, ServerRef, ToolRef, View};
 use crate::source::FileId;
 use crate::workspace::FileProblem;
@@ -59,10 +59,10 @@ impl State {
             }
         }
         if let Some(is_open) = refresh {
-            self.outbox.send(Notice::Refresh { is_open });
+            self.outbox.refresh(is_open);
         }
         if has_changed {
-            self.outbox.send(Notice::Changed);
+            self.outbox.changed();
         }
     }
 
@@ -75,12 +75,8 @@ impl State {
             None => self.published.diagnostics.remove(&path),
         };
         if now != before {
-            self.send(uri, view.map(diagnostics::of).unwrap_or_default(), version);
+            self.outbox.diagnostics(uri, view.map(diagnostics::of).unwrap_or_default(), version);
         }
-    }
-
-    fn send(&self, uri: Uri, diagnostics: Vec<Diagnostic>, version: Option<i32>) {
-        self.outbox.send(Notice::Diagnostics(PublishDiagnosticsParams { uri, diagnostics, version }));
     }
 
     fn make_views(&self, paths: &[PathBuf]) -> FxHashMap<PathBuf, View> {
@@ -137,14 +133,20 @@ impl State {
         }
         let before = std::mem::replace(&mut self.published.config_errors, now.clone());
         let mended = before.iter().filter(|old| now.iter().all(|error| error.path != old.path));
-        mended.filter_map(|old| self.open.uri(&old.path)).for_each(|uri| self.send(uri, Vec::new(), None));
+        mended
+            .filter_map(|old| self.open.uri(&old.path))
+            .for_each(|uri| self.outbox.diagnostics(uri, Vec::new(), None));
         for error in now.iter().filter(|error| !before.contains(error)) {
             let file = self.workspace.read(&error.path).ok().and_then(|source| self.file(source));
             let range = file.zip(error.span).map(|(file, span)| file.range(span)).unwrap_or_default();
             let Some(uri) = self.open.uri(&error.path) else { continue };
-            self.send(uri, vec![diagnostics::config_error(range, &error.message)], self.open.version(&error.path));
+            self.outbox.diagnostics(
+                uri,
+                vec![diagnostics::config_error(range, &error.message)],
+                self.open.version(&error.path),
+            );
             if self.open.get(&error.path).is_none() {
-                self.outbox.send(Notice::Warning(format!("{error} The last good settings stay in force.")));
+                self.outbox.warn(format!("{NAME} keeps its last good settings: {error}"));
             }
         }
     }

@@ -21,6 +21,9 @@ use crate::lsp::view::{Checked, File};
 use crate::source::{Language, SourceFile, Span};
 use crate::workspace::{Workspace, is_foreign, is_test_name, shapes_project};
 
+/// After more changes than this at once, as from a checkout, it is quicker to read everything again.
+const MAX_SINGLE_CHANGES: usize = 100;
+
 pub struct State {
     pub editor: Editor,
     pub workspace: Arc<Workspace>,
@@ -91,10 +94,10 @@ impl State {
                 self.text_changed(&path, Extent::Whole);
             }
             Change::Saved(path) => {
-                self.changed_on_disk(&path);
+                self.take_disk_changes(vec![path]);
                 self.poller.look_now();
             }
-            Change::OnDisk(paths) => paths.iter().for_each(|path| self.changed_on_disk(path)),
+            Change::OnDisk(paths) => self.take_disk_changes(paths),
             Change::Folders { added, removed } => {
                 self.folders.retain(|folder| !removed.contains(folder));
                 self.folders.extend(added);
@@ -132,17 +135,26 @@ impl State {
         }
     }
 
+    fn take_disk_changes(&mut self, mut paths: Vec<PathBuf>) {
+        paths.retain(|path| self.is_news(path));
+        if paths.len() > MAX_SINGLE_CHANGES {
+            paths.retain(|path| !self.is_in_folder(path));
+            paths.extend(self.folders.iter().cloned());
+        }
+        paths.iter().for_each(|path| self.changed_on_disk(path));
+    }
+
+    /// Whether a change on disk at `path` can alter any result.
+    fn is_news(&self, path: &Path) -> bool {
+        if self.projects.bearing_on(path).next().is_some() {
+            return self.open.get(path).is_none();
+        }
+        let held_sources = || self.projects.iter().any(|(_, it)| holds_any(path, &it.project.files));
+        let is_hidden = || self.inside(path).is_some_and(|inside| lies_in(inside, is_foreign));
+        !is_hidden() && !self.is_bystander(path) && (can_matter(path) || path.is_dir() || held_sources())
+    }
+
     fn changed_on_disk(&mut self, path: &Path) {
-        let is_known = self.projects.bearing_on(path).next().is_some();
-        if self.open.get(path).is_some() && is_known {
-            return;
-        }
-        let is_folder = || {
-            path.is_dir() || (!path.exists() && self.projects.iter().any(|(_, it)| holds_any(path, &it.project.files)))
-        };
-        if !is_known && (self.is_bystander(path) || !(can_matter(path) || is_folder())) {
-            return;
-        }
         if self.workspace.invalidate(path) {
             self.configuration.reload();
             // An import that led nowhere may now lead here.
@@ -153,7 +165,12 @@ impl State {
     }
 
     fn is_in_folder(&self, path: &Path) -> bool {
-        self.folders.iter().any(|folder| path.starts_with(folder))
+        self.inside(path).is_some()
+    }
+
+    /// The way to `path` from the nearest workspace folder above it.
+    fn inside<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        self.folders.iter().rev().find_map(|folder| path.strip_prefix(folder).ok())
     }
 
     fn is_owned(&self, path: &Path) -> bool {
@@ -162,12 +179,9 @@ impl State {
 
     /// A test, a dependency or an excluded file: opening it is no request to review it.
     fn is_bystander(&self, path: &Path) -> bool {
-        let inside = self.folders.iter().rev().find_map(|folder| path.strip_prefix(folder).ok());
-        // Outside the workspace, a hidden folder above a file says nothing about that file.
-        let is_not_ours =
-            |name: &str| is_foreign(name) && (inside.is_some() || !name.starts_with('.') || name == ".cargo");
-        let mut folders = inside.unwrap_or(path).iter().rev().skip(usize::from(can_matter(path)));
-        folders.any(|name| is_not_ours(&name.to_string_lossy()))
+        // People do keep servers of their own in hidden folders.
+        let is_installed = |name: &str| name == ".cargo" || (is_foreign(name) && !name.starts_with('.'));
+        lies_in(self.inside(path).unwrap_or(path), is_installed)
             || path.file_name().is_some_and(|name| is_test_name(&name.to_string_lossy()))
             || (!is_config_file(path) && self.configuration.is_excluded(&self.workspace, path))
     }
@@ -210,7 +224,7 @@ impl State {
                 .root
                 .ancestors()
                 .flat_map(|it| [config::FILE_NAME, "pyproject.toml"].map(|name| it.join(name)));
-            let is_reported = |path: &Path| self.is_in_folder(path) && (self.editor.watches_files || can_matter(path));
+            let is_reported = |path: &Path| self.editor.watches_files && self.is_in_folder(path);
             files.extend(settings.chain(entry.files_read().iter().cloned()).filter(|path| !is_reported(path)));
         }
         let folders = self.folders.iter().filter(|_| !self.editor.watches_files).cloned().collect();
@@ -278,6 +292,11 @@ impl State {
         let files = ids.into_iter().filter_map(|id| Some((id, self.file(self.workspace.source(id)?)?))).collect();
         self.projects.store(id, Checked { project: entry.project.clone(), analysis, files });
     }
+}
+
+/// Whether `path` is, or lies in, a folder whose name passes `test`.
+fn lies_in(path: &Path, test: impl Fn(&str) -> bool) -> bool {
+    path.iter().rev().skip(usize::from(can_matter(path))).any(|name| test(&name.to_string_lossy()))
 }
 
 /// Whether any of the sorted `files` lies under `folder`.

@@ -78,3 +78,16 @@ fn unsaved_text_wins_over_the_disk() {
     editor.close("server.py");
     assert_eq!(editor.request("workspace/symbol", json!({"query": ""}))[0]["name"], "get_zone");
 }
+
+#[test]
+fn a_checkout_of_many_files_is_taken_in_at_once() {
+    let can = json!({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}});
+    let mut editor = Editor::able_to(Fixture::new(SHARED_MODEL), can);
+    editor.wait_for_rule("server.py", "missing-description", false);
+    let mut names = Vec::from_iter((0..150).map(|index| format!("parts/part_{index}.py")));
+    names.push("texts.py".to_owned());
+    names.iter().for_each(|name| editor.fixture.write(name, "PURPOSE = ''\n"));
+    let changes = Vec::from_iter(names.iter().map(|name| json!({"uri": editor.uri(name), "type": 1})));
+    editor.notify("workspace/didChangeWatchedFiles", json!({"changes": changes}));
+    editor.wait_for_rule("server.py", "missing-description", true);
+}

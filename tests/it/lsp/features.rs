@@ -26,7 +26,10 @@ fn diagnostics_and_scores_are_those_of_the_command_line() {
         let expected = format!("MCP server: grade {grade} ({}/100) · 2 tools · spec {spec}", server["score"]);
         assert!(titles.len() == 3 && titles.contains(&expected.as_str()), "{titles:?}");
         let tool = items(server["tools"].clone()).into_iter().find(|tool| tool["name"] == "search_notes").unwrap();
-        assert!(titles.iter().any(|it| it.starts_with(&format!("{}/100 · reads · ~", tool["score"]))), "{titles:?}");
+        assert!(
+            titles.iter().any(|it| it.starts_with(&format!("MCP tool: {}/100 · reads · ~", tool["score"]))),
+            "{titles:?}"
+        );
     }
 }
 
@@ -114,8 +117,8 @@ fn inlay_hints_say_what_the_source_does_not() {
     let read_only = SMALL_SERVER.replace("tool()", "tool(name='time', annotations={'readOnlyHint': True})");
     let unknown = SMALL_SERVER.replace("tool()", "tool(annotations=lookup())");
     let cases: [(&str, &[&str]); 4] = [
-        (SMALL_SERVER, &["assumed destructive, open-world"]),
-        (&read_only, &["assumed open-world"]),
+        (SMALL_SERVER, &["clients assume: destructive, open-world"]),
+        (&read_only, &["clients assume: open-world"]),
         (&unknown, &[]),
         (mounted, &["published as clock_now"]),
     ];

@@ -41,11 +41,11 @@ fn a_document_needs_no_workspace_and_no_file() {
 #[test]
 fn an_open_test_or_dependency_is_not_reviewed_but_other_files_are() {
     let fixture = Fixture::new("//- pyproject.toml\n//- .gitignore\nscratch.py\n");
-    let names = ["test_server.py", ".venv/lib/site-packages/clock/server.py", "scratch.py"];
+    let names = ["test_server.py", ".venv/lib/site-packages/clock/server.py", "scratch.py", ".agent/server.py"];
     names.iter().for_each(|name| fixture.write(name, SMALL_SERVER));
     let mut editor = Editor::start(fixture);
     names.iter().for_each(|name| editor.open(name));
-    assert_eq!(names.map(|name| editor.pulled(name).is_empty()), [true, true, false]);
+    assert_eq!(names.map(|name| editor.pulled(name).is_empty()), [true, true, false, false]);
 }
 
 #[test]
