@@ -37,7 +37,7 @@ impl<'a> Evaluator<'a> {
         };
         for resolution in [&target, &inner] {
             if let Resolution::File(path) = resolution
-                && self.eager_files.contains(path.as_path())
+                && self.host.is_eager(self, path)
             {
                 self.load(path);
             }

@@ -67,7 +67,9 @@ const MAX_NESTING: usize = 3_000;
 const MAX_TEXT_BYTES: usize = 1 << 20;
 const MAX_ITEMS: usize = 50_000;
 /// For all the values of one project.
-const MAX_HEAP_BYTES: usize = 200 << 20;
+const MAX_HEAP_BYTES: usize = 600 << 20;
+/// With each doubling of the values beyond this, later handlers get half the steps.
+const COMFORTABLE_HEAP_BYTES: usize = 32 << 20;
 
 /// Owns everything that values borrow, so that they are `Copy` and are freed at once.
 #[derive(Default)]
@@ -83,6 +85,10 @@ pub struct Arena {
 pub trait Host<'a> {
     /// A call of something outside the project. A method's callee is a [`Term::Member`].
     fn call(&self, evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Option<Value<'a>>;
+
+    /// Whether a file may define tools. Such a file runs whole as soon as it is imported; the
+    /// declarations of any other wait until they are used.
+    fn is_eager(&self, evaluator: &Evaluator<'a>, path: &Path) -> bool;
 
     /// A member of a term or a library's object.
     fn member(&self, evaluator: &mut Evaluator<'a>, object: Value<'a>, name: &'a str) -> Option<Value<'a>>;
@@ -112,8 +118,8 @@ pub struct Evaluator<'a> {
     pub language: Language,
     arena: &'a Arena,
     host: Rc<dyn Host<'a> + 'a>,
-    /// Files that may define tools. They run as soon as they are imported; others wait until used.
-    eager_files: FxHashSet<&'a Path>,
+    /// The modules that ran whole, in order.
+    pub eager_modules: Vec<&'a Module<'a>>,
     modules: FxHashMap<&'a Path, Option<&'a Module<'a>>>,
     /// Top-level declarations that were needed before their turn.
     forced_early: FxHashSet<*const ir::Stmt>,
@@ -137,20 +143,14 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(
-        arena: &'a Arena,
-        workspace: &'a Workspace,
-        project: &'a Project,
-        eager_files: FxHashSet<&'a Path>,
-        host: Rc<dyn Host<'a> + 'a>,
-    ) -> Self {
+    pub fn new(arena: &'a Arena, workspace: &'a Workspace, project: &'a Project, host: Rc<dyn Host<'a> + 'a>) -> Self {
         Self {
             workspace,
             project,
             language: project.language,
             arena,
             host,
-            eager_files,
+            eager_modules: Vec::new(),
             modules: FxHashMap::default(),
             forced_early: FxHashSet::default(),
             glob_hits: FxHashMap::default(),
@@ -223,7 +223,7 @@ impl<'a> Evaluator<'a> {
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, Vec<Event<'a>>) {
         let outer = (self.take_events(), self.steps, self.step_limit, self.context);
-        (self.in_handler, self.dispatch, self.steps, self.step_limit) = (true, dispatch, 0, HANDLER_STEPS);
+        (self.in_handler, self.dispatch, self.steps, self.step_limit) = (true, dispatch, 0, self.handler_steps());
         let result = self.undoing(work);
         (self.in_handler, self.dispatch) = (false, None);
         let events = self.take_events();
@@ -252,6 +252,10 @@ impl<'a> Evaluator<'a> {
         if !self.problems.iter().any(|earlier| earlier.reason == problem.reason) {
             self.problems.push(problem);
         }
+    }
+
+    fn handler_steps(&self) -> u64 {
+        HANDLER_STEPS / (self.arena.values.allocated_bytes() / COMFORTABLE_HEAP_BYTES).max(1) as u64
     }
 
     fn heap_is_full(&self) -> bool {

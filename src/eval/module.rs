@@ -55,17 +55,20 @@ impl<'a> Module<'a> {
         Value::new(Kind::Module(self), self.span())
     }
 
+    /// Whether it sits with a project's chores rather than its product.
+    pub fn is_aside(&self) -> bool {
+        self.path
+            .parent()
+            .is_some_and(|folder| ["scripts", "docs", "benchmarks"].iter().any(|name| folder.ends_with(name)))
+    }
+
     /// Whether running it as a program may start a server.
     pub fn may_serve(&self) -> bool {
-        let is_aside = self
-            .path
-            .parent()
-            .is_some_and(|folder| ["scripts", "docs", "benchmarks"].iter().any(|name| folder.ends_with(name)));
         let mentions =
             |words: &[&str]| self.source.is_some_and(|source| words.iter().any(|word| source.text.contains(word)));
         let has_sites = self.ir.is_some_and(|ir| ir.sites.iter().any(|site| site.kind != ir::SiteKind::Definition));
         has_sites
-            || (!is_aside
+            || (!self.is_aside()
                 && mentions(&["mcp", "MCP", "Mcp", "server", "Server"])
                 && mentions(&["run", "serve(", "connect(", "start"]))
     }
@@ -103,6 +106,7 @@ impl<'a> Evaluator<'a> {
         self.detached(place, |this| {
             let module = this.new_module(&source.path, Some(source), Some(lowered), None);
             this.modules.insert(this.arena.paths.alloc(path.to_owned()), Some(module));
+            this.eager_modules.extend(Some(module).filter(|module| module.is_eager));
             this.run_module(&lowered.body, module.scope());
             Some(module)
         })
@@ -133,7 +137,8 @@ impl<'a> Evaluator<'a> {
             path,
             source,
             ir,
-            is_eager: self.eager_files.contains(path),
+            is_eager: inline
+                .map_or_else(|| source.is_some() && self.host.is_eager(self, path), |(outer, _)| outer.is_eager),
             scope: OnceCell::new(),
             exports: self.table(),
             globs: RefCell::new(BumpVec::new_in(&self.arena.values)),

@@ -85,7 +85,7 @@ impl Mentions {
         let (sdks, classes): (&[&str], &[&str]) = match source.language {
             Some(Language::Python) => (
                 &["from mcp", "import mcp", "fastmcp", "fastapi_mcp"],
-                &["FastMCP(", "FastMCP[", "MCPServer(", " Server(", ".Server("],
+                &["FastMCP(", "FastMCP[", "FastMCP.", "MCPServer(", " Server(", ".Server("],
             ),
             Some(Language::Rust) => (&["rmcp", "_mcp", "mcp_"], &["ServerHandler", "fn main("]),
             _ => (

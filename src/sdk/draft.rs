@@ -1,6 +1,7 @@
 //! A tool on its way from a registration to the model, and where the author wrote it.
 
 use super::outline;
+use super::registry::Registry;
 use crate::behaviour::Invocation;
 use crate::eval::{Evaluator, Frame, GapKind, Kind, Object, Term, Value};
 use crate::model::{
@@ -67,6 +68,15 @@ impl<'a> Draft<'a> {
         (self.tool.description, self.tool.origin.description_slot) = (text_fact(description), slot(description));
     }
 
+    /// For a tool that passes through code that was not read, which may add any option.
+    pub fn doubt_what_is_absent(&mut self) {
+        let tool = &mut self.tool;
+        tool.title = std::mem::take(&mut tool.title).or_else(|| Fact::Unknown);
+        tool.description = std::mem::take(&mut tool.description).or_else(|| Fact::Unknown);
+        tool.output = std::mem::take(&mut tool.output).or_else(|| Fact::Unknown);
+        tool.annotations.published = std::mem::take(&mut tool.annotations.published).or_else(|| Fact::Unknown);
+    }
+
     /// Notes the handler's own documentation.
     pub fn set_doc(&mut self, handler: Value<'a>) {
         let doc = handler.function().and_then(|closure| closure.def.doc.as_ref());
@@ -74,7 +84,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Finds where a tool that is data was written. `own` is the call or record that the SDK reads.
-    pub fn locate(&mut self, evaluator: &Evaluator<'a>, own: Place) {
+    pub fn locate(&mut self, evaluator: &Evaluator<'a>, registry: &Registry<'a>, own: Place) {
         let (name, description) = (self.tool.name_span, self.tool.description.span());
         let calls = evaluator.context().frames().filter_map(|frame| match frame {
             Frame::Call { args, span, .. } => Some(Place { definition: *span, anchor: args.0.first()?.written }),
@@ -98,6 +108,7 @@ impl<'a> Draft<'a> {
             [description, Some(self.tool.input.span)].iter().flatten().any(|part| definition.contains(*part))
         };
         self.places.extend(named.filter(is_whole).map(|definition| Place { definition, anchor: name }));
+        self.places.extend(registry.records.first_named(name));
         self.places.extend(around);
         self.places.extend(
             description

@@ -59,17 +59,31 @@ impl<'a> EntryPoints<'a> {
             let closures = closures_by_span(evaluator);
             for (caller, goal) in self.outermost_callers(evaluator, pending) {
                 // A wrapper has more callers than the first, and each may register tools of its own.
-                let (goal, is_direct) = (&self.functions[goal], self.calls(caller, goal));
-                if is_direct || !evaluator.was_entered(goal.def) {
+                let goal = &self.functions[goal];
+                if goal.sites.iter().any(|site| site.kind == SiteKind::Registration) || !evaluator.was_entered(goal.def)
+                {
                     self.run(evaluator, caller, &closures);
                 }
             }
         }
     }
 
-    fn calls(&self, caller: usize, callee: usize) -> bool {
-        let callers = self.mentions.as_ref().and_then(|mentions| mentions.get(self.functions[callee].name));
-        callers.is_some_and(|callers| callers.binary_search(&caller).is_ok())
+    /// Runs the remaining callers of the functions at `wrappers`. Start-up skips those that a setting
+    /// switches off by default.
+    pub fn reach_callers(&mut self, evaluator: &mut Evaluator<'a>, wrappers: &FxHashSet<Span>) {
+        let functions = &self.functions;
+        let names: Vec<_> = functions.iter().filter(|it| wrappers.contains(&it.def.span)).map(|it| it.name).collect();
+        if names.is_empty() {
+            return;
+        }
+        let mentions = self.mentions.get_or_insert_with(|| index_mentions(functions));
+        let callers =
+            names.into_iter().filter_map(|name| mentions.get(name)).filter(|callers| callers.len() <= MAX_CALLERS);
+        let mut callers: Vec<_> =
+            callers.flatten().copied().filter(|index| !functions[*index].module.is_aside()).collect();
+        callers.sort_unstable();
+        let closures = closures_by_span(evaluator);
+        callers.into_iter().for_each(|caller| self.run(evaluator, caller, &closures));
     }
 
     /// Runs the usual entry points, which show how the server starts.

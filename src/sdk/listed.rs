@@ -110,7 +110,11 @@ pub(super) fn read<'a>(
         .map(|entry| entry.home)
         .filter(|home| home.range().len() > name.span.range().len())
         .unwrap_or(record.span);
-    draft.locate(evaluator, Place { definition, anchor: name_entry.map_or(name.span, |entry| entry.written) });
+    draft.locate(
+        evaluator,
+        registry,
+        Place { definition, anchor: name_entry.map_or(name.span, |entry| entry.written) },
+    );
     adjust_slots(evaluator, record, definition, &mut draft);
     Some(draft)
 }

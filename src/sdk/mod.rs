@@ -61,13 +61,14 @@ pub fn discover(workspace: &Workspace, project: &Project, options: &DiscoveryOpt
     }
     let arena = Arena::default();
     let registry = Rc::new(Registry::new(options, &candidates));
-    let eager_files = candidates.files.iter().map(|source| source.path.as_path()).collect();
-    let evaluator = &mut Evaluator::new(&arena, workspace, project, eager_files, registry.clone());
+
+    let evaluator = &mut Evaluator::new(&arena, workspace, project, registry.clone());
 
     let modules: Vec<_> = candidates.files.iter().filter_map(|source| evaluator.load(&source.path)).collect();
-    let mut entry_points = EntryPoints::new(&modules);
+    let mut entry_points = EntryPoints::new(&evaluator.eager_modules);
     entry_points.reach(evaluator, &[SiteKind::Server, SiteKind::Registration]);
     entry_points.run_mains(evaluator);
+    entry_points.reach_callers(evaluator, &registry.wrappers.take());
     match project.language {
         Language::Rust => rust::declare_servers(evaluator, &registry, &modules),
         Language::Python if options.routes => python::publish_plain_routes(evaluator, &registry),
@@ -79,7 +80,7 @@ pub fn discover(workspace: &Workspace, project: &Project, options: &DiscoveryOpt
         entry_points.reach(evaluator, &[SiteKind::Method]);
         listed::adopt_hand_rolled(evaluator, &registry, &entry_points);
     }
-    if registry.has_gaps() {
+    if registry.has_gaps() || !registry.has_tools() {
         entry_points.reach(evaluator, &[SiteKind::Definition]);
     }
     records::adopt(evaluator, &registry);

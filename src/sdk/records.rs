@@ -10,7 +10,7 @@ use super::schema;
 use crate::behaviour::Invocation;
 use crate::eval::{Arguments, Class, Evaluator, Frame, Kind, Object, Value};
 use crate::model::{Fact, Json, SdkKind, ToolForm};
-use crate::source::Language;
+use crate::source::{Language, Span};
 
 const NAME_KEYS: [&str; 5] = ["name", "toolName", "tool_name", "NAME", "TOOL_NAME"];
 const DESCRIPTION_KEYS: [&str; 2] = ["description", "DESCRIPTION"];
@@ -30,10 +30,12 @@ pub(super) struct Seen<'a> {
     /// Each with whether it was passed through one of the configured factories.
     records: RefCell<Vec<(&'a Object<'a>, bool)>>,
     replies: RefCell<Vec<Value<'a>>>,
+    /// By the place of a name's text, the first record that gave it a description.
+    first_uses: RefCell<rustc_hash::FxHashMap<Span, Place>>,
 }
 
 impl<'a> Seen<'a> {
-    pub fn note(&self, evaluator: &Evaluator<'a>, options: &DiscoveryOptions, value: Value<'a>) {
+    pub fn note(&self, evaluator: &mut Evaluator<'a>, options: &DiscoveryOptions, value: Value<'a>) {
         let Some(object) = value.object() else { return };
         if object.has("tools") {
             self.replies.borrow_mut().push(value);
@@ -43,6 +45,14 @@ impl<'a> Seen<'a> {
         let in_factory = |frame: &Frame<'a>| matches!(frame, Frame::Call { closure, .. } if is_factory(closure.name()));
         let is_declared = !options.factories.is_empty()
             && (is_factory(object.class.map(Class::name)) || evaluator.context().frames().any(in_factory));
+        if let Some(name) =
+            evaluator.entry(object, "name").filter(|_| object.has("description") && object.class.is_none())
+        {
+            self.first_uses
+                .borrow_mut()
+                .entry(name.value.plain().span)
+                .or_insert(Place { definition: name.home, anchor: name.written });
+        }
         if NAME_KEYS.iter().any(|key| object.has(key)) {
             self.records.borrow_mut().push((object, is_declared));
         }
@@ -51,6 +61,11 @@ impl<'a> Seen<'a> {
     /// Notes the record passed to a factory that is not the project's own.
     pub fn declare(&self, record: &'a Object<'a>) {
         self.records.borrow_mut().push((record, true));
+    }
+
+    /// The first record that used the name written at `span`.
+    pub fn first_named(&self, span: Span) -> Option<Place> {
+        self.first_uses.borrow().get(&span).copied()
     }
 
     /// Objects with a `tools` entry.
@@ -182,6 +197,6 @@ fn read<'a>(
         .map_or(record.span, |class| if class.def.span.contains(name.span) { class.def.span } else { record.span });
     let anchor =
         evaluator.entry(record, "name").map_or(draft::first_line(evaluator, definition), |entry| entry.written);
-    draft.locate(evaluator, Place { definition, anchor });
+    draft.locate(evaluator, registry, Place { definition, anchor });
     Some(draft)
 }

@@ -1,6 +1,7 @@
 //! Receives the evaluator's library calls, and keeps the servers that they build up.
 
 use std::cell::{Cell, RefCell, RefMut};
+use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,7 +9,7 @@ use super::candidates::Candidates;
 use super::draft::Draft;
 use super::schema::Notes;
 use super::{DiscoveryOptions, python, records, rewrite, rust, schema, typescript, versions};
-use crate::eval::{Arguments, CallTerm, Evaluator, Flavor, Host, Kind, Module, Object, Scope, Term, Value};
+use crate::eval::{Arguments, CallTerm, Evaluator, Flavor, Frame, Host, Kind, Module, Object, Scope, Term, Value};
 use crate::model::{Defect, LibraryVersion, Sdk, SdkKind};
 use crate::source::{Language, SourceFile, Span};
 
@@ -24,6 +25,9 @@ const LOOK_ALIKES: [&str; 9] = [
     "from 'ai'",
     "\"vscode\"",
 ];
+
+/// How many functions above a registration count as its wrappers.
+const WRAPPER_DEPTH: usize = 3;
 
 pub(super) type ServerId = usize;
 
@@ -76,6 +80,9 @@ pub(super) struct Registry<'a> {
     handles: RefCell<FxHashMap<*const Object<'a>, ServerId>>,
     versions: RefCell<FxHashMap<&'static str, LibraryVersion>>,
     registrations: RefCell<FxHashSet<(ServerId, &'a str, Vec<Span>)>>,
+    eager_files: FxHashSet<&'a Path>,
+    /// The functions through which tools were registered.
+    pub wrappers: RefCell<FxHashSet<Span>>,
     pub notes: Notes,
     pub records: records::Seen<'a>,
     pub routes: python::Routes<'a>,
@@ -94,6 +101,8 @@ impl<'a> Registry<'a> {
             handles: RefCell::default(),
             versions: RefCell::default(),
             registrations: RefCell::default(),
+            eager_files: candidates.files.iter().map(|source| source.path.as_path()).collect(),
+            wrappers: RefCell::default(),
             notes: Notes::default(),
             records: records::Seen::default(),
             routes: python::Routes::default(),
@@ -252,8 +261,22 @@ impl<'a> Registry<'a> {
         signs.iter().find(|(text, _)| self.candidates.mention(text)).map(|(_, kind)| *kind)
     }
 
-    /// Whether this very registration has run before, as it does when a server is built twice.
-    pub fn is_repeat(&self, id: ServerId, name: &'a str, call: &CallTerm<'a>, subject: Span) -> bool {
+    /// Notes a registration, and tells whether it has run before, as when a server is built twice.
+    pub fn is_repeat(
+        &self,
+        evaluator: &Evaluator<'a>,
+        id: ServerId,
+        name: &'a str,
+        call: &CallTerm<'a>,
+        subject: Span,
+    ) -> bool {
+        let functions = evaluator.context().frames().filter_map(|frame| match frame {
+            Frame::Call { closure, .. } => Some(closure.def),
+            _ => None,
+        });
+        self.wrappers
+            .borrow_mut()
+            .extend(functions.take(WRAPPER_DEPTH).filter(|def| !def.params.is_empty()).map(|def| def.span));
         let places = call.args.values().map(|value| value.span).chain([call.span, subject]).collect();
         !self.registrations.borrow_mut().insert((id, name, places))
     }
@@ -324,6 +347,15 @@ impl<'a> Host<'a> for Registry<'a> {
             _ if evaluator.language == Language::TypeScript => schema::zod::member(evaluator, object, name),
             _ => None,
         }
+    }
+
+    fn is_eager(&self, evaluator: &Evaluator<'a>, path: &Path) -> bool {
+        // Another package of a monorepo may hold the server, or the wrapper around it.
+        let is_sibling = || evaluator.language != Language::Rust && !path.starts_with(&evaluator.project.root);
+        let mentions_sdk =
+            |text: &str| ["modelcontextprotocol", "fastmcp", "mcp.server"].iter().any(|sdk| text.contains(sdk));
+        self.eager_files.contains(path)
+            || (is_sibling() && evaluator.workspace.read(path).is_ok_and(|source| mentions_sdk(&source.text)))
     }
 
     fn is_definite(&self, call: &CallTerm<'a>) -> bool {

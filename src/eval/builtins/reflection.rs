@@ -163,12 +163,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn class_method(&mut self, class: &'a Class<'a>, name: &str, call: &CallTerm<'a>) -> Option<Value<'a>> {
         match (self.language, name) {
             (Language::Python, "__subclasses__") => {
-                for path in self
-                    .project
-                    .files
-                    .iter()
-                    .filter(|path| self.eager_files.contains(path.as_path()))
-                    .collect::<Vec<_>>()
+                for path in self.project.files.iter().filter(|path| self.host.is_eager(self, path)).collect::<Vec<_>>()
                 {
                     self.load(path);
                 }

@@ -87,7 +87,9 @@ pub(super) fn register<'a>(
     let Some(text) = draft::likely_text(evaluator, name) else {
         return registry.add_gap(id, name, draft::first_line(evaluator, call.span));
     };
-    if option(evaluator, "enabled").as_bool() == Some(false) || registry.is_repeat(id, text, call, function.span) {
+    if option(evaluator, "enabled").as_bool() == Some(false)
+        || registry.is_repeat(evaluator, id, text, call, function.span)
+    {
         return;
     }
     let mut draft = Draft::new(evaluator, text, name.plain().span, ToolForm::PythonFunction);
@@ -113,6 +115,7 @@ pub(super) fn register<'a>(
     }
     draft.locate(
         evaluator,
+        registry,
         Place { definition: call.span, anchor: call.args.0.first().map_or(call.span, |first| first.written) },
     );
     if call.is_decorator

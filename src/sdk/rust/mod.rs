@@ -161,6 +161,12 @@ pub(super) fn call<'a>(
         })
     };
     match (name, call.method()) {
+        ("json_schema", None) => {
+            let (owner, _) = call.callee.external()?.path.rsplit_once('.')?;
+            let ty = evaluator.external("", owner, span);
+            let json = schemars::Reader::new(evaluator, registry, call.scope, schemars::Style::default()).schema(ty);
+            Some(registry.notes.to_value(evaluator, &json))
+        }
         ("schema_for!", _) => schema(evaluator, first?, schemars::Style::default()),
         ("into_root_schema_for" | "root_schema_for", _) => {
             schema(evaluator, *call.type_args.first()?, schemars::Style::default())

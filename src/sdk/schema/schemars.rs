@@ -33,6 +33,10 @@ pub(in crate::sdk) struct Reader<'r, 'a> {
     budget: Budget,
 }
 
+fn derives(class: &Class<'_>, name: &str) -> bool {
+    Attributes::named(&class.def.decorators, &["derive"]).args.iter().any(|derived| last_name(&derived.value) == name)
+}
+
 /// The name that serde gives a field.
 pub(super) fn field_name<'a>(class: &'a Class<'a>, name: &str) -> String {
     let own = class.field(name).and_then(|(field, _)| Attributes::named(&field.decorators, &NAMES).text("rename"));
@@ -84,7 +88,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         self.definitions.attach(schema, table).with_implied("$schema", Json::string(dialect, span))
     }
 
-    fn schema(&mut self, ty: Value<'a>) -> Json {
+    pub fn schema(&mut self, ty: Value<'a>) -> Json {
         if !self.budget.enter() {
             return Json::unknown(ty.span);
         }
@@ -178,7 +182,10 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     fn class(&mut self, class: &'a Class<'a>, span: Span) -> Json {
         let (id, attributes) = (class.def.span, Attributes::named(&class.def.decorators, &NAMES));
-        let is_inline = self.style.is_mcp_derive || attributes.has("inline") || attributes.has("transparent");
+        let is_inline = self.style.is_mcp_derive
+            || !derives(class, "JsonSchema")
+            || attributes.has("inline")
+            || attributes.has("transparent");
         if is_inline {
             return if self.definitions.open.contains(&id) { Json::unknown(span) } else { self.class_body(class) };
         }
@@ -198,9 +205,10 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn class_body(&mut self, class: &'a Class<'a>) -> Json {
         let (def, span) = (class.def, class.def.name.span);
         let attributes = Attributes::named(&def.decorators, &NAMES);
-        let derives =
-            Attributes::named(&def.decorators, &["derive"]).args.iter().any(|it| last_name(&it.value) == "JsonSchema");
-        if !derives || ["with", "schema_with", "from", "try_from"].iter().any(|name| attributes.has(name)) {
+        if !derives(class, "JsonSchema") {
+            return self.hand_written(class).unwrap_or(Json::unknown(span));
+        }
+        if ["with", "schema_with", "from", "try_from"].iter().any(|name| attributes.has(name)) {
             return Json::unknown(span);
         }
         self.definitions.open.push(def.span);
@@ -214,6 +222,13 @@ impl<'r, 'a> Reader<'r, 'a> {
         self.definitions.open.pop();
         self.annotate(&mut schema, def.doc.as_ref().filter(|_| !self.style.is_mcp_derive), &attributes, class.scope);
         schema
+    }
+
+    /// What a type's own `impl JsonSchema` gives.
+    fn hand_written(&mut self, class: &'a Class<'a>) -> Option<Json> {
+        let (function, span) = (self.evaluator.class_member(class, "json_schema")?, class.def.name.span);
+        let made = self.evaluator.try_call(function, self.evaluator.unknown_arguments(span), class.scope, span)?;
+        Some(self.registry.notes.to_json(self.evaluator, made))
     }
 
     fn fields(&mut self, fields: &'a [ir::Field], class: &'a Class<'a>, container: &Attributes<'a>) -> Json {
@@ -313,12 +328,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             let json = self.registry.notes.to_json(self.evaluator, default);
             let is_empty =
                 json.kind == JsonKind::Null || matches!(&json.kind, JsonKind::Array { items, .. } if items.is_empty());
-            let is_serialisable = self.class_in(ty).is_none_or(|class| {
-                Attributes::named(&class.def.decorators, &["derive"])
-                    .args
-                    .iter()
-                    .any(|it| last_name(&it.value) == "Serialize")
-            });
+            let is_serialisable = self.class_in(ty).is_none_or(|class| derives(class, "Serialize"));
             match attributes.has("skip_serializing_if") {
                 true if is_empty => {}
                 true => member.value.put("default", Json::unknown(field.span), MemberSource::Author),

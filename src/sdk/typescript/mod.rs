@@ -91,6 +91,10 @@ pub(super) fn call<'a>(
             };
             Some(result)
         }
+        (_, Some(receiver)) if name.ends_with("Tool") && tool::is_forwarded(receiver, call) => {
+            let id = registry.receiving_server(evaluator, receiver, call, kind_of)?;
+            Some(tool::register(evaluator, registry, id, call))
+        }
         ("disable" | "remove", Some(receiver))
             if !evaluator.context().frames().any(|frame| draft::branch(frame).is_some()) =>
         {

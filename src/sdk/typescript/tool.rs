@@ -51,9 +51,20 @@ pub(super) fn register<'a>(
             }
             _ => {}
         }
+        if !matches!(call.name(), Some("registerTool" | "registerToolTask" | "registerAppTool" | "tool")) {
+            reading.draft.doubt_what_is_absent();
+        }
         reading.finish(input, handler, None);
     }
     evaluator.opaque(call)
+}
+
+/// Whether a call on an untraced object has the arguments of `registerTool`.
+pub(super) fn is_forwarded(receiver: Value<'_>, call: &CallTerm<'_>) -> bool {
+    let config = call.args.at(1).and_then(Value::object);
+    receiver.is_unknown()
+        && config.is_some_and(|config| config.has("inputSchema"))
+        && call.args.at(2).is_some_and(|it| it.function().is_some())
 }
 
 /// fastmcp's `addTool(record)`.
@@ -183,7 +194,7 @@ impl<'r, 'a> Reading<'r, 'a> {
             registry.add_gap(id, name, draft::first_line(evaluator, call.span));
             return None;
         };
-        if registry.is_repeat(id, text, call, name.span) {
+        if registry.is_repeat(evaluator, id, text, call, name.span) {
             return None;
         }
         let draft = Draft::new(evaluator, text, name.plain().span, form);
@@ -364,8 +375,11 @@ impl<'r, 'a> Reading<'r, 'a> {
         self.draft.set_doc(handler);
         let name = record.and_then(|record| self.evaluator.entry(record, "name"));
         let own = name.map(|name| Place { definition: name.home, anchor: name.written });
-        self.draft
-            .locate(self.evaluator, own.unwrap_or(Place { definition: call.span, anchor: call.args.0[0].written }));
+        self.draft.locate(
+            self.evaluator,
+            self.registry,
+            own.unwrap_or(Place { definition: call.span, anchor: call.args.0[0].written }),
+        );
         self.registry.add_tool(self.id, self.draft);
     }
 }
