@@ -417,6 +417,6 @@ fn always_throws(stmt: &Stmt) -> bool {
 
 /// Whether this is the `__main__` guard of a module that cannot start a server.
 fn is_idle_script(condition: &Expr, scope: &Scope<'_>) -> bool {
-    let is_guard = matches!(&condition.kind, ExprKind::Binary(_, name, _) if super::last_name(name) == "__name__");
+    let is_guard = matches!(&condition.kind, ExprKind::Binary(_, _, name) if matches!(&name.kind, ExprKind::Str(text) if text == "__main__"));
     is_guard && !scope.module.may_serve()
 }

@@ -104,9 +104,7 @@ impl<'a> Evaluator<'a> {
         if !self.may_enter(closure, args) {
             return Ok(self.skipped(closure, call));
         }
-        if !self.in_handler {
-            self.entered.insert(def.span);
-        }
+        let is_first_entry = !self.in_handler && self.entered.insert(def.span);
         let outer_limit = self.step_limit;
         self.step_limit = outer_limit.min(self.steps.saturating_add(self.allowance(closure, args)));
         let serial = self.tick();
@@ -123,7 +121,13 @@ impl<'a> Evaluator<'a> {
         self.step_limit = outer_limit;
         let Some(active) = self.calls.pop() else { return flow };
         match flow {
-            Err(Exit::OutOfSteps) => self.spend(0).map(|()| self.skipped(closure, call)),
+            Err(Exit::OutOfSteps) => {
+                // What was cut short may still be run as an entry point.
+                if is_first_entry {
+                    self.entered.remove(&def.span);
+                }
+                self.spend(0).map(|()| self.skipped(closure, call))
+            }
             _ if active.is_generator => Ok(self.generated(closure, active.yielded, call.span)),
             Err(Exit::Throw) if active.results.is_empty() && self.in_handler => Err(Exit::Throw),
             _ => {

@@ -210,7 +210,7 @@ impl<'a> Evaluator<'a> {
             (Language::TypeScript, "__dirname") => Some(self.string(&module.folder().to_string_lossy(), span)),
             (Language::TypeScript, "__filename") => Some(self.string(&module.path.to_string_lossy(), span)),
             (Language::TypeScript, "this") => Some(Value::unknown(span)),
-            (Language::Rust, "None") => Some(Value::null(span)),
+            (Language::Rust, "None" | "null") => Some(Value::null(span)),
             (Language::Rust, _) if name.ends_with('!') => self.project_macro(name),
             _ => None,
         };

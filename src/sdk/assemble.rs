@@ -163,7 +163,7 @@ fn finish<'a>(
     let first_place =
         first_tool.or(server.generated.first().copied()).or(server.defects.first().map(|defect| defect.span))?;
     let anchor = draft::first_line(evaluator, server.anchor.unwrap_or(first_place));
-    let path = evaluator.workspace.source(anchor.file)?.path.clone();
+    let path = evaluator.project.files.first()?.clone();
     let name = server
         .name
         .or_else(|| evaluator.workspace.package(&path).0)

@@ -285,15 +285,31 @@ impl<'r, 'a> Reader<'r, 'a> {
         Some(node)
     }
 
+    /// Where a field's schema is written, when the field only names it and says whether it may be
+    /// left out.
+    fn shared_definition(&self, field: &Entry<'a>) -> Option<Span> {
+        let (mut schema, mut name) = (field.value, field.written);
+        while field.written.contains(schema.span) {
+            let call = schema.call()?;
+            let (inner, method) = call
+                .method()
+                .filter(|(_, method)| matches!(*method, "optional" | "nullable" | "nullish" | "default"))?;
+            let text =
+                self.evaluator.workspace.source(call.span.file)?.slice(call.span).find(&format!(".{method}("))?;
+            (schema, name) = (inner, Span { end: call.span.start + text as u32, ..call.span });
+        }
+        super::literal::is_reference(self.evaluator, name).then_some(schema.span)
+    }
+
     fn object(&mut self, shape: &'a Object<'a>, extra: Extra, span: Span) -> Node {
         let mut fields = Vec::new();
         for entry in self.evaluator.entries(shape).into_iter().filter(|entry| !entry.value.is_nullish()) {
             let mut node = self.read(entry.value);
-            let is_elsewhere = !entry.written.contains(entry.value.span);
-            let is_shared = is_elsewhere && super::literal::is_reference(self.evaluator, entry.written);
-            let (anchor, written) = match is_shared {
-                true => (crate::sdk::draft::first_line(self.evaluator, entry.value.span), entry.value.span),
-                false => (entry.key_value.span, entry.written),
+            let shared = self.shared_definition(&entry);
+            let is_shared = shared.is_some();
+            let (anchor, written) = match shared {
+                Some(span) => (crate::sdk::draft::first_line(self.evaluator, span), span),
+                None => (entry.key_value.span, entry.written),
             };
             let base = Some(node.span).filter(|base| written.contains(*base) && !matches!(node.base, Base::Unknown));
             if !entry.is_certain {

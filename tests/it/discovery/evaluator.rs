@@ -1,0 +1,103 @@
+//! Descriptions show what the evaluator makes of an expression.
+
+use serde_json::json;
+
+use super::check;
+
+#[track_caller]
+fn python(setup: &str, expression: &str, expected: &str) {
+    let source = format!(
+        "//- server.py\nimport os\nfrom fastmcp import FastMCP\nmcp = FastMCP()\n{setup}\n@mcp.tool(description={expression})\ndef t(): pass\n//- prompts/t.md\nFrom a file."
+    );
+    check(&source, json!({"t/description": expected}));
+}
+
+#[track_caller]
+fn typescript(setup: &str, expression: &str, expected: &str) {
+    let source = format!(
+        "//- server.ts\nimport {{ McpServer }} from '@modelcontextprotocol/sdk/server/mcp.js';\n{setup}\n\
+         new McpServer({{}}).registerTool('t', {{ description: {expression} }}, () => {{}});\n//- t.json\n{{\"text\": \"From JSON\"}}"
+    );
+    check(&source, json!({"t/description": expected}));
+}
+
+#[track_caller]
+fn rust(setup: &str, expression: &str, expected: &str) {
+    let source = format!(
+        "//- src/main.rs\nuse rmcp::{{ServerHandler, model::*}};\n{setup}\nstruct S;\nimpl ServerHandler for S {{\n\
+         fn list_tools(&self) -> Result<ListToolsResult> {{ Ok(ListToolsResult::with_all_items(vec![Tool::new(\"t\", {expression}, x())])) }} }}\n\
+         //- src/t.md\nFrom a file."
+    );
+    check(&source, json!({"t/description": expected}));
+}
+
+#[test]
+fn text_is_assembled() {
+    python("A = 'a'\nN = 2 * 3", "f'{A}-{N}' + ', '.join(x.upper() for x in ['b', 'c'])", "a-6B, C");
+    python("", "'{} {b}'.format('a', b=1) + '%s!' % 'c'", "a 1c!");
+    python("import textwrap", "textwrap.dedent('''\n    a\n      b\n''').strip()", "a\n  b");
+    typescript("const A = 'a'; enum E { B = 'b' }", "`${A} ${E.B} ` + [1, 2].map((n) => n * 2).join('/')", "a b 2/4");
+    typescript("", "'aB cD'.replace(/([A-Z])/g, '_$1').toLowerCase()", "a_b c_d");
+    rust("const A: &str = concat!(\"a\", \"b\");", "format!(\"{A} {}\", 1 + 1)", "ab 2");
+    rust("fn text() -> String { let mut s = String::from(\"a\"); s.push_str(\"b\"); s }", "text()", "ab");
+}
+
+#[test]
+fn functions_loops_and_classes_are_followed() {
+    python(
+        "def f(n, *rest, sep='-'):\n    out = []\n    for r in rest:\n        if r != n:\n            out.append(r)\n    return sep.join(out)",
+        "f('b', 'a', 'b', 'c')",
+        "a-c",
+    );
+    python(
+        "class A:\n    def __init__(self, x): self.x = x\n    @property\n    def y(self): return self.x + '!'\nclass B(A):\n    def __init__(self): super().__init__('b')",
+        "B().y",
+        "b!",
+    );
+    typescript(
+        "function f({ a, b = 'b' }) { switch (a) { case 1: return b; default: return 'c'; } }",
+        "f({ a: 1 }) + f({ a: 2 })",
+        "bc",
+    );
+    rust(
+        "enum K { A, B }\nimpl K { fn text(&self) -> &str { match self { K::A => \"a\", K::B => \"b\" } } }",
+        "K::B.text()",
+        "b",
+    );
+}
+
+#[test]
+fn text_is_loaded_from_the_project() {
+    python(
+        "from pathlib import Path",
+        "(Path(__file__).parent / 'prompts' / 't.md').read_text().strip()",
+        "From a file.",
+    );
+    typescript("import data from './t.json';", "data.text", "From JSON");
+    rust("", "include_str!(\"t.md\").trim()", "From a file.");
+}
+
+#[test]
+fn a_file_outside_the_project_is_not_read() {
+    let fixture = "//- outside.txt\nPrivate.\n//- app/requirements.txt\nfastmcp\n//- app/server.py
+from pathlib import Path
+from fastmcp import FastMCP
+@FastMCP().tool(description=(Path(__file__).parent.parent / 'outside.txt').read_text())
+def t(): pass";
+    check(fixture, json!({"t/description": "?"}));
+}
+
+#[test]
+fn what_depends_on_the_environment_is_unknown() {
+    python("", "'a' if os.environ.get('X') else 'b'", "?");
+    python("text = 'a'\nif os.getenv('X'):\n    text += 'b'", "text", "?");
+    python("", "', '.join({'a', 'b'})", "?");
+    typescript("const parts = ['a']; if (process.env.X) parts.push('b');", "parts.join()", "?");
+    rust("", "std::env::var(\"X\").unwrap_or(\"a\".into())", "?");
+}
+
+#[test]
+fn arms_that_agree_are_known() {
+    python("if os.getenv('X'):\n    text = 'a'\nelse:\n    text = 'a'", "text", "a");
+    typescript("function f() { if (process.env.X) throw new Error(); return 'a'; }", "f()", "a");
+}

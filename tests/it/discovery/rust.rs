@@ -1,0 +1,150 @@
+use serde_json::json;
+
+use super::{anchor, check, check_names, handler};
+
+fn server(source: &str) -> String {
+    format!(
+        "//- Cargo.toml\n[package]\nname = \"s\"\n[dependencies]\nrmcp = \"=3.16.0\"\nschemars = \"=1.2.3\"\n//- src/main.rs\nuse rmcp::{{*, model::*, handler::server::wrapper::Parameters}};\n{source}"
+    )
+}
+
+#[test]
+fn a_trait_per_tool_is_followed_through_a_blanket_impl() {
+    let analysed = check(
+        &server(
+            r#"mod water;
+trait Action { const NAME: &'static str; type Args; fn run(&self, args: Self::Args) -> String; }
+trait Erased { fn describe(&self) -> Tool; }
+impl<T: Action> Erased for T {
+    fn describe(&self) -> Tool { Tool::new(T::NAME, "Act.", schemars::schema_for!(T::Args).to_value()) }
+}
+struct S { actions: Vec<Box<dyn Erased>> }
+impl S { fn new() -> Self { Self { actions: vec![Box::new(water::Water)] } } }
+impl ServerHandler for S {
+    async fn list_tools(&self) -> Result<ListToolsResult> {
+        Ok(ListToolsResult { tools: self.actions.iter().map(|action| action.describe()).collect(), ..Default::default() })
+    }
+}
+//- src/water.rs
+#[derive(JsonSchema)]
+pub struct Args { bed: String }
+pub struct Water;
+impl crate::Action for Water { const NAME: &'static str = "water"; type Args = Args; }"#,
+        ),
+        json!({"water/inputSchema/required": ["bed"]}),
+    );
+    assert!(anchor(&analysed, "water").starts_with("src/water.rs"));
+}
+
+#[test]
+fn annotations_added_while_listing_are_read() {
+    check(
+        &server(
+            r#"struct S { router: ToolRouter<S> }
+#[tool_router]
+impl S {
+    #[tool] fn get_bed(&self) {}
+    #[tool] fn drop_bed(&self) {}
+}
+impl ServerHandler for S {
+    async fn list_tools(&self) -> Result<ListToolsResult> {
+        let mut tools = self.router.list_all();
+        for tool in &mut tools {
+            tool.annotations = Some(ToolAnnotations::new().read_only(tool.name.starts_with("get_")));
+        }
+        Ok(ListToolsResult::with_all_items(tools))
+    }
+}"#,
+        ),
+        json!({"get_bed/annotations/readOnlyHint": true, "drop_bed/annotations/readOnlyHint": false}),
+    );
+}
+
+#[test]
+fn serde_and_schemars_attributes_are_honoured() {
+    check(
+        &server(
+            r#"#[derive(JsonSchema)] struct Page { #[serde(default = "defaults::size")] size: u8 }
+mod defaults { pub fn size() -> u8 { 20 } }
+struct Label(String);
+impl JsonSchema for Label { fn json_schema(generator: &mut SchemaGenerator) -> Schema { String::json_schema(generator) } }
+#[derive(JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Args { bed_label: Label, #[serde(flatten)] page: Page, #[serde(skip)] hidden: bool, other: vendor::Thing }
+struct S;
+#[tool_router(server_handler)]
+impl S { #[tool] fn t(&self, args: Parameters<Args>) {} }"#,
+        ),
+        json!({"t/inputSchema/properties/bedLabel/type": "string", "t/inputSchema/properties/size/default": 20, "t/inputSchema/properties/hidden": null,
+               "t/inputSchema/properties/other/type": "?", "t/inputSchema/required": ["bedLabel", "other"]}),
+    );
+}
+
+#[test]
+fn hand_rolled_json_rpc_is_read() {
+    let analysed = check(
+        r#"//- src/main.rs
+fn describe(name: &str, fields: &[(&str, &str)]) -> Value {
+    let mut properties = serde_json::Map::new();
+    for (key, kind) in fields { properties.insert(key.to_string(), json!({ "type": kind })); }
+    json!({ "name": name, "inputSchema": { "type": "object", "properties": properties } })
+}
+fn handle(request: Request) -> Value {
+    match request.method.as_str() {
+        "tools/list" => json!({ "tools": [describe("water", &[("bed", "string")]), describe("prune", &[])] }),
+        "tools/call" => match request.params["name"].as_str().unwrap_or("") {
+            "water" => json!("watered"),
+            "prune" => json!("pruned"),
+            _ => json!(null),
+        },
+        _ => json!(null),
+    }
+}"#,
+        json!({"water/inputSchema/properties/bed/type": "string"}),
+    );
+    assert!(handler(&analysed, "prune").contains("pruned") && !handler(&analysed, "prune").contains("watered"));
+}
+
+#[test]
+fn rust_mcp_sdk_structs_are_tools() {
+    check(
+        r#"//- Cargo.toml
+[dependencies]
+rust-mcp-sdk = "2"
+//- src/main.rs
+use rust_mcp_sdk::macros::{JsonSchema, mcp_tool};
+#[derive(JsonSchema)] enum Mode { #[serde(rename = "fast")] Fast }
+#[mcp_tool(name = "water", description = concat!("Water ", "a bed."), read_only_hint = false)]
+#[derive(JsonSchema)]
+struct Water { #[json_schema(maximum = 9)] litres: Option<u32>, mode: Mode }"#,
+        json!({"water/description": "Water a bed.", "water/annotations": {"readOnlyHint": false}, "water/inputSchema/required": ["mode"],
+               "water/inputSchema/properties/litres": {"type": ["integer", "null"], "maximum": 9}, "water/inputSchema/properties/mode/oneOf/0/enum": ["fast"]}),
+    );
+}
+
+#[test]
+fn a_builder_gives_what_it_states() {
+    check(
+        r#"//- src/main.rs
+use tower_mcp::{McpRouter, ToolBuilder};
+#[derive(JsonSchema)] struct Args { bed: String }
+fn water() -> Tool { ToolBuilder::new("water").description("Water.").handler(|args: Args| async move {}).build() }
+fn main() { McpRouter::new().tool(water()); }"#,
+        json!({"water/description": "Water.", "water/inputSchema/required": ["bed"], "water/annotations": "?"}),
+    );
+}
+
+#[test]
+fn the_first_rmcp_marks_parameters_and_test_modules_are_left_out() {
+    let fixture = r#"//- src/main.rs
+use rmcp::{ServerHandler, tool};
+struct S;
+#[tool(tool_box)]
+impl S { #[tool(description = "Add.")] fn add(&self, #[tool(param)] a: i32) {} }
+#[tool(tool_box)]
+impl ServerHandler for S {}
+#[cfg(test)]
+mod tests { struct T; #[tool(tool_box)] impl T { #[tool] fn other(&self) {} } }"#;
+    check_names(fixture, &["add"]);
+    check(fixture, json!({"add/inputSchema/required": ["a"]}));
+}

@@ -1,0 +1,175 @@
+use serde_json::json;
+
+use super::{anchor, check, check_names, handler};
+
+fn server(zod: &str, source: &str) -> String {
+    format!(
+        "//- package.json\n{{\"dependencies\": {{\"@modelcontextprotocol/sdk\": \"1.32.3\", \"zod\": \"{zod}\"}}}}\n//- server.ts
+import {{ McpServer }} from '@modelcontextprotocol/sdk/server/mcp.js';
+import {{ z }} from 'zod';
+const server = new McpServer({{ name: 's' }});
+{source}"
+    )
+}
+
+#[test]
+fn each_call_of_a_wrapper_is_a_tool() {
+    let analysed = check(
+        &server(
+            "3.25.76",
+            "const NAMES = { prune: 'prune' };
+const add = (id, text, shape, run) => server.registerTool(id, { description: text, inputSchema: { ...shape, verbose: z.boolean().optional() } }, run);
+add('water', 'Water.', { bed: z.string() }, async () => 'watered');
+add(NAMES.prune, 'Prune.', {}, async () => 'pruned');",
+        ),
+        json!({"water/inputSchema/required": ["bed"], "prune/inputSchema/properties/verbose/type": "boolean"}),
+    );
+    assert!(anchor(&analysed, "water").ends_with("'water'") && anchor(&analysed, "prune").ends_with("NAMES.prune"));
+    assert!(analysed.tool("water").origin.annotations_slot.is_none(), "the wrapper's config is shared");
+}
+
+#[test]
+fn a_record_is_the_definition() {
+    let analysed = check(
+        &server(
+            "4.6.7",
+            "import * as all from './tools/index.js';
+for (const t of Object.values(all)) server.registerTool(t.name, { description: t.text, inputSchema: t.schema, annotations: t.hints }, t.run);
+//- tools/index.ts
+export * from './water.js';
+export { default as prune } from './prune.js';
+//- tools/water.ts
+import { z } from 'zod';
+export const water = { name: 'water', text: 'Water.', schema: { bed: z.string() }, hints: { readOnlyHint: false }, run() {} };
+//- tools/prune.ts
+export default { name: 'prune', text: 'Prune.', run() {} };",
+        ),
+        json!({"water/annotations/readOnlyHint": false, "prune/annotations": null}),
+    );
+    let slot = analysed.tool("prune").origin.annotations_slot.clone().unwrap();
+    assert_eq!((slot.key.as_str(), analysed.text(slot.container).starts_with("{ name: 'prune'")), ("hints", true));
+}
+
+#[test]
+fn a_class_per_tool_inherits_its_annotations() {
+    check(
+        &server(
+            "4.6.7",
+            "abstract class Base {
+  constructor(protected readonly name: string) {}
+  get hints() { return { readOnlyHint: (this.constructor as any).kind === 'read' }; }
+  register(target) { target.registerTool(this.name, { description: this.description, annotations: this.hints }, (args) => this.execute(args)); }
+}
+class List extends Base { static kind = 'read'; description = 'List.'; constructor() { super('list'); } execute() {} }
+class Drop extends Base { static kind = 'delete'; description = 'Drop.'; constructor() { super('drop'); } execute() {} }
+[List, Drop].forEach((Tool) => new Tool().register(server));",
+        ),
+        json!({"list/annotations/readOnlyHint": true, "drop/annotations/readOnlyHint": false, "drop/description": "Drop."}),
+    );
+}
+
+#[test]
+fn zod_objects_are_combined() {
+    check(
+        &server(
+            "3.25.76",
+            "const Base = z.object({ a: z.string(), b: z.number().int().positive(), c: z.boolean() });
+const Args = Base.omit({ c: true }).partial({ a: true }).merge(z.object({ d: z.nativeEnum({ X: 'x' }).array().nonempty() }));
+server.registerTool('t', { inputSchema: { ...Args.shape, e: Base.shape.a.describe('E') } }, () => {});",
+        ),
+        json!({"t/inputSchema/required": ["b", "d", "e"], "t/inputSchema/properties/b": {"type": "integer", "exclusiveMinimum": 0}, "t/inputSchema/properties/c": null,
+               "t/inputSchema/properties/d/items/enum": ["x"], "t/inputSchema/properties/e/description": "E"}),
+    );
+}
+
+#[test]
+fn an_undecided_schema_keeps_what_both_have() {
+    check(
+        &server(
+            "4.6.7",
+            "const A = z.object({ a: z.string().max(1) }), B = z.object({ a: z.string().max(2) });\nserver.registerTool('t', { inputSchema: process.env.X ? A : B }, () => {});",
+        ),
+        json!({"t/inputSchema/properties/a/type": "string", "t/inputSchema/properties/a/maxLength": "?"}),
+    );
+}
+
+#[test]
+fn a_flaw_in_a_shared_schema_is_one_finding() {
+    let analysed = check_names(
+        &server(
+            "4.6.7",
+            "const region = z.string();\nserver.tool('a', 'A', { region }, () => {});\nserver.tool('b', 'B', { region: region.optional() }, () => {});",
+        ),
+        &["a", "b"],
+    );
+    assert_eq!(
+        analysed.findings_of("undocumented-parameter").iter().map(|finding| finding.tools.len()).collect::<Vec<_>>(),
+        [2]
+    );
+}
+
+#[test]
+fn a_callback_for_a_framework_is_run() {
+    check_names(
+        "//- app/route.ts\nimport { createMcpHandler } from 'mcp-handler';\nexport const GET = createMcpHandler((server) => { server.tool('roll', 'Roll.', {}, () => {}); });",
+        &["roll"],
+    );
+}
+
+#[test]
+fn a_sibling_package_holds_the_server() {
+    check(
+        "//- package.json\n{\"workspaces\": [\"packages/*\"]}
+//- packages/kit/package.json\n{\"name\": \"@x/mcp-kit\", \"main\": \"index.ts\"}
+//- packages/kit/index.ts
+import { McpServer } from '@modelcontextprotocol/server';
+export const app = (register) => ({ fetch() {
+  const server = new McpServer({});
+  register({ readTool: (name, config, run) => server.registerTool(name, { ...config, annotations: { readOnlyHint: true } }, run) });
+} });
+//- packages/beds/package.json\n{\"name\": \"beds\"}
+//- packages/beds/index.ts
+import { app } from '@x/mcp-kit';
+export default app((context) => context.readTool('list_beds', { description: 'List.' }, () => {}));",
+        json!({"list_beds/annotations/readOnlyHint": true}),
+    );
+}
+
+#[test]
+fn commonjs_tables_are_listed_and_dispatched() {
+    let analysed = check_names(
+        "//- server.js
+const { Server } = require('@modelcontextprotocol/sdk/server/index.js');
+const types = require('@modelcontextprotocol/sdk/types.js');
+const { tools } = require('./tools');
+const server = new Server({});
+server.setRequestHandler(types.ListToolsRequestSchema, () => ({ tools: tools.map(({ run, ...rest }) => rest) }));
+server.setRequestHandler(types.CallToolRequestSchema, ({ params }) => tools.find((t) => t.name === params.name).run(params.arguments));
+//- tools.js
+exports.tools = [
+  { name: 'a', inputSchema: { type: 'object' }, run: (args) => 'first' },
+  { name: 'b', inputSchema: { type: 'object' }, run: (args) => 'second' },
+];",
+        &["a", "b"],
+    );
+    assert!(handler(&analysed, "b").contains("second"));
+}
+
+#[test]
+fn records_behind_an_untraced_loop_are_recognised_by_shape() {
+    check(
+        &server(
+            "4.6.7",
+            "import { load } from 'plugins';\nexport const water = { name: 'water', description: 'Water.', schema: { bed: z.string() }, handler(args) {} };\nfor (const t of await load()) server.registerTool(t.name, t.config, t.handler);",
+        ),
+        json!({"water/description": "Water.", "water/inputSchema/required": ["bed"], "water/annotations": "?"}),
+    );
+}
+
+#[test]
+fn a_name_takes_the_default_of_its_setting() {
+    check_names(
+        &server("4.6.7", "server.tool(`${process.env.PREFIX ?? 'garden'}_water`, () => {});"),
+        &["garden_water"],
+    );
+}
