@@ -97,25 +97,33 @@ impl<'a> Draft<'a> {
         };
         if let Some(place) = around.iter().find(|place| place.definition.contains(name)) {
             // A table of tools may itself be an argument.
-            let inner = (place.anchor != name)
-                .then(|| record(name))
-                .flatten()
-                .filter(|inner| place.definition.contains(*inner));
-            return self.places.push(Place { definition: inner.unwrap_or(place.definition), anchor: name });
+            let inner = (place.anchor != name).then(|| record(name)).flatten();
+            let definition = inner.filter(|inner| place.definition.contains(*inner)).unwrap_or(place.definition);
+            // The calls around it are listed too, so that other tools see that they are shared.
+            self.places.extend([Place { definition, anchor: name }].into_iter().chain(around));
+            return;
         }
-        let named = record(name);
-        let is_whole = |definition: &Span| {
-            [description, Some(self.tool.input.span)].iter().flatten().any(|part| definition.contains(*part))
-        };
-        self.places.extend(named.filter(is_whole).map(|definition| Place { definition, anchor: name }));
-        self.places.extend(registry.records.first_named(name));
-        self.places.extend(around);
-        self.places.extend(
-            description
-                .and_then(|anchor| Some(Place { definition: record(anchor)?, anchor: first_line(evaluator, anchor) })),
+        let places = &mut self.places;
+        let (named, described) = (record(name), description.and_then(record));
+        let parts = [description, Some(self.tool.input.span)];
+        if let Some(whole) = named.filter(|whole| parts.iter().flatten().any(|part| whole.contains(*part))) {
+            // The name may be the key under which the record stands.
+            let inner = described.filter(|inner| whole.contains(*inner)).map(|inner| match name.start < inner.start {
+                true => name.through(inner),
+                false => inner,
+            });
+            places.extend(
+                [Some(whole), inner].into_iter().flatten().map(|definition| Place { definition, anchor: name }),
+            );
+        }
+        places.extend(registry.records.first_named(name));
+        places.extend(around);
+        places.extend(
+            described
+                .zip(description)
+                .map(|(definition, text)| Place { definition, anchor: first_line(evaluator, text) }),
         );
-        self.places
-            .push(Place { definition: named.filter(|it| it.range().len() < 2_000).unwrap_or(name), anchor: name });
+        places.extend([named, Some(name)].into_iter().flatten().map(|definition| Place { definition, anchor: name }));
     }
 
     pub fn misuse(&self, span: Span, message: String, remedy: Option<(String, Intent)>) -> Defect {

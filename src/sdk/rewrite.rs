@@ -154,6 +154,7 @@ pub(super) fn read_back_views<'a>(evaluator: &mut Evaluator<'a>, registry: &Regi
 
 /// Makes unknown whatever `rewriter`, or a function that it calls, names.
 pub(super) fn blur<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, id: ServerId, rewriter: Value<'a>) {
+    read_back_views(evaluator, registry, id);
     let (mut functions, mut words) = (Vec::from_iter(rewriter.function()), rustc_hash::FxHashSet::default());
     let mut next = 0;
     while let Some(&function) = functions.get(next).filter(|_| next < MAX_FUNCTIONS) {

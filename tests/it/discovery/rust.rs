@@ -19,7 +19,7 @@ impl<T: Action> Erased for T {
     fn describe(&self) -> Tool { Tool::new(T::NAME, "Act.", schemars::schema_for!(T::Args).to_value()) }
 }
 struct S { actions: Vec<Box<dyn Erased>> }
-impl S { fn new() -> Self { Self { actions: vec![Box::new(water::Water)] } } }
+impl S { fn new() -> Self { Self { actions: vec![Box::new(water::Water), Box::new(water::Prune)] } } }
 impl ServerHandler for S {
     async fn list_tools(&self) -> Result<ListToolsResult> {
         Ok(ListToolsResult { tools: self.actions.iter().map(|action| action.describe()).collect(), ..Default::default() })
@@ -29,7 +29,9 @@ impl ServerHandler for S {
 #[derive(JsonSchema)]
 pub struct Args { bed: String }
 pub struct Water;
-impl crate::Action for Water { const NAME: &'static str = "water"; type Args = Args; }"#,
+impl crate::Action for Water { const NAME: &'static str = "water"; type Args = Args; }
+pub struct Prune;
+impl crate::Action for Prune { const NAME: &'static str = "prune"; type Args = Args; }"#,
         ),
         json!({"water/inputSchema/required": ["bed"]}),
     );
@@ -102,7 +104,11 @@ fn handle(request: Request) -> Value {
 }"#,
         json!({"water/inputSchema/properties/bed/type": "string"}),
     );
-    assert!(handler(&analysed, "prune").contains("pruned") && !handler(&analysed, "prune").contains("watered"));
+    assert!(
+        handler(&analysed, "prune").contains("pruned") && !handler(&analysed, "prune").contains("watered"),
+        "{}",
+        handler(&analysed, "prune")
+    );
 }
 
 #[test]
