@@ -95,8 +95,8 @@ fn handle(request: Request) -> Value {
     match request.method.as_str() {
         "tools/list" => json!({ "tools": [describe("water", &[("bed", "string")]), describe("prune", &[])] }),
         "tools/call" => match request.params["name"].as_str().unwrap_or("") {
-            "water" => json!("watered"),
-            "prune" => json!("pruned"),
+            "water" => vendor::watered(),
+            "prune" => vendor::pruned(),
             _ => json!(null),
         },
         _ => json!(null),
