@@ -50,11 +50,15 @@ fn nothing_is_written_under_settings_with_a_mistake() {
     assert_eq!(fixture.read("deep/a.py"), SERVER);
 }
 
+#[cfg(unix)]
 #[test]
-fn a_file_that_cannot_be_written_is_an_error() {
+fn a_file_that_cannot_be_written_is_an_error_and_stays_whole() {
     let fixture = project("");
-    let mut permissions = fixture.path("server.py").metadata().unwrap().permissions();
-    permissions.set_readonly(true);
-    std::fs::set_permissions(fixture.path("server.py"), permissions).unwrap();
-    assert_refused(fixture.run(&FIX), "server.py: it was not fixed");
+    // A size limit stops root too, which permissions do not.
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" \"$@\"", crate::support::BINARY]).args(FIX);
+    let output = shell.current_dir(&fixture.root).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("server.py: it was not fixed"));
+    assert_eq!(fixture.read("server.py"), SERVER);
 }
