@@ -18,5 +18,6 @@ jobs:
       - run: rustup update stable --no-self-update
       - run: cargo fmt --check
       - run: cargo clippy --locked --all-targets -- -D warnings
+      - run: .ci/lint
       - run: cargo test --locked
       - run: .ci/packaging
