@@ -52,12 +52,17 @@ fn message(review: &Review, tool: &ToolView) -> String {
         Some(span) => format!("{} ({})", evidence.summary, review.place(span)),
         None => evidence.summary.clone(),
     });
-    let (usual, consequence, step) = match tool.effect.kind {
+    let (act, consequence, step) = match tool.effect.kind {
         EffectKind::Read => {
-            ("only reads", "clients treat it as destructive and ask before every call", "Set readOnlyHint to true")
+            let verdict = if tool.effect.is_proven { "writes nothing" } else { "seems only to read" };
+            (
+                evidence.map_or(verdict.to_owned(), |evidence| format!("{evidence} and {verdict},")),
+                "clients treat it as destructive and ask before every call",
+                "Set readOnlyHint to true",
+            )
         }
         EffectKind::Write | EffectKind::Destroy => (
-            "writes",
+            evidence.unwrap_or_else(|| "writes".to_owned()),
             "clients cannot tell it from a read",
             "Set readOnlyHint to false, and say whether it is destructive",
         ),
@@ -72,7 +77,7 @@ fn message(review: &Review, tool: &ToolView) -> String {
         SdkKind::FastApiMcp => "fastapi-mcp cannot publish hints, so register it with an MCP SDK to set them",
         _ => step,
     };
-    format!("{name} {} but has no annotations, so {consequence}. {step}.", evidence.as_deref().unwrap_or(usual))
+    format!("{name} {act} but has no annotations, so {consequence}. {step}.")
 }
 
 fn with_remedies(draft: Draft, tool: &ToolView) -> Draft {

@@ -1,6 +1,6 @@
 use super::quantity::{End, describe, handler_bounds};
 use crate::model::{DeclarationForm, Intent, Level, MemberSource, Safety};
-use crate::rules::text::Bounds;
+use crate::rules::text::{Bounds, mentions};
 use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
 
@@ -31,7 +31,12 @@ def list_squares(
 };
 
 fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
-    if parameter.uses.is_empty() || tool.behaviour.as_ref()?.arguments_escape {
+    let behaviour = tool.behaviour.as_ref()?;
+    // A failure that the value leads to is a check, even when its bounds could not be read.
+    let is_tested = behaviour.failures.iter().any(|failure| {
+        failure.parameter.as_ref() == Some(&parameter.path) || mentions(&failure.text, parameter.name)
+    });
+    if parameter.uses.is_empty() || behaviour.arguments_escape || is_tested {
         return None;
     }
     let form = parameter.declaration.map(|declaration| declaration.form);
