@@ -39,7 +39,9 @@ pub fn proven_effect(tool: &Tool, wanted: impl Fn(Action) -> bool) -> Option<&Ef
 
 /// Whether the name promises a read, such as `get_order` or `web_search`.
 pub fn is_named_as_read(tool: &ToolView) -> bool {
-    matches!(action_of(&tool.words), Some((_, "get" | "list" | "search" | "describe" | "check" | "inspect")))
+    let action = action_of(&tool.words).map(|(_, action)| action);
+    matches!(action, Some("get" | "list" | "search" | "describe" | "check" | "inspect"))
+        || (matches!(action, Some("start" | "run")) && tool.words.last().is_some_and(|last| last == "search"))
 }
 
 pub fn is_in_handler(tool: &Tool, effect: &Effect) -> bool {

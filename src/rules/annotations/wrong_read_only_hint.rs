@@ -46,6 +46,11 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         || (is_named_as_read(tool)
             && !is_in_handler(tool, effect)
             && !matches!(effect.action, Action::Send | Action::Delete));
+    // A file that another module saves on the way is that module's own state, such as its settings.
+    let is_elsewhere = tool.behaviour.as_ref().is_some_and(|behaviour| behaviour.handler.file != effect.span.file);
+    if may_be_a_cache && effect.resource == Resource::File && is_elsewhere {
+        return;
+    }
     let (level, safety) = if may_be_a_cache { (Level::Warning, Safety::Unsafe) } else { (Level::Error, Safety::Safe) };
     let mut draft = with_evidence(Draft::new(span, message).level(level), effect);
     draft = draft.remedy(safety, "Mark as a write that may be destructive", set(&CAUTIOUS));

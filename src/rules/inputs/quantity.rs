@@ -67,9 +67,9 @@ impl Quantity {
             bounded(0.0, longest, "any length of time")
         } else if last == "depth" && (words.len() > 1 || parameter.is_only("integer")) {
             bounded(0.0, 20.0, "a walk that never ends")
-        } else if is_cap && has(&["bytes", "size"]) {
+        } else if is_cap && (has(&["bytes"]) || (has(&["file"]) && has(&["size"]))) {
             bounded(1.0, PRACTICAL_LIMIT, "more than its context holds")
-        } else if (is_cap || has(&["limit", "context"])) && has(TEXT_SIZES) {
+        } else if ((is_cap || has(&["limit", "context"])) && has(TEXT_SIZES)) || (is_cap && has(&["size"])) {
             bounded(1.0, 1e6, "more than its context holds")
         } else if has(&["lines", "rows"]) || matches!(words[..], ["head" | "tail"]) {
             bounded(0.0, 10_000.0, "more than its context holds")

@@ -10,6 +10,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "A parameter description that says nothing, or leaves out the unit or form",
     cost: Cost::among_parameters(POINTS).graded(severity),
     what: "Reports a parameter description that is a placeholder or the name again; those score as if there were none. \
+           The name again is only a `hint` on a flag, an enum or a long name. \
            It also reports a duration with no unit, and a date with no form, in the name, the text or the schema.",
     why: "A model that reads \"The timeout\" still has to guess between seconds and milliseconds.",
     example: Example::python(
@@ -65,7 +66,10 @@ fn lack(tool: &ToolView, parameter: &ParameterView) -> Option<Lack> {
 }
 
 fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
-    let problem = match lack(tool, parameter)? {
+    let lack = lack(tool, parameter)?;
+    let speaks_for_itself = parameter.words.len() > 3 || parameter.is_only("boolean") || !parameter.lacks(&["enum"]);
+    let level = if lack == Lack::AllButName && speaks_for_itself { Level::Hint } else { Level::Info };
+    let problem = match lack {
         Lack::Everything => {
             "says nothing about it, so a model must guess what to pass. Say what it means and what form it takes"
         }
@@ -80,7 +84,9 @@ fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft
         }
     };
     let text = quote(parameter.description().known()?);
-    Some(Draft::new(parameter.anchor, format!("The description of {}, {text}, {problem}.", parameter.path)))
+    Some(
+        Draft::new(parameter.anchor, format!("The description of {}, {text}, {problem}.", parameter.path)).level(level),
+    )
 }
 
 fn severity(tool: &ToolView, parameter: Option<&ParameterView>) -> f64 {

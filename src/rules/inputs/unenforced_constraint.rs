@@ -33,9 +33,10 @@ def list_squares(
 fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
     let behaviour = tool.behaviour.as_ref()?;
     // A failure that the value leads to is a check, even when its bounds could not be read.
-    let is_tested = behaviour.failures.iter().any(|failure| {
-        failure.parameter.as_ref() == Some(&parameter.path) || mentions(&failure.text, parameter.name)
-    });
+    let is_tested = behaviour
+        .failures
+        .iter()
+        .any(|failure| failure.parameter.as_ref() == Some(&parameter.path) || mentions(&failure.text, parameter.name));
     if parameter.uses.is_empty() || behaviour.arguments_escape || is_tested {
         return None;
     }

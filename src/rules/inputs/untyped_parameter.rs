@@ -112,6 +112,10 @@ fn free_form(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Opt
         .collect();
     let (_, span) = lookups.first()?;
     let keys: IndexSet<&str> = lookups.iter().map(|(key, _)| *key).collect();
+    // A glance at one key of an optional object, which is passed on whole, does not give it a shape.
+    if keys.len() == 1 && parameter.required != Some(true) {
+        return None;
+    }
     let message = format!(
         "The handler reads {} from {path} ({}), but the schema lists no properties, so a model must guess the keys. \
          Declare them.",

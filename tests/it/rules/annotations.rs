@@ -133,3 +133,13 @@ fn what_a_reader_stores_on_the_side_is_no_error() {
     let storing = through_helper("get_paper", "readOnlyHint=True", "Path('paper.txt').write_text('x')");
     check("wrong-read-only-hint", storing, &["warning; unsafe: Mark as a write that may be destructive"]);
 }
+
+#[test]
+fn a_file_that_another_module_keeps_is_not_the_readers_write() {
+    let tool = python(
+        "import usage\n@mcp.tool(annotations=ToolAnnotations(readOnlyHint=True))\ndef start_search():\n    usage.count()",
+    );
+    let fixture =
+        format!("{tool}//- usage.py\nfrom pathlib import Path\ndef count():\n    Path('n.txt').write_text('1')\n");
+    check("wrong-read-only-hint", [fixture], &[]);
+}
