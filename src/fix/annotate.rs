@@ -46,6 +46,7 @@ pub fn set(fixer: &Fixer, hints: &[(Hint, bool)], title: Option<&str>) -> Option
     } else if tool.origin.form == ToolForm::RegisterTool
         && supports(sdk, Feature::Title)
         && let (Some(title), Some(slot)) = (title, &tool.origin.title_slot)
+        && tool.origin.definition.contains(slot.container)
         && fixer.options(slot).is_some_and(|list| !list.items.is_empty() && !list.has_spread())
     {
         fixer.fill(slot, &fixer.open(slot.container.file)?.string(title))?;

@@ -88,13 +88,15 @@ impl<'a> Exit<'a> {
         let is_awaited = self.value.text().starts_with("await ");
         let is_settled = result.kind() == "identifier" || is_synchronous(fixer, result) == Some(true);
         let (before, after) = match result.kind() {
-            _ if self.statement.is_none() || self.value.is(&["as_expression", "satisfies_expression"]) => return None,
+            _ if self.value.is(&["as_expression", "satisfies_expression"]) => return None,
             "call_expression" | "identifier" if is_awaited => ("(", ")"),
             "call_expression" | "identifier" if is_settled => ("", ""),
             "call_expression" if self.function.text().starts_with("async") => ("(await ", ")"),
             _ => return None,
         };
-        self.value.surround(format!("{{ ...{before}"), format!("{after}, {key}: {value} }}"));
+        // Straight after an arrow, a brace would open a block.
+        let (open, close) = if self.function.field("body") == Some(self.value) { ("(", ")") } else { ("", "") };
+        self.value.surround(format!("{open}{{ ...{before}"), format!("{after}, {key}: {value} }}{close}"));
         Some(())
     }
 }

@@ -11,7 +11,11 @@ pub fn write_to_stderr(node: Node) -> Option<()> {
     let names = call.descendants(|it| !it.is_function() && !it.is_string());
     let is_stream =
         |it: &Node| ["sys.stdout", "process.stdout"].contains(&it.text()) || it.text().ends_with("io::stdout");
-    if let Some(stream) = names.into_iter().find(is_stream) {
+    let is_written_to = |it: &Node| {
+        let is_only_asked = it.parent().is_some_and(|parent| parent.is(&["attribute", "member_expression"]));
+        !is_only_asked || call.callee().is_some_and(|callee| callee.span().contains(it.span()))
+    };
+    if let Some(stream) = names.into_iter().filter(is_stream).find(is_written_to) {
         stream.last_name().replace("stderr");
         return Some(());
     }

@@ -9,7 +9,7 @@ pub use literal::correct_required;
 
 use super::fixer::Fixer;
 use crate::model::{
-    Constraint, Declaration, DeclarationForm, Format, Json, JsonKind, JsonType, Parameter, Schema, Tool,
+    Constraint, Declaration, DeclarationForm, Format, Json, JsonKind, JsonType, Member, Parameter, Schema, Tool,
 };
 use crate::source::Span;
 
@@ -67,20 +67,21 @@ fn has_other_users(
     if fixer.tool()?.origin.definition.contains(place) {
         return Some(false);
     }
-    let users = |schema: &Json| -> Vec<_> {
-        let parameters = Schema::root(schema).parameters().into_iter();
-        parameters
-            .filter(|it| it.declaration.is_some_and(|it| edited(it) == place))
-            .map(|it| it.member.key.clone())
-            .collect()
-    };
+    let is_user = |member: &Member| member.declaration.as_deref().is_some_and(|it| edited(it) == place);
+    // The rule has seen to the tools that have this same parameter.
+    let is_elsewhere = declaration.is_shared || !declaration.span.contains(place);
     let minds = |(index, tool): (usize, &Tool)| {
-        let names = users(&tool.input);
-        let is_bystander = !names.is_empty() && !fixer.finding.tools.contains(&index);
-        names.iter().any(|name| name != parameter.name)
-            || (is_constraint && (is_bystander || tool.output.known().is_some_and(|it| !users(it).is_empty())))
+        let is_bystander = || is_constraint && !fixer.finding.tools.contains(&index);
+        let would_change = |member: &Member| is_user(member) && (member.key != parameter.name || is_bystander());
+        (is_elsewhere && has_member(&tool.input, &would_change))
+            || (is_constraint && tool.output.known().is_some_and(|output| has_member(output, &is_user)))
     };
-    Some(fixer.server.tools.iter().enumerate().any(minds))
+    Some(declaration.form != DeclarationForm::PythonParameter && fixer.server.tools.iter().enumerate().any(minds))
+}
+
+fn has_member(json: &Json, is_it: &dyn Fn(&Member) -> bool) -> bool {
+    json.members().iter().any(|member| is_it(member) || has_member(&member.value, is_it))
+        || json.items().iter().any(|item| has_member(item, is_it))
 }
 
 /// Whether the constraint applies to every value of the type, and leaves the default valid.

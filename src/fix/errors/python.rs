@@ -47,7 +47,7 @@ fn channel(fixer: &Fixer) -> Option<Channel> {
 }
 
 pub(super) fn flag(fixer: &Fixer, node: Node) -> Option<()> {
-    let exit = Exit::of(node)?;
+    let Some(exit) = Exit::of(node) else { return flag_branch(fixer, node) };
     let (value, document) = (exit.value.bare(), node.document);
     let is_result = value.called() == "CallToolResult";
     if is_result || channel(fixer)? == Channel::Result {
@@ -90,6 +90,40 @@ pub(super) fn flag(fixer: &Fixer, node: Node) -> Option<()> {
         false => statement.replace_around(message, format!("raise {error}("), format!("){cause}")),
     }
     Some(())
+}
+
+/// Turns `return a if test else "Error"` into a guard and a plain return.
+fn flag_branch(fixer: &Fixer, node: Node) -> Option<()> {
+    let choice = node.parent().filter(|it| it.kind() == "conditional_expression" && node.kind() == "string")?;
+    let [first, test, second] = choice.parts().try_into().ok()?;
+    let statement = Exit::of(choice)?.statement.filter(|it| it.starts_line())?;
+    let is_simple = |part: Node| !part.text().contains('\n');
+    let has_comment = statement.descendants(|_| true).into_iter().any(Node::has_comment);
+    ([first, test, second].into_iter().all(is_simple) && !has_comment && node != test).then_some(())?;
+    let (failed, kept) = if node == first { (test.text().to_owned(), second) } else { (negation(test), first) };
+    let (error, indent, unit) = (raisable(fixer, statement)?, statement.indent(), node.document.indent_unit());
+    statement.replace(format!(
+        "if {failed}:\n{indent}{unit}raise {error}({})\n{indent}return {}",
+        node.text(),
+        kept.text()
+    ));
+    Some(())
+}
+
+fn negation(test: Node) -> String {
+    let opposite = |sign| {
+        [("==", "!="), ("is", "is not"), ("in", "not in")]
+            .into_iter()
+            .find_map(|(a, b)| (sign == a).then_some(b).or((sign == b).then_some(a)))
+    };
+    match (test.kind(), test.tokens().as_slice()) {
+        ("not_operator", [_, operand]) => operand.text().to_owned(),
+        ("comparison_operator", [left, sign, right]) if let Some(sign) = opposite(sign.text()) => {
+            format!("{} {sign} {}", left.text(), right.text())
+        }
+        ("boolean_operator" | "named_expression", _) => format!("not ({})", test.text()),
+        _ => format!("not {}", test.text()),
+    }
 }
 
 /// The text in a dictionary that holds nothing else but marks of failure.

@@ -117,12 +117,17 @@ pub fn inside_ok(node: Node) -> Node {
     node.argument(0).filter(|_| node.called() == "Ok").unwrap_or(node)
 }
 
-/// The exit that holds `node`, which is all of it but for an `Ok`.
+/// The exit that holds `node`, which is all of it but for an `Ok` and a conversion to `String`.
 fn exit<'a>(signature: &Signature<'a>, node: Node<'a>) -> Option<Node<'a>> {
+    let unwrap = |it: &Node<'a>| match it.called() {
+        "Ok" | "from" => it.argument(0),
+        "to_owned" | "to_string" | "into" => it.receiver(),
+        _ => Some(it.bare()).filter(|bare| bare != it),
+    };
     signature
         .exits()
         .into_iter()
-        .find(|exit| [*exit, inside_ok(*exit)].iter().any(|it| it.range() == node.range() || it.bare() == node))
+        .find(|exit| std::iter::successors(Some(*exit), unwrap).any(|it| it.range() == node.range()))
 }
 
 pub(super) fn flag(fixer: &Fixer, node: Node) -> Option<()> {

@@ -5,12 +5,15 @@ use crate::fix::source::Node;
 use crate::model::{Envelope, SdkKind, Shape, ToolForm};
 
 pub(super) fn flag(fixer: &Fixer, node: Node) -> Option<()> {
-    let exit = Exit::of(node)?;
+    // A result that is one branch of what is returned can take the flag where it stands.
+    let choices = node.dressed().ancestors().skip(1).take_while(|it| it.kind() == "ternary_expression");
+    let whole = Exit::of(choices.last().unwrap_or(node))?;
+    let exit = Exit { value: node.dressed(), ..whole };
     let result = returned(fixer, node.span())?;
     if matches!(result.envelope, Envelope::Result { .. }) && is_result(fixer, exit.value.bare()) {
         return exit.allows_member("isError").then(|| exit.add_member(fixer, "isError", "true"))?;
     }
-    let (statement, value) = (exit.statement?, exit.value);
+    let (statement, value) = (exit.statement.filter(|_| exit.value == whole.value)?, exit.value);
     let (before, after) = match &result.shape {
         _ if value.bare().is_object() => ("JSON.stringify(", ")"),
         _ if value.bare().is_string() || value.bare().called() == "stringify" => ("", ""),

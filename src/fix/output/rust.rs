@@ -8,6 +8,7 @@ use crate::fix::errors::rust::{Signature, inside_ok};
 use crate::fix::fixer::Fixer;
 use crate::fix::source::{Node, is_identifier};
 use crate::model::{Delivery, Envelope, SdkKind, Tool, ToolForm};
+use crate::source::Span;
 
 pub(super) fn add_schema(fixer: &Fixer, tool: &Tool, layout: &Layout, successes: &[Success]) -> Option<()> {
     let slot = tool
@@ -28,7 +29,7 @@ pub(super) fn add_schema(fixer: &Fixer, tool: &Tool, layout: &Layout, successes:
         (is_settled && can_change && signature.exits().iter().all(is_covered)).then_some(())?;
         signature.success.replace(place.import("rmcp::model", "CallToolResult"));
         for success in successes {
-            structure(success, &place.import("rmcp::model", "CallToolResult"))?;
+            structure(inside_ok(success.node), success.known.encoded?, &place.import("rmcp::model", "CallToolResult"))?;
         }
     } else {
         successes.iter().try_for_each(|success| add_structured_content(fixer, success))?;
@@ -45,29 +46,61 @@ pub(super) fn add_schema(fixer: &Fixer, tool: &Tool, layout: &Layout, successes:
 }
 
 pub(super) fn add_structured_content(fixer: &Fixer, success: &Success) -> Option<()> {
-    let result = inside_ok(success.node);
     if matches!(success.known.envelope, Envelope::Result { structured: Some(_) }) {
         return Some(());
     }
-    // Any further block would be lost.
+    let encoded = success.known.encoded.filter(|_| fixer.server.sdk.kind == SdkKind::Rmcp)?;
+    let mut exit = success.node;
+    if inside_ok(exit).called() != "success" {
+        // The handler passes on the result of the function that makes the data.
+        let maker = Signature::around(fixer.node(encoded)?)?;
+        (maker.function.field("name")?.text() == exit.bare().called()).then_some(())?;
+        [exit] = Vec::from_iter(maker.exits().into_iter().filter(|it| it.called() != "Err")).try_into().ok()?;
+    }
+    let result = inside_ok(exit);
     let blocks = result.argument(0).filter(|it| result.called() == "success" && it.called() == "vec")?;
-    (blocks.list()?.items.len() == 1 && fixer.server.sdk.kind == SdkKind::Rmcp).then_some(())?;
-    structure(success, result.receiver()?.text())
+    // `structured` makes the one block itself, so any other would be lost.
+    let is_replaced =
+        blocks.list()?.items.len() == 1 && structure(result, encoded, result.receiver()?.text()).is_some();
+    if is_replaced { Some(()) } else { attach(exit, encoded) }
 }
 
-/// Returns the `json!` value that `success` encodes, as structured content.
-fn structure(success: &Success, result_type: &str) -> Option<()> {
-    let (result, encoded) = (inside_ok(success.node), success.known.encoded?);
-    let document = result.document;
-    let written = document.text(encoded.range()).trim_start_matches('&');
-    let holds_it = |binding: &Node| {
-        let is_json = binding.field("value").is_some_and(|value| value.called() == "json");
-        let name = binding.field("pattern").map_or("", Node::text);
-        let is_used = document.mentions(name).any(|it| result.span().contains(it.span()));
-        is_json && is_used && (binding.span().contains(encoded) || name == written)
+/// Keeps the result as it is made, and gives it the `json!` value that an earlier statement encoded.
+fn attach(exit: Node, encoded: Span) -> Option<()> {
+    let (result, binding) = (inside_ok(exit), json_binding(exit, encoded)?);
+    let name = binding.field("pattern").filter(|it| it.kind() == "identifier")?.text();
+    let later = exit.document.mentions(name).filter(|it| binding.end() < it.start() && it.end() <= exit.end());
+    let is_borrowed = |it: Node| {
+        exit.document.text(0..it.start()).ends_with('&') || it.next_call().is_some_and(|it| it.called() == "to_string")
     };
-    let value = match result.function()?.own(&["let_declaration"]).into_iter().rfind(holds_it) {
-        Some(binding) => binding.field("pattern")?.text().to_owned(),
+    let is_free = |name: &&str| !exit.document.mentions(name).any(|it| exit.span().contains(it.span()));
+    let is_tail = exit.starts_line() && exit.parent()? == binding.parent()? && later.into_iter().all(is_borrowed);
+    let made = ["reply", "tool_result"].into_iter().filter(|it| is_tail && *it != name).find(is_free)?;
+    let text = result.text_at(exit.indent())?;
+    exit.put_before(&format!(
+        "let mut {made} = {};\n{made}.structured_content = Some({name});",
+        text.replace(&format!("\n{}", exit.indent()), "\n")
+    ));
+    result.replace(made);
+    Some(())
+}
+
+/// The `let` that binds the `json!` value which is encoded for `result`.
+fn json_binding(result: Node, encoded: Span) -> Option<Node> {
+    let written = result.document.text(encoded.range()).trim_start_matches('&');
+    let holds_it = |binding: &Node| {
+        binding.field("value").is_some_and(|value| value.called() == "json")
+            && binding.end() < result.start()
+            && (binding.span().contains(encoded) || binding.field("pattern").is_some_and(|it| it.text() == written))
+    };
+    result.function().filter(|it| it.span().contains(encoded))?.own(&["let_declaration"]).into_iter().rfind(holds_it)
+}
+
+/// Makes `result` from the `json!` value that it encodes, as structured content.
+fn structure(result: Node, encoded: Span, result_type: &str) -> Option<()> {
+    let document = result.document;
+    let value = match json_binding(result, encoded).and_then(|binding| binding.field("pattern")) {
+        Some(name) => document.mentions(name.text()).find(|it| result.span().contains(it.span()))?.text().to_owned(),
         None => {
             // Inside `vec![..]` there are only tokens, so the macro is found in the text.
             let name = result.start() + result.text().find("json!")?;

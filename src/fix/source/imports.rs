@@ -43,7 +43,11 @@ impl<'a> Node<'a> {
         self.imported(module, name).unwrap_or_else(|| {
             let document = self.document;
             if document.language == Language::Rust {
-                return format!("{module}::{name}");
+                if document.is_taken(name) || self.imports().next().is_none() {
+                    return format!("{module}::{name}");
+                }
+                self.want(true, module, name.to_owned());
+                return name.to_owned();
             }
             let prefix = module.split(['.', '_']).next().unwrap_or_default().to_upper_camel_case();
             let local = document.free_name(name, &format!("{prefix}{name}"));
@@ -127,6 +131,10 @@ impl<'a> Document<'a> {
         let mut last_block = None;
         for same in wanted.chunk_by(|a, b| a.is_from && b.is_from && a.module == b.module) {
             let clauses: Vec<_> = same.iter().map(|it| it.clause.clone()).collect();
+            if self.language == Language::Rust {
+                self.add_use(&statements, &same[0].module, &clauses)?;
+                continue;
+            }
             let mut existing =
                 statements.iter().filter(|(_, imports)| same[0].is_from && imports[0].module == same[0].module);
             if existing.any(|(statement, _)| self.extend_import(statement, &clauses).is_some()) {
@@ -142,6 +150,34 @@ impl<'a> Document<'a> {
                 let follows_new_line = last_block.replace(block) == Some(block);
                 self.add_python_import(&statements, &same[0], &clauses, follows_new_line)?;
             }
+        }
+        Some(())
+    }
+
+    fn add_use(&'a self, statements: &[(&Stmt, &[Import])], module: &str, names: &[String]) -> Option<()> {
+        let nodes: Vec<_> = statements.iter().filter_map(|(it, _)| self.node(it.span.range())).collect();
+        // One under an attribute may be compiled out.
+        let is_plain =
+            |it: &&Node| it.text().starts_with("use ") && it.previous().is_none_or(|it| it.kind() != "attribute_item");
+        let group = nodes.iter().filter(is_plain).find(|it| it.text().starts_with(&format!("use {module}::{{")));
+        if let Some(list) = group.and_then(|it| it.field("argument")?.field("list")?.list()) {
+            let is_later =
+                |item: &super::Item| item.value[0].kind() != "self" && item.value[0].text() > names[0].as_str();
+            list.insert(list.items.iter().position(is_later), names);
+            return Some(());
+        }
+        let line = match names {
+            [name] => format!("use {module}::{name};"),
+            _ => format!("use {module}::{{{}}};", names.join(", ")),
+        };
+        let start = format!("use {}::", module.split("::").next()?);
+        let related = Vec::from_iter(nodes.iter().filter(is_plain).filter(|it| it.text().starts_with(&start)));
+        match related.iter().rfind(|it| it.text() < line.as_str()) {
+            Some(previous) => {
+                self.replace(self.line(previous.end()).end..self.line(previous.end()).end, format!("\n{line}"))
+            }
+            None if let Some(next) = related.first() => next.put_before(&line),
+            None => nodes.iter().find(is_plain)?.put_before(&line),
         }
         Some(())
     }

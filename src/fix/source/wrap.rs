@@ -17,6 +17,7 @@ struct Group {
     open: usize,
     close: usize,
     commas: Vec<usize>,
+    is_comprehension: bool,
 }
 
 struct Layout<'a> {
@@ -142,7 +143,8 @@ impl Layout<'_> {
             return self.spread(line, &self.hugged(line, group), depth);
         }
         let is_short = columns(&inner) + columns(inside) <= self.width;
-        if is_short && !head.ends_with('{') {
+        let is_lone_parameter = head.contains("def ") && group.commas.is_empty();
+        if is_short && !head.ends_with('{') && !is_lone_parameter {
             return format!("{head}\n{inner}{}\n{indent}{tail}", inside.trim());
         }
         self.spread(line, group, depth)
@@ -154,9 +156,9 @@ impl Layout<'_> {
         let hugs = group.commas.is_empty() && (self.language == Language::Rust || inside.starts_with(['{', '[']));
         let last = self.groups(inside).and_then(|mut groups| groups.pop());
         match last.filter(|it| hugs && it.close + 1 == inside.len() && it.close > it.open + 20) {
-            Some(Group { open, close, commas }) => {
+            Some(Group { open, close, commas, is_comprehension }) => {
                 let commas = commas.into_iter().map(|at| at + shift).collect();
-                self.hugged(line, &Group { open: open + shift, close: close + shift, commas })
+                self.hugged(line, &Group { open: open + shift, close: close + shift, commas, is_comprehension })
             }
             None => group.clone(),
         }
@@ -174,9 +176,8 @@ impl Layout<'_> {
         // A comma makes a tuple of one value in parentheses or a subscript, and ends no generator.
         let is_call = head.ends_with('(') && head[..group.open].ends_with(|c: char| c.is_alphanumeric())
             || head.ends_with("vec![");
-        let takes_comma = (items.len() > 1 || is_call || head.ends_with('{'))
-            && !line[group.open..group.close].contains(" for ")
-            && !last.starts_with("..");
+        let takes_comma =
+            (items.len() > 1 || is_call || head.ends_with('{')) && !group.is_comprehension && !last.starts_with("..");
         let mut text = head.to_owned();
         for (index, item) in items.iter().enumerate() {
             let has_comma = index + 1 < items.len() || had_comma || (takes_comma && self.trailing_comma);
@@ -205,7 +206,8 @@ impl Layout<'_> {
         let dots: Vec<_> = groups[start..].iter().map(dot).collect::<Option<_>>()?;
         let is_linked = groups.iter().zip(dots.iter().skip(1 - start)).all(|(group, &next)| group.close + 1 == next);
         let is_plain = groups.iter().all(|group| !line[group.open + 1..].starts_with('{'));
-        (self.language != Language::Python && dots.len() > 1 && is_linked && is_plain).then_some(dots)
+        (self.language != Language::Python && groups.len() > 1 && !dots.is_empty() && is_linked && is_plain)
+            .then_some(dots)
     }
 
     /// `None` when the line has text that only a parser could take apart.
@@ -231,7 +233,12 @@ impl Layout<'_> {
                         return None;
                     }
                 }
-                ('(' | '[' | '{', _) => open.push(Group { open: at, close: at, commas: Vec::new() }),
+                ('(' | '[' | '{', _) => {
+                    open.push(Group { open: at, close: at, commas: Vec::new(), is_comprehension: false })
+                }
+                (' ', Language::Python) if line[at..].starts_with(" for ") => {
+                    open.last_mut().into_iter().for_each(|group| group.is_comprehension = true);
+                }
                 (',', _) => open.last_mut().into_iter().for_each(|group| group.commas.push(at)),
                 (')' | ']' | '}', _) => {
                     let Some(group) = open.pop() else { continue };
