@@ -36,8 +36,8 @@ pub fn set(fixer: &Fixer, hints: &[(Hint, bool)], title: Option<&str>) -> Option
     let (tool, sdk) = (fixer.tool()?, &fixer.server.sdk);
     let is_sent_as_written =
         tool.origin.form == ToolForm::Listed && fixer.server.language == Some(Language::TypeScript);
-    let is_in_use = || fixer.server.tools.iter().any(|tool| tool.annotations.published.known().is_some());
-    if !supports(sdk, Feature::Annotations) && !is_sent_as_written && !(sdk.version.is_assumed() && is_in_use()) {
+
+    if !supports(sdk, Feature::Annotations) && !is_sent_as_written {
         return None;
     }
     let mut wanted = Wanted { hints, title };

@@ -2,8 +2,8 @@
 
 use super::fixer::Fixer;
 use super::source::Node;
-use crate::model::{Delivery, Return};
-use crate::source::{Language, Span};
+
+use crate::source::Language;
 use crate::syntax::ir::{ExprKind, Imported, StmtKind};
 use crate::workspace::Resolution;
 
@@ -124,16 +124,6 @@ pub fn is_synchronous(fixer: &Fixer, call: Node) -> Option<bool> {
         let text = source.slice(function.span);
         Some(!function.is_async && !text.contains("Promise") && !text.contains(".then("))
     })
-}
-
-/// What behaviour knows of the value that is returned at `span`.
-pub fn returned<'a>(fixer: &Fixer<'a>, span: Span) -> Option<&'a Return> {
-    let behaviour = fixer.tool()?.behaviour.as_ref()?;
-    let failures = behaviour.failures.iter().filter_map(|failure| match &failure.delivery {
-        Delivery::AsSuccess { result, .. } if failure.span == span => Some(result),
-        _ => None,
-    });
-    failures.chain(behaviour.returns.iter().filter(|it| it.span == span)).next()
 }
 
 /// The text of the only content block in a list of them, or in a result.

@@ -10,7 +10,7 @@ pub enum Feature {
     OutputSchema,
 }
 
-/// Whether every version that the project allows has `feature`.
+/// Whether the project's version of the SDK has `feature`.
 pub fn supports(sdk: &Sdk, feature: Feature) -> bool {
     const ALWAYS: Option<Release> = Some((0, 0, 0));
     let [annotations, title, output_schema] = match sdk.kind {
@@ -29,7 +29,7 @@ pub fn supports(sdk: &Sdk, feature: Feature) -> bool {
         Feature::Title => title,
         Feature::OutputSchema => output_schema,
     };
-    first.is_some_and(|release| sdk.version.surely_since(release))
+    first.is_some_and(|release| sdk.version.since(release))
 }
 
 /// Whether the project's zod or schemars is surely this release or later.

@@ -87,7 +87,7 @@ fn add_format(fixer: &Fixer, base: Node, last: Node, format: Format, can_change:
         Format::Date => ("iso.", "date()".to_owned(), (3, 23, 0)),
         Format::DateTime => ("iso.", "datetime({ offset: true })".to_owned(), (3, 20, 0)),
     };
-    has_schema_library(sdk, since).then_some(())?;
+    sdk.schema_library.as_ref().filter(|zod| zod.since(since))?;
     if is_version_4 && can_change && zod.kind() == "identifier" && base.list()?.items.is_empty() {
         base.document.replace(base.callee()?.last_name().start()..base.end(), format!("{group}{call}"));
     } else {

@@ -6,14 +6,25 @@ mod typescript;
 
 use super::fixer::Fixer;
 use super::source::Node;
+use crate::model::Delivery;
 use crate::source::{Language, Span};
 
 /// Makes the value that is returned at `span` an error with the same message.
 pub fn flag(fixer: &Fixer, span: Span) -> Option<()> {
-    let node = fixer.node(span)?;
+    let failure = fixer.tool()?.behaviour.as_ref()?.failures.iter().find(|it| it.span == span)?;
+    let Delivery::AsSuccess { result, is_whole, .. } = &failure.delivery else { return None };
+    let mut node = fixer.node(span)?;
+    while node.bare().is(&["conditional_expression", "ternary_expression"]) {
+        node = node.bare().parts().into_iter().find(|part| part.span().contains(failure.text_span))?;
+    }
+    // The same expression may also give a success, to this tool or another.
+    let mut successes = fixer.server.tools.iter().flat_map(|tool| &tool.behaviour).flat_map(|it| &it.returns);
+    if successes.any(|it| it.span == node.span()) {
+        return None;
+    }
     match node.document.language {
-        Language::Python => python::flag(fixer, node),
-        Language::TypeScript => typescript::flag(fixer, node),
+        Language::Python => python::flag(fixer, node, result),
+        Language::TypeScript => typescript::flag(fixer, node, result, *is_whole),
         Language::Rust => rust::flag(fixer, node),
     }
 }

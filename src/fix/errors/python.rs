@@ -1,8 +1,8 @@
 use super::{error_name, opening};
-use crate::fix::exit::{Exit, callers, guards, is_handler, may_raise, only_text, returned};
+use crate::fix::exit::{Exit, callers, guards, is_handler, may_raise, only_text};
 use crate::fix::fixer::Fixer;
-use crate::fix::source::Node;
-use crate::model::{Envelope, SdkKind, Shape, ToolForm};
+use crate::fix::source::{Item, Node};
+use crate::model::{Envelope, Return, SdkKind, Shape, ToolForm};
 
 /// Errors that have nothing but their message, so that `ToolError` can stand in for them.
 const PLAIN_ERRORS: &[&str] = &[
@@ -46,7 +46,7 @@ fn channel(fixer: &Fixer) -> Option<Channel> {
     })
 }
 
-pub(super) fn flag(fixer: &Fixer, node: Node) -> Option<()> {
+pub(super) fn flag(fixer: &Fixer, node: Node, result: &Return) -> Option<()> {
     let Some(exit) = Exit::of(node) else { return flag_branch(fixer, node) };
     let (value, document) = (exit.value.bare(), node.document);
     let is_result = value.called() == "CallToolResult";
@@ -56,7 +56,7 @@ pub(super) fn flag(fixer: &Fixer, node: Node) -> Option<()> {
         return list.set(&[(if is_snake_case { "is_error" } else { "isError" }, document.boolean(true))]);
     }
     let statement = exit.statement?;
-    let result = returned(fixer, node.span())?;
+
     let encoded = value.argument(0).filter(|_| value.called() == "dumps");
     let (message, is_record) =
         match (only_text(value).or_else(|| only_message(encoded.unwrap_or(value))), &result.shape) {
@@ -129,7 +129,7 @@ fn negation(test: Node) -> String {
 /// The text in a dictionary that holds nothing else but marks of failure.
 fn only_message(record: Node) -> Option<Node> {
     let list = record.list().filter(|_| record.is_object())?;
-    let is_mark = |item: &&crate::fix::source::Item| {
+    let is_mark = |item: &&Item| {
         let is_constant =
             item.value[0].is(&["true", "false"]) || (item.value[0].is_string() && item.value[0].text().len() < 10);
         is_constant && (FAILURE_MARKS.contains(&item.name()) || item.value[0].kind() == "true")

@@ -1,16 +1,18 @@
 use super::{error_name, opening};
-use crate::fix::exit::{Exit, guards, is_handler, may_raise, returned};
+use crate::fix::exit::{Exit, guards, is_handler, may_raise};
 use crate::fix::fixer::Fixer;
 use crate::fix::source::Node;
-use crate::model::{Envelope, SdkKind, Shape, ToolForm};
+use crate::model::{Envelope, Return, SdkKind, Shape, ToolForm};
 
-pub(super) fn flag(fixer: &Fixer, node: Node) -> Option<()> {
+/// `is_whole` is false when other code puts the value into a result.
+pub(super) fn flag(fixer: &Fixer, node: Node, result: &Return, is_whole: bool) -> Option<()> {
     // A result that is one branch of what is returned can take the flag where it stands.
     let choices = node.dressed().ancestors().skip(1).take_while(|it| it.kind() == "ternary_expression");
     let whole = Exit::of(choices.last().unwrap_or(node))?;
     let exit = Exit { value: node.dressed(), ..whole };
-    let result = returned(fixer, node.span())?;
-    if matches!(result.envelope, Envelope::Result { .. }) && is_result(fixer, exit.value.bare()) {
+    let members = exit.value.bare().list().filter(|_| exit.value.bare().is_object());
+    let is_result = members.map_or(is_whole, |members| members.get("content").is_some());
+    if matches!(result.envelope, Envelope::Result { .. }) && is_result {
         return exit.allows_member("isError").then(|| exit.add_member(fixer, "isError", "true"))?;
     }
     let (statement, value) = (exit.statement.filter(|_| exit.value == whole.value)?, exit.value);
@@ -27,20 +29,6 @@ pub(super) fn flag(fixer: &Fixer, node: Node) -> Option<()> {
         format!("{after}){}", node.document.semicolon()),
     );
     Some(())
-}
-
-/// Whether `value` is the whole result, and not a text or record that other code puts into one.
-fn is_result(fixer: &Fixer, value: Node) -> bool {
-    let is_part = |failure: &crate::model::Failure| {
-        failure.span == value.span()
-            && matches!(failure.delivery, crate::model::Delivery::AsSuccess { is_whole: false, .. })
-    };
-    match value.list().filter(|_| value.is_object()) {
-        Some(members) => members.get("content").is_some(),
-        None => {
-            fixer.tool().and_then(|tool| tool.behaviour.as_ref()).is_some_and(|it| !it.failures.iter().any(is_part))
-        }
-    }
 }
 
 pub(super) fn report(fixer: &Fixer, node: Node) -> Option<()> {

@@ -6,7 +6,7 @@ mod rust;
 mod typescript;
 
 use super::errors;
-use super::exit::returned;
+
 use super::fixer::Fixer;
 use super::source::Node;
 use super::support::{Feature, supports};
@@ -47,7 +47,7 @@ pub fn add_schema(fixer: &Fixer) -> Option<()> {
 }
 
 pub fn add_structured_content(fixer: &Fixer, span: Span) -> Option<()> {
-    let success = success(fixer, returned(fixer, span)?)?;
+    let success = success(fixer, fixer.tool()?.behaviour.as_ref()?.returns.iter().find(|it| it.span == span)?)?;
     if !matches!(success.known.shape, Shape::Record { .. }) {
         return None;
     }
@@ -58,10 +58,14 @@ pub fn add_structured_content(fixer: &Fixer, span: Span) -> Option<()> {
     }
 }
 
-/// `None` when the function falls off its end there, or other tools return from the same place.
+/// `None` when the function falls off its end there, the one place gives several texts, or other
+/// tools return from it too.
 fn success<'a>(fixer: &Fixer<'a>, known: &'a Return) -> Option<Success<'a>> {
     let shares_it = |tool: &Tool| tool.behaviour.iter().flat_map(|it| &it.returns).any(|it| it.span == known.span);
-    let is_usable = known.span.start < known.span.end && !fixer.other_tools().any(shares_it);
+    let mut own = fixer.tool()?.behaviour.as_ref()?.returns.iter();
+    let is_mixed =
+        own.any(|it| it.span == known.span && (it.encoded, &it.envelope) != (known.encoded, &known.envelope));
+    let is_usable = known.span.start < known.span.end && !is_mixed && !fixer.other_tools().any(shares_it);
     is_usable.then_some(Success { known, node: fixer.node(known.span)? })
 }
 

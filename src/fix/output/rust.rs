@@ -25,7 +25,7 @@ pub(super) fn add_schema(fixer: &Fixer, tool: &Tool, layout: &Layout, successes:
         let is_settled = !tool.behaviour.as_ref()?.failures.iter().any(is_pending);
         let is_covered =
             |exit: &Node| exit.called() == "Err" || successes.iter().any(|it| inside_ok(it.node) == inside_ok(*exit));
-        let can_change = signature.is_free(fixer) && fixer.server.sdk.version.surely_since((3, 0, 0));
+        let can_change = signature.is_free(fixer) && fixer.server.sdk.version.since((3, 0, 0));
         (is_settled && can_change && signature.exits().iter().all(is_covered)).then_some(())?;
         signature.success.replace(place.import("rmcp::model", "CallToolResult"));
         for success in successes {

@@ -42,7 +42,7 @@ fn zod_root(fixer: &Fixer, place: Node, layout: &Layout) -> Option<String> {
         Layout::Record { fields, is_open: false } if sdk.kind == SdkKind::TypeScriptSdk => {
             Some(shape(document, zod, fields))
         }
-        _ if sdk.kind == SdkKind::TypeScriptSdk && !sdk.version.surely_since((1, 22, 0)) => None,
+        _ if sdk.kind == SdkKind::TypeScriptSdk && !sdk.version.since((1, 22, 0)) => None,
         _ => Some(zod_type(document, zod, layout)),
     }
 }

@@ -86,7 +86,7 @@ impl<'a> Node<'a> {
         let is_globbed = || is_rust && self.imports().any(|it| it.item == Imported::Glob && it.module == module);
         (local(&by_name).map(|local| local.name.to_string()))
             .or_else(|| local(&by_module).map(|local| format!("{}.{name}", local.name)))
-            .or_else(|| (is_globbed() && self.document.is_taken(name)).then(|| name.to_owned()))
+            .or_else(|| is_globbed().then(|| name.to_owned()))
     }
 
     /// The imports of the file that code at this node can rely on.
@@ -177,7 +177,7 @@ impl<'a> Document<'a> {
                 self.replace(self.line(previous.end()).end..self.line(previous.end()).end, format!("\n{line}"))
             }
             None if let Some(next) = related.first() => next.put_before(&line),
-            None => nodes.iter().find(is_plain)?.put_before(&line),
+            None => nodes.iter().find(is_plain)?.prepend(format!("{line}\n\n")),
         }
         Some(())
     }
