@@ -1,7 +1,7 @@
 //! The name and description of a tool.
 
 use super::fixer::Fixer;
-use super::source::{Node, is_identifier};
+use super::source::Node;
 use crate::model::{Fact, SlotKind, Tool, ToolForm};
 
 pub fn describe(fixer: &Fixer, text: &str) -> Option<()> {
@@ -34,7 +34,8 @@ pub fn rename(fixer: &Fixer, name: &str) -> Option<()> {
     let spells_the_name = |node: &Node| node.is_string() && node.text().trim_matches(['"', '\'', '`']) == tool.name;
     let literal = written.ancestors().take(2).find(spells_the_name)?;
     let mut documents = vec![literal.document];
-    if tool.origin.form == ToolForm::Listed || tool.origin.form == ToolForm::McpToolAttribute {
+    let is_dispatched = matches!(tool.origin.form, ToolForm::Listed | ToolForm::McpToolAttribute);
+    if is_dispatched {
         // Renaming the entry alone would leave it without its handler.
         let handler = fixer.open(tool.behaviour.as_ref()?.handler.file)?;
         documents.extend([handler, fixer.open(fixer.server.anchor.file)?]);
@@ -42,14 +43,20 @@ pub fn rename(fixer: &Fixer, name: &str) -> Option<()> {
     for document in documents {
         for (at, _) in document.source.text.match_indices(&tool.name) {
             let mention = document.node(at..at + tool.name.len())?.ancestors().take(2).find(spells_the_name);
-            let is_label = |it: Node| {
-                let key = it.parent().and_then(Node::first_part).filter(|key| *key != it);
-                key.is_some_and(|key| is_identifier(key.text()) && ["title", "description"].contains(&key.text()))
-            };
-            if let Some(mention) = mention.filter(|it| *it == literal || !is_label(*it)) {
+            if let Some(mention) = mention.filter(|it| *it == literal || (is_dispatched && is_branch_label(*it))) {
                 document.replace(mention.start() + 1..mention.end() - 1, name);
             }
         }
     }
     Some(())
+}
+
+/// Whether a string is compared with, matched or used as a key. The same text elsewhere may be a
+/// method or path of the service behind the tool.
+fn is_branch_label(text: Node) -> bool {
+    let tests = ["switch_case", "case_pattern", "match_pattern", "or_pattern", "comparison_operator"];
+    text.parent().is_some_and(|parent| {
+        let is_equality = parent.field("operator").is_some_and(|it| it.is(&["==", "===", "!=", "!=="]));
+        parent.is(&tests) || is_equality || parent.field("key") == Some(text)
+    })
 }

@@ -57,9 +57,7 @@ impl<'a> Exit<'a> {
         let definition =
             |indent: &str| Some(format!("{keyword}{name} = {}{}", data.text_at(indent)?, document.semicolon()));
         match self.statement {
-            Some(statement)
-                if statement.starts_line() && statement.parent()?.is(&["block", "statement_block", "switch_case"]) =>
-            {
+            Some(statement) if statement.starts_line() && statement.parent()?.is(&["block", "statement_block"]) => {
                 statement.prepend(format!("{}\n{}", definition(statement.indent())?, statement.indent()));
             }
             _ => return None,

@@ -93,14 +93,26 @@ fn typescript(call: Node) -> Option<()> {
     for call in &calls {
         call.callee()?.replace("console.error");
     }
+    if calls.len() == uses.len() {
+        forget_parameter(function, owner)?;
+    }
+    Some(())
+}
+
+/// Takes a name that is no longer used out of a function's parameters, or marks it as unused.
+fn forget_parameter(function: Node, name: &str) -> Option<()> {
     let parameters = function.field("parameters")?.list()?;
-    let last = parameters.items.last()?;
-    let pattern = last.value[0].field("pattern").unwrap_or(last.value[0]);
-    match pattern.list().filter(|members| members.items.len() > 1) {
-        _ if calls.len() < uses.len() => {}
-        Some(members) => members.remove(members.items.iter().find(|item| item.value[0].text() == owner)?),
-        None if parameters.items.len() > 1 => parameters.remove(last),
-        None => {}
+    let binding = parameters.node.descendants(|_| true).into_iter().rfind(|it| it.text() == name)?;
+    let holder = binding.parent().filter(|it| it.kind() == "object_pattern").and_then(Node::list);
+    let is_last = parameters.items.len() > 1 && parameters.items.last()?.range.contains(&binding.start());
+    // Only the SDK calls `execute`, so only there can a parameter go.
+    let is_callback = function.parent()?.kind() == "pair" || function.kind() == "method_definition";
+    match holder {
+        Some(members) if members.items.len() > 1 || !(is_last && is_callback) => {
+            members.remove(members.items.iter().find(|item| item.range == binding.range())?);
+        }
+        _ if is_last && is_callback => parameters.remove(parameters.items.last()?),
+        _ => Some(binding).filter(|it| it.kind() == "identifier")?.prepend("_"),
     }
     Some(())
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::plan::{Planned, Subject};
+use super::plan::{Identity, Planned};
 use crate::analysis::Analysis;
 use crate::model::{Level, Schema};
+use crate::workspace::Workspace;
 
 #[derive(Default)]
 pub(super) struct Health {
@@ -14,7 +15,7 @@ pub(super) struct Health {
     tools: BTreeMap<String, (usize, usize)>,
     /// How many errors each rule reports about each tool, hidden ones included.
     errors: BTreeMap<(&'static str, String), usize>,
-    remedies: FxHashMap<Subject, usize>,
+    remedies: FxHashMap<Identity, usize>,
     problems: usize,
 }
 
@@ -34,7 +35,7 @@ impl Harm {
 }
 
 impl Health {
-    pub fn of(analysis: &Analysis) -> Self {
+    pub fn of(workspace: &Workspace, analysis: &Analysis) -> Self {
         let mut health = Self { problems: analysis.problems.len(), ..Self::default() };
         for reviewed in analysis.projects.iter().flat_map(|project| &project.servers) {
             let server = &reviewed.server;
@@ -49,7 +50,7 @@ impl Health {
                     *health.errors.entry((finding.rule, tool.unwrap_or_default())).or_default() += 1;
                 }
                 for remedy in &finding.remedies {
-                    *health.remedies.entry(Subject::of(server, finding, remedy)).or_default() += 1;
+                    *health.remedies.entry(Identity::of(workspace, server, finding, remedy)).or_default() += 1;
                 }
             }
         }
@@ -80,7 +81,7 @@ impl Health {
                 is_certain: false,
             });
         }
-        let is_in_vain = |fix: &Planned| after.remedies.get(&fix.identity.0) >= self.remedies.get(&fix.identity.0);
+        let is_in_vain = |fix: &Planned| after.remedies.get(&fix.identity) >= self.remedies.get(&fix.identity);
         fixes
             .iter()
             .any(is_in_vain)

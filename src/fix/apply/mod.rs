@@ -75,7 +75,7 @@ pub fn repair(workspace: &Workspace, configuration: &Configuration, request: &Re
         if round.is_empty() {
             break;
         }
-        if let Some((analysis, kept)) = session.keep_what_holds(round, &Health::of(&current))? {
+        if let Some((analysis, kept)) = session.keep_what_holds(round, &Health::of(workspace, &current))? {
             tool = tool.map(|name| kept.iter().find_map(|fix| fix.new_name.clone()).unwrap_or(name));
             applied.extend(kept.into_iter().map(|fix| fix.applied));
             current = analysis;
@@ -156,7 +156,7 @@ impl Session<'_> {
             self.originals.entry(old.path.clone()).or_insert_with(|| old.clone());
         }
         let analysis = analysis::analyse(workspace, self.configuration, self.request.paths, Options::default())?;
-        let harm = harm_in_files.or_else(|| before.harm(&Health::of(&analysis), fixes));
+        let harm = harm_in_files.or_else(|| before.harm(&Health::of(workspace, &analysis), fixes));
         Ok((analysis, harm))
     }
 }

@@ -17,15 +17,15 @@ use crate::workspace::Workspace;
 
 /// What a remedy is about, in terms that outlast edits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Subject {
+pub(super) struct Identity {
     rule: &'static str,
     tools: Vec<String>,
     parameter: Option<String>,
     title: String,
+    file: FileId,
+    /// What the finding underlines.
+    text: String,
 }
-
-/// A subject, with the file and text of its finding.
-pub(super) type Identity = (Subject, FileId, String);
 
 pub(super) struct Planned {
     pub identity: Identity,
@@ -34,10 +34,12 @@ pub(super) struct Planned {
     pub new_name: Option<String>,
 }
 
-impl Subject {
-    pub fn of(server: &Server, finding: &Finding, remedy: &Remedy) -> Self {
+impl Identity {
+    pub fn of(workspace: &Workspace, server: &Server, finding: &Finding, remedy: &Remedy) -> Self {
         let tools = finding.tools.iter().map(|&index| server.tools[index].name.clone()).collect();
-        Self { rule: finding.rule, tools, parameter: finding.parameter.clone(), title: remedy.title.clone() }
+        let (file, parameter) = (finding.span.file, finding.parameter.clone());
+        let text = workspace.source(file).map(|source| source.slice(finding.span).to_owned()).unwrap_or_default();
+        Self { rule: finding.rule, tools, parameter, title: remedy.title.clone(), file, text }
     }
 }
 
@@ -67,14 +69,13 @@ pub(super) fn round(
         };
         for finding in view.findings().filter(is_wanted) {
             let fix = finding.remedies.iter().filter(|it| it.safety <= request.safety).find_map(|remedy| {
-                let text = workspace.source(finding.span.file)?.slice(finding.span).to_owned();
-                let identity = (Subject::of(server, finding, remedy), finding.span.file, text);
+                let identity = Identity::of(workspace, server, finding, remedy);
                 if refused.contains(&identity) {
                     return None;
                 }
                 let edits = catch_unwind(AssertUnwindSafe(|| fix::edits(workspace, server, finding, &remedy.intent)));
                 let edits = edits.ok()?.filter(|edits| edits.iter().all(|edit| is_editable(edit.span.file)))?;
-                let (title, tools) = (remedy.title.clone(), identity.0.tools.clone());
+                let (title, tools) = (remedy.title.clone(), identity.tools.clone());
                 let applied = Applied { rule: finding.rule, title, safety: remedy.safety, tools };
                 let new_name = if let Intent::Rename(name) = &remedy.intent { Some(name.clone()) } else { None };
                 let annotates = matches!(remedy.intent, Intent::Annotate { .. } | Intent::CorrectAnnotation { .. });

@@ -5,8 +5,8 @@ use crate::fix::fixer::Fixer;
 use crate::fix::source::{Node, number};
 use crate::model::{Constraint, JsonType, Parameter, ToolForm};
 
-/// Calls that take pydantic's constraints as keywords.
-const FIELDS: &[&str] = &["Field", "Query", "Path", "Body"];
+/// FastAPI's markers, which take pydantic's constraints as `Field` does.
+const MARKERS: &[&str] = &["Query", "Path", "Body", "Form"];
 /// Forms whose first argument is the type itself.
 const QUALIFIERS: &[&str] = &["Required", "NotRequired", "ReadOnly"];
 
@@ -121,7 +121,10 @@ impl<'a> Declared<'a> {
             hint = *arguments.first()?;
         }
         let metadata = generic(hint).filter(|(form, _)| *form == "Annotated").map(|(_, arguments)| arguments);
-        let is_field = |node: &Node| FIELDS.contains(&node.called());
+        let is_field = |node: &Node| {
+            let is_marker = || node.imported("fastapi", node.called()).is_some_and(|it| node.text().starts_with(&it));
+            node.called() == "Field" || (MARKERS.contains(&node.called()) && is_marker())
+        };
         let in_metadata = metadata.iter().flatten().skip(1).copied().filter(is_field).last();
         if let Some(field) = self.default.filter(is_field).or(in_metadata) {
             let list = field.list().filter(|list| !list.has_spread())?;

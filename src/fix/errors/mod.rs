@@ -19,7 +19,10 @@ pub fn flag(fixer: &Fixer, span: Span) -> Option<()> {
     }
     // The same expression may also give a success, to this tool or another.
     let mut successes = fixer.server.tools.iter().flat_map(|tool| &tool.behaviour).flat_map(|it| &it.returns);
-    if successes.any(|it| it.span == node.span()) {
+    let function = node.function()?.span();
+    let is_alike =
+        |it: Span| it == node.span() || (function.contains(it) && node.document.text(it.range()) == node.text());
+    if successes.any(|it| is_alike(it.span)) {
         return None;
     }
     match node.document.language {
@@ -32,6 +35,15 @@ pub fn flag(fixer: &Fixer, span: Span) -> Option<()> {
 /// Reports the caught error in place of the value that is returned at `span`.
 pub fn report(fixer: &Fixer, span: Span) -> Option<()> {
     let node = fixer.node(span)?;
+    // A value that is made from variables is a fallback, and the author may rely on it.
+    let is_variable = |it: Node| {
+        let is_label =
+            it.parent().is_some_and(|parent| parent.is(&["call", "call_expression", "keyword_argument", "attribute"]));
+        it.is(&["identifier", "shorthand_property_identifier"]) && !is_label && it.text().contains(char::is_lowercase)
+    };
+    if node.document.language != Language::Rust && node.descendants(|_| true).into_iter().any(is_variable) {
+        return None;
+    }
     match node.document.language {
         Language::Python => python::report(fixer, node),
         Language::TypeScript => typescript::report(fixer, node),

@@ -41,7 +41,7 @@ pub(super) fn add_schema<'a>(fixer: &Fixer<'a>, tool: &Tool, layout: &Layout, su
     let functions = successes.iter().filter_map(|success| data(fixer, success).function());
     let keys = functions.flat_map(|function| function.descendants(|_| true)).filter(|it| it.kind() == "pair");
     let keys = keys.filter_map(|pair| Some(pair.field("key")?.text().trim_matches(['"', '\'']))).collect();
-    let mut types = Types { place: function, keys, classes: Vec::new() };
+    let mut types = Types { place: function, keys, names: Vec::new(), classes: Vec::new() };
     let stem = tool.name.to_upper_camel_case();
     let hint = types.hint(layout, &format!("{stem}{}", if layout.is_list() { "Item" } else { "Result" }), true)?;
     function.define_above(&types.classes.concat())?;
@@ -57,6 +57,7 @@ struct Types<'a> {
     place: Node<'a>,
     /// The keys of the dictionary literals in sight. A record with others may be an instance of a class.
     keys: Vec<&'a str>,
+    names: Vec<String>,
     classes: Vec<String>,
 }
 
@@ -83,7 +84,10 @@ impl Types<'_> {
 
     fn class(&mut self, fields: &[Field], name: &str) -> Option<String> {
         let document = self.place.document;
-        let name = is_identifier(name).then(|| document.free_name(name, &format!("{name}Data")))?;
+        let other = format!("{name}Data");
+        let name = document.free_name(if self.names.iter().any(|it| it == name) { &other } else { name }, &other);
+        (is_identifier(&name) && !self.names.contains(&name)).then_some(())?;
+        self.names.push(name.clone());
         // pydantic refuses the one from `typing` before Python 3.12.
         let base = self.place.import("typing_extensions", "TypedDict");
         let total = if fields.iter().any(|field| field.is_optional) { ", total=False" } else { "" };

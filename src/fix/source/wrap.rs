@@ -10,6 +10,11 @@ use crate::source::Language;
 /// A line that was too long before is broken only when it grows by more than this.
 const SLIGHT_GROWTH: usize = 40;
 const MAX_NESTING: usize = 8;
+/// Words before a parenthesis that make it no call.
+const KEYWORDS: &[&str] = &[
+    "and", "assert", "await", "elif", "else", "if", "in", "not", "or", "raise", "return", "switch", "throw", "while",
+    "yield",
+];
 
 /// Brackets that open and close on one line, with no others around them that do.
 #[derive(Clone)]
@@ -130,10 +135,9 @@ impl Layout<'_> {
             return Vec::from_iter(links).join(&format!("\n{inner}"));
         }
         let is_worth_it = |group: &&Group| {
-            let inside = &line[group.open + 1..group.close];
             let is_signature = self.language == Language::Python && line[..group.open].contains("def ");
             (is_signature || group.open <= focus.end && focus.start <= group.close)
-                && self.is_worth_breaking(inside, group)
+                && self.is_worth_breaking(line, group)
         };
         let Some(group) = groups.iter().filter(is_worth_it).max_by_key(|it| it.close - it.open) else {
             return line.to_owned();
@@ -155,7 +159,9 @@ impl Layout<'_> {
         let (shift, inside) = (group.open + 1, &line[group.open + 1..group.close]);
         let hugs = group.commas.is_empty() && (self.language == Language::Rust || inside.starts_with(['{', '[']));
         let last = self.groups(inside).and_then(|mut groups| groups.pop());
-        match last.filter(|it| hugs && it.close + 1 == inside.len() && it.close > it.open + 20) {
+        match last
+            .filter(|it| hugs && !self.is_block(inside, it) && it.close + 1 == inside.len() && it.close > it.open + 20)
+        {
             Some(Group { open, close, commas, is_comprehension }) => {
                 let commas = commas.into_iter().map(|at| at + shift).collect();
                 self.hugged(line, &Group { open: open + shift, close: close + shift, commas, is_comprehension })
@@ -174,8 +180,9 @@ impl Layout<'_> {
         let had_comma = items.pop_if(|last| last.is_empty()).is_some();
         let last = items.last().copied().unwrap_or_default();
         // A comma makes a tuple of one value in parentheses or a subscript, and ends no generator.
-        let is_call = head.ends_with('(') && head[..group.open].ends_with(|c: char| c.is_alphanumeric())
-            || head.ends_with("vec![");
+        let callee = head[..group.open].rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        let is_call =
+            head.ends_with('(') && !callee.is_empty() && !KEYWORDS.contains(&callee) || head.ends_with("vec![");
         let takes_comma =
             (items.len() > 1 || is_call || head.ends_with('{')) && !group.is_comprehension && !last.starts_with("..");
         let mut text = head.to_owned();
@@ -187,13 +194,23 @@ impl Layout<'_> {
         format!("{text}\n{indent}{tail}")
     }
 
-    fn is_worth_breaking(&self, inside: &str, group: &Group) -> bool {
-        let is_block = inside.contains(';') || inside.trim_start().starts_with("return ");
+    fn is_worth_breaking(&self, line: &str, group: &Group) -> bool {
+        let inside = &line[group.open + 1..group.close];
+        let is_block = self.is_block(line, group);
         let is_lone_text = group.commas.is_empty() && inside.starts_with(['"', '\'', '`']);
         inside.len() > 20
             && inside.contains([' ', '('])
-            && !(is_block && group.commas.is_empty())
+            && !is_block
             && !(is_lone_text && self.language == Language::TypeScript)
+    }
+
+    /// Whether the brackets hold statements, and no members.
+    fn is_block(&self, line: &str, group: &Group) -> bool {
+        let first = line[group.open + 1..group.close].trim_start();
+        let rest = first.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        let is_member =
+            first.starts_with(['"', '\'', '.']) || (rest.starts_with([':', ',']) && !rest.starts_with("::"));
+        self.language != Language::Python && line[group.open..].starts_with('{') && !is_member
     }
 
     /// Where the calls of a chain start, when the line is one: `key: z.a().b().c(),`.

@@ -5,6 +5,7 @@ use std::fs;
 use mcp_analyzer::analysis::Options;
 use mcp_analyzer::config::{Configuration, Overrides};
 use mcp_analyzer::fix::apply::{Repair, Request, repair};
+use mcp_analyzer::fix::preferred;
 use mcp_analyzer::model::Safety;
 use mcp_analyzer::source::Encoding;
 use mcp_analyzer::workspace::Workspace;
@@ -155,6 +156,20 @@ fn a_fix_that_would_cause_an_error_is_dropped_and_the_rest_are_kept() {
     let names = Vec::from_iter(repaired.analysis.servers()[0].tools().map(|(tool, _)| tool.name.clone()));
     assert_eq!(names, ["list beds", "list_beds", "list_paths"]);
     assert_eq!(repaired.dropped.len(), 1);
+}
+
+#[test]
+fn a_place_for_the_authors_words_is_left_empty() {
+    let found = project(SERVER.replace("    \"\"\"List the paths.\"\"\"\n", "")).analyse();
+    let server = &found.analysis.servers()[0].reviewed.server;
+    let written = |rule| {
+        let finding = found.findings_of(rule).pop().unwrap();
+        let (remedy, edits) = preferred(&found.workspace, server, finding, Safety::Manual).unwrap();
+        assert_eq!(remedy.safety, Safety::Manual);
+        edits.into_iter().map(|edit| edit.text).collect::<String>()
+    };
+    assert!(written("undocumented-parameter").contains(r#"Field(description="")"#));
+    assert_eq!(written("missing-description").trim(), "\"".repeat(6));
 }
 
 #[test]
