@@ -2,7 +2,15 @@
 return {
   cmd = { "mcp-analyzer", "server" },
   filetypes = { "python", "typescript", "typescriptreact", "javascript", "javascriptreact", "rust" },
-  root_markers = { "mcp-analyzer.toml", "pyproject.toml", "package.json", "deno.json", "Cargo.toml", ".git" },
+  root_markers = {
+    "mcp-analyzer.toml",
+    "pyproject.toml",
+    "package.json",
+    "deno.json",
+    "Cargo.toml",
+    "requirements.txt",
+    ".git",
+  },
   -- Neovim pulls only for the buffer being edited; pushes cover the other files too.
   init_options = { pullDiagnostics = false, notifyChanges = true },
   commands = {

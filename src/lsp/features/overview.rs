@@ -1,13 +1,16 @@
 //! Answers about whole servers: workspace symbols, the list of servers, and the predicted tool list.
 
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::{Location, OneOf, SymbolKind, Uri, WorkspaceSymbol};
 
-use crate::lsp::view::{FindingRef, ServerRef, ToolRef, View};
+use crate::lsp::view::{ServerRef, ToolRef, View};
 use crate::lsp::worker::State;
-use crate::model::Level;
-use crate::score::grade;
+use crate::model::{Finding, Level, Tool};
+use crate::score::{ToolScore, grade};
 
 /// Tools whose name has the letters of `query` in order.
 pub fn symbols(state: &State, query: &str) -> Vec<WorkspaceSymbol> {
@@ -99,46 +102,49 @@ struct FindingItem {
     location: Option<Location>,
 }
 
-/// What is shown of one server, in all files.
-struct Shown<'a> {
-    server: &'a ServerRef,
-    tools: Vec<&'a ToolRef>,
-    findings: Vec<&'a FindingRef>,
-}
-
-/// Every server, with its tools and their findings. Each list has the worst first.
+/// Every server that has something to show, whole. Each list has the worst first.
 pub fn servers(state: &State) -> Vec<ServerItem> {
     let views = state.views.all();
-    let mut shown = indexmap::IndexMap::new();
-    let key = |server: &ServerRef| (std::sync::Arc::as_ptr(&server.checked), server.index);
-    let empty = |server| Shown { server, tools: Vec::new(), findings: Vec::new() };
-    for tool in views.iter().flat_map(|view| &view.tools) {
-        shown.entry(key(&tool.owner)).or_insert_with(|| empty(&tool.owner)).tools.push(tool);
-    }
-    for finding in views.iter().flat_map(|view| &view.findings) {
-        shown.entry(key(&finding.owner)).or_insert_with(|| empty(&finding.owner)).findings.push(finding);
-    }
-    let mut servers: Vec<_> = shown.into_values().map(server_item).collect();
+    let owners = views
+        .iter()
+        .flat_map(|view| view.tools.iter().map(|it| &it.owner).chain(view.findings.iter().map(|it| &it.owner)));
+    let mut seen = FxHashSet::default();
+    let distinct = owners.filter(|server| seen.insert(&raw const ***server));
+    let mut servers: Vec<_> = distinct.map(|server| server_item(state, server)).collect();
     servers.sort_by_key(|server| server.score.unwrap_or(u8::MAX));
     servers
 }
 
-fn server_item(Shown { server, tools, mut findings }: Shown) -> ServerItem {
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
+fn server_item(state: &State, server: &ServerRef) -> ServerItem {
+    let files = server.checked.files.iter();
+    let excluded = files.filter(|(_, file)| state.configuration.is_excluded(&state.workspace, &file.source.path));
+    let excluded: FxHashSet<_> = excluded.map(|(id, _)| *id).collect();
+    let mut findings: Vec<_> = server.shown().map(|(_, finding)| finding).collect();
+    findings.retain(|finding| !finding.tools.is_empty() || !excluded.contains(&finding.span.file));
+    findings.sort_by_key(|finding| (Reverse(finding.level), finding.span.start));
+    let finding_item = |finding: &Finding| FindingItem {
+        rule: finding.rule,
+        level: finding.level,
+        message: finding.message.clone(),
+        parameter: finding.parameter.clone(),
+        location: server.location(finding.span),
+    };
     let mut by_tool: Vec<Vec<FindingItem>> = server.server.tools.iter().map(|_| Vec::new()).collect();
     for finding in &findings {
         finding.tools.iter().for_each(|&tool| by_tool[tool].push(finding_item(finding)));
     }
-    let tool_item = |tool: &ToolRef| ToolItem {
+    let tools = server.server.tools.iter().zip(&server.score.tools).zip(by_tool);
+    let tools = tools.filter(|((tool, _), _)| !excluded.contains(&tool.origin.anchor.file));
+    let tool_item = |((tool, score), findings): ((&Tool, &ToolScore), _)| ToolItem {
         name: tool.name.clone(),
-        score: tool.score().total,
-        grade: grade(tool.score().total),
+        score: score.total,
+        grade: grade(score.total),
         effect: tool.effect.kind.as_str(),
-        tokens: tool.score().tokens,
+        tokens: score.tokens,
         location: server.location(tool.origin.anchor),
-        findings: std::mem::take(&mut by_tool[tool.index]),
+        findings,
     };
-    let mut tools: Vec<_> = tools.into_iter().map(tool_item).collect();
+    let mut tools: Vec<_> = tools.map(tool_item).collect();
     tools.sort_by_key(|tool| tool.score);
     ServerItem {
         name: server.server.name.clone(),
@@ -149,15 +155,5 @@ fn server_item(Shown { server, tools, mut findings }: Shown) -> ServerItem {
         location: server.location(server.server.anchor),
         tools,
         findings: findings.into_iter().filter(|finding| finding.tools.is_empty()).map(finding_item).collect(),
-    }
-}
-
-fn finding_item(finding: &FindingRef) -> FindingItem {
-    FindingItem {
-        rule: finding.rule,
-        level: finding.level,
-        message: finding.message.clone(),
-        parameter: finding.parameter.clone(),
-        location: finding.owner.location(finding.span),
     }
 }

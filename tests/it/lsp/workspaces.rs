@@ -96,3 +96,14 @@ fn in_a_large_project_an_edit_reaches_files_that_did_not_matter_before() {
     // Nothing imports this one.
     editor.wait_for_rule("other.py", "unused-ignore", true);
 }
+
+#[test]
+fn outside_a_workspace_the_whole_server_is_listed_and_only_open_files_are_marked() {
+    let fixture =
+        Fixture::new("//- requirements.txt\n//- more.py\nfrom server import mcp\n@mcp.tool()\ndef get_date(): pass\n");
+    fixture.write("server.py", SMALL_SERVER);
+    let mut editor = Editor::start_with(fixture, json!({"rootUri": null}));
+    editor.open("server.py");
+    assert_eq!(items(editor.request("mcp-analyzer/servers", json!({}))[0]["tools"].take()).len(), 2);
+    assert!(editor.pulled("more.py").is_empty());
+}
