@@ -8,7 +8,7 @@ use super::verbs::verb_in;
 use super::vocabulary::Vocabulary;
 use crate::eval::{CallTerm, Context, Event, EventKind, Frame, Kind, Mutation, Term, Value};
 use crate::model::{Action, Effect, Resource};
-use crate::syntax::ir::UnaryOp;
+use crate::syntax::ir::{BinaryOp, UnaryOp};
 
 /// A library call with what it does.
 pub struct Deed<'r, 'a> {
@@ -94,7 +94,7 @@ impl<'r, 'a> Run<'r, 'a> {
             Operation::Pure | Operation::Unknown => return None,
         };
         let is_incidental = self.is_in_set_up(event.context)
-            || (action > Action::Read && (is_scratch || self.is_upkeep(event.context)));
+            || (action > Action::Read && (is_scratch || self.is_upkeep(event.context, action)));
         let only_with = if action > Action::Read { self.switch(event.context) } else { None };
         Some(Effect { resource, action, summary, span: event.span, is_certain, is_incidental, only_with })
     }
@@ -187,16 +187,18 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Whether a reader's helper writes only on some calls, as when it refreshes a stale index or
     /// keeps what it has fetched.
-    fn is_upkeep(&self, context: &'a Context<'a>) -> bool {
+    fn is_upkeep(&self, context: &'a Context<'a>, action: Action) -> bool {
         let is_reader = verb_in(&self.words).is_some_and(|(_, action)| action == Action::Read);
         let is_by_state = |frame: &Frame<'a>| match frame {
-            Frame::Branch { condition, is_after, .. } => {
+            Frame::Branch { condition, holds, .. } => {
                 let is_chosen = matches!(condition.term(), Some(Term::Unknown)) || subject(*condition).is_some();
                 let is_remembered = |part: Value<'a>| {
                     matches!(part.term(), Some(Term::Shared(_)))
                         || part.call().and_then(CallTerm::name).is_some_and(|it| it.starts_with("exists"))
                 };
-                !is_chosen && (!is_after || self.contains(*condition, is_remembered))
+                !is_chosen
+                    && ((action != Action::Delete && is_absence(*condition, *holds))
+                        || self.contains(*condition, is_remembered))
             }
             Frame::Catch { .. } => true,
             _ => false,
@@ -222,6 +224,17 @@ impl<'r, 'a> Run<'r, 'a> {
             let parameter = self.parameter(subject(flag).filter(|_| holds)?.path)?;
             (parameter.types == ["boolean"]).then(|| parameter.path.clone())
         })
+    }
+}
+
+/// Whether a condition says that something was not found.
+fn is_absence(condition: Value<'_>, holds: bool) -> bool {
+    match condition.term() {
+        Some(Term::Unary(UnaryOp::Not, inner)) => is_absence(*inner, !holds),
+        Some(Term::Binary(BinaryOp::Equal, _, other)) => holds && other.is_nullish(),
+        Some(Term::Binary(BinaryOp::NotEqual, _, other)) => !holds && other.is_nullish(),
+        Some(Term::Binary(op, ..)) => *op == BinaryOp::In && !holds,
+        _ => !holds,
     }
 }
 

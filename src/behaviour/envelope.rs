@@ -81,7 +81,9 @@ impl<'a> Run<'_, 'a> {
         let has_keys = object.has("structuredContent") || object.has("isError") || object.has("content");
         let content = self.field(value, "content");
         // npm fastmcp takes plain objects too, which may have a `content` of their own.
-        let is_data = self.tool.origin.form == ToolForm::AddTool && content.is_some_and(|it| it.list().is_none());
+        let is_data = self.tool.origin.form == ToolForm::AddTool
+            && !object.has("structuredContent")
+            && content.is_some_and(|content| content.alternatives().all(|it| it.list().is_none()));
         if !(is_result || (is_sent_as_written && has_keys && !is_data)) {
             return None;
         }
@@ -153,8 +155,9 @@ impl<'a> Run<'_, 'a> {
     fn block(&self, value: Value<'a>) -> Option<Block<'a>> {
         if let Some(call) = value.call() {
             let root = chain(call).last()?;
-            let function = root.callee.external().filter(|it| it.package.contains("mcp"))?;
-            let is_media = function.path.split('.').rev().take(2).any(|part| MEDIA.has(part));
+            let function = root.callee.external().filter(|it| it.package.contains("mcp") || it.package.is_empty())?;
+            let is_media =
+                function.path.contains('.') && function.path.split('.').rev().take(2).any(|part| MEDIA.has(part));
             return match function.last() {
                 _ if is_media => Some(Block::Media),
                 "TextContent" => Some(Block::Text(root.args.named("text"))),

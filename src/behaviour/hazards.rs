@@ -3,7 +3,7 @@
 use super::effects::Deed;
 use super::library::Operation;
 use super::run::{Run, functions};
-use crate::eval::{CallTerm, Frame, Value};
+use crate::eval::{CallTerm, Frame, Term, Value};
 use crate::model::{Feature, FeatureUse, Hazard, HazardKind};
 use crate::source::Language;
 
@@ -76,7 +76,8 @@ pub fn stdout_write<'a>(call: &'a CallTerm<'a>) -> Option<bool> {
             goes_there("file").then(|| call.args.named("flush").is_some_and(|it| it.as_bool() == Some(true)))
         }
         Some("pprint.pprint") => goes_there("stream").then_some(false),
-        Some("sys.stdout.write") => Some(false),
+        Some("sys.stdout.write" | "sys.stdout.buffer.write") => Some(false),
+        Some("write!" | "writeln!") => call.args.at(0)?.origin().filter(|it| it.path == "std.io.stdout").map(|_| true),
         Some("logging.basicConfig" | "logging.StreamHandler") => {
             call.args.get(0, "stream").is_some_and(is_stdout).then_some(true)
         }
@@ -115,20 +116,14 @@ pub fn feature_of(call: &CallTerm<'_>) -> Option<Feature> {
     // The SDK's context is often untyped, and then known only by its name.
     let is_context = || match call.method() {
         Some((receiver, _)) if receiver.origin().is_none() => {
-            let is_handed_in = !matches!(
-                receiver.untyped().term(),
-                Some(crate::eval::Term::Shared(_) | crate::eval::Term::Call(_)) | None
-            );
+            let is_handed_in = !matches!(receiver.untyped().term(), Some(Term::Shared(_) | Term::Call(_)) | None);
             is_handed_in && matches!(call.subject, "ctx" | "context" | "log" | "mcpReq" | "session" | "peer")
         }
+        // Its members other than these, such as the lifespan's state, are the author's own.
         Some((receiver, _)) => {
             is_of_sdk()
-                && receiver.origin().is_some_and(|it| {
-                    it.last().ends_with("Context")
-                        || it.last() == "get_context"
-                        || matches!(call.subject, "ctx" | "context")
-                })
-                && matches!(call.subject, "ctx" | "context" | "session" | "get_context" | "peer" | "_ctx")
+                && receiver.origin().is_some_and(|it| it.last().ends_with("Context") || it.last() == "get_context")
+                && !matches!(receiver.untyped().term(), Some(Term::Member(_, name)) if !matches!(*name, "session" | "peer"))
         }
         None => false,
     };

@@ -75,6 +75,9 @@ pub fn summarise<'a>(
     for stop in traces.iter().flatten().flat_map(|trace| &trace.stops) {
         *visitors.entry(stop.span).or_default() += 1;
     }
+    let files = visitors.keys().map(|span: &Span| span.file).collect();
+    let prints = start_up::early_prints(evaluator, server, &files);
+    server.runtime.hazards.extend(prints);
     let changed = changed_tables(&traces);
     for (tool, trace) in server.tools.iter_mut().zip(&traces) {
         let handler = trace.as_ref().and_then(|trace| dispatch::handler(tool, &trace.stops, &visitors));

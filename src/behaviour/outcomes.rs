@@ -300,7 +300,9 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Whether a value is made from a caught error.
     pub fn has_cause(&self, value: Value<'a>) -> bool {
-        self.contains(value, |part| matches!(part.term(), Some(Term::Caught(_) | Term::ErrorOf(_))))
+        self.contains(value, |part| {
+            matches!(part.term(), Some(Term::Caught(_) | Term::ErrorOf(_))) || is_traceback(part)
+        })
     }
 
     /// Whether a value is a caught error or its message, and no more.
@@ -308,6 +310,7 @@ impl<'r, 'a> Run<'r, 'a> {
         loop {
             value = match value.untyped().term() {
                 Some(Term::Caught(_) | Term::ErrorOf(_)) => return true,
+                _ if is_traceback(value) => return true,
                 Some(
                     Term::Member(error, "message" | "stack")
                     | Term::Binary(BinaryOp::Or | BinaryOp::Coalesce, error, _),
@@ -339,6 +342,8 @@ fn rescue_at<'r, 'a>(hop: Hop<'r, 'a>) -> Option<Rescue<'r, 'a>> {
     frames.into_iter().find_map(|(at, frame)| {
         let takes_all = match frame {
             Frame::Catch { types, .. } => super::failures::takes_all(types),
+            // A promise's `catch`.
+            Frame::Branch { condition, holds: true, .. } if matches!(condition.term(), Some(Term::ErrorOf(_))) => true,
             Frame::Branch { condition, holds, is_after: false, .. } => {
                 let Some(Term::Matches(_, pattern)) = condition.term() else { return None };
                 let PatternKind::Variant(name, _) = &pattern.kind else { return None };
@@ -348,6 +353,10 @@ fn rescue_at<'r, 'a>(hop: Hop<'r, 'a>) -> Option<Rescue<'r, 'a>> {
         };
         Some(Rescue { hop, takes_all, is_direct: at == 0 })
     })
+}
+
+fn is_traceback(value: Value<'_>) -> bool {
+    value.call().and_then(|call| call.name()) == Some("format_exc")
 }
 
 fn empty_text(value: Value<'_>) -> &'static str {

@@ -64,10 +64,7 @@ pub fn started_by<'a>(run: &Run<'_, 'a>, call: &'a CallTerm<'a>) -> Option<Proce
     let given = call.args.0.iter().filter(|it| it.name().is_none_or(|name| name == "args")).map(|it| it.value);
     let command: Vec<_> = given.filter(|it| it.object().is_none() && it.function().is_none()).flat_map(items).collect();
     let shares_stdin = match run.language {
-        Language::Python => {
-            let takes_stdin = function.package != "os" && !function.last().starts_with("get");
-            takes_stdin && option("stdin").is_none() && option("input").is_none() && call.args.more_names().is_none()
-        }
+        Language::Python => option("stdin").is_none() && option("input").is_none() && call.args.more_names().is_none(),
         _ => option("stdio").and_then(|stdio| items(stdio).first()?.as_str()) == Some("inherit"),
     };
     let script = match run.language {

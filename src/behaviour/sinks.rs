@@ -14,6 +14,8 @@ use crate::syntax::ir::BinaryOp;
 /// Calls that give back the path that they were given.
 static KEEPS_PATH: Vocabulary =
     Vocabulary::new("Path PurePath resolve absolute abspath realpath canonicalize new from with_suffix with_extension");
+/// Relative paths start from these by convention, not for confinement.
+static OPEN_FOLDERS: Vocabulary = Vocabulary::new("cwd getcwd current_dir home homedir");
 const MAX_DEPTH: usize = 10;
 
 impl<'r, 'a> Run<'r, 'a> {
@@ -40,7 +42,7 @@ impl<'r, 'a> Run<'r, 'a> {
                         .for_each(|path| add(path, UseKind::Sql { is_whole }));
                 }
                 Operation::File { path: Some(file), verb, .. } if *verb != "looks at" || lists_folder(call) => {
-                    for path in self.joined_names(*file, MAX_DEPTH) {
+                    for path in self.joined_names(*file, MAX_DEPTH).into_iter().chain(self.pushed_names(*file)) {
                         add(path, UseKind::JoinedPath { contained: self.is_vetted(path, event, Danger::Path) });
                     }
                 }
@@ -89,6 +91,13 @@ impl<'r, 'a> Run<'r, 'a> {
         paths
     }
 
+    /// The arguments that `PathBuf::push` has added to a folder.
+    fn pushed_names(&self, folder: Value<'a>) -> Vec<&'a str> {
+        let is_push = |call: &&CallTerm<'a>| call.method().is_some_and(|(on, name)| name == "push" && on.is(folder));
+        let pushes = self.calls().map(|(call, _)| call).filter(is_push).filter(|_| self.first_input(folder).is_none());
+        pushes.flat_map(|call| call.args.values()).flat_map(|name| self.free_text(name)).collect()
+    }
+
     /// The arguments that are put after a folder of the server's own choosing.
     fn joined_names(&self, path: Value<'a>, depth: usize) -> Vec<&'a str> {
         let Some(depth) = depth.checked_sub(1) else { return Vec::new() };
@@ -111,11 +120,8 @@ impl<'r, 'a> Run<'r, 'a> {
         let Some((base, names)) = parts.split_first() else { return Vec::new() };
         let mut found = self.joined_names(*base, depth);
         // Where the caller chooses the folder too, there is nothing to stay inside.
-        let is_working_folder = self.contains(*base, |it| {
-            it.call()
-                .and_then(CallTerm::name)
-                .is_some_and(|it| it.ends_with("cwd") || it == "current_dir" || it == "homedir" || it == "home")
-        });
+        let is_working_folder =
+            names.len() == 1 && base.call().and_then(CallTerm::name).is_some_and(|name| OPEN_FOLDERS.has(name));
         if !found.is_empty() || (self.first_input(*base).is_none() && !is_working_folder) {
             found.extend(names.iter().flat_map(|name| self.free_text(*name)));
         }

@@ -1,11 +1,16 @@
 //! What a server does before and around its tools: transports, prints and protocol features.
 
+use rustc_hash::FxHashSet;
+
 use super::hazards::{callee_name, feature_of, stdout_write};
 use super::run::chain;
 use super::vocabulary::Vocabulary;
-use crate::eval::{CallTerm, Context, Evaluator, Event, EventKind, Frame, Term, Value};
+use crate::eval::{CallTerm, Closure, Context, Evaluator, Event, EventKind, Frame, Kind, Term, Value, last_name};
 use crate::model::{FeatureUse, Hazard, HazardKind, Runtime, Server, Transport};
-use crate::source::{Language, Span};
+use crate::source::{FileId, Language, Span};
+use crate::syntax::ir::{Expr, ExprKind, StmtKind};
+
+const PRINTS: [&str; 2] = ["print", "log"];
 
 /// Source text that sends stdout elsewhere.
 const REDIRECTIONS: [&str; 6] =
@@ -51,6 +56,49 @@ pub fn runtime<'a>(evaluator: &mut Evaluator<'a>, server: &Server, events: &[Eve
         source.text.find(option).map(|at| Span::new(server.anchor.file, at..at + option.len()))
     });
     runtime
+}
+
+/// Prints that start-up evaluation does not tie to a server: those at the top of the `files` that
+/// its handlers are in, and those in its lifespan.
+pub fn early_prints(evaluator: &mut Evaluator<'_>, server: &Server, files: &FxHashSet<FileId>) -> Vec<Hazard> {
+    let modules: Vec<_> = evaluator.files_read.iter().filter_map(|path| evaluator.loaded(path)).collect();
+    let mut statements = Vec::new();
+    for (module, ir) in modules.iter().filter_map(|it| Some((it, it.ir?))).filter(|(_, ir)| files.contains(&ir.file)) {
+        statements.extend(ir.body.iter().filter_map(|stmt| match &stmt.kind {
+            StmtKind::Expr(expr @ Expr { kind: ExprKind::Call(call), .. })
+                if PRINTS.contains(&last_name(&call.callee)) =>
+            {
+                Some((expr, module.scope()))
+            }
+            _ => None,
+        }));
+    }
+    let source = evaluator.workspace.source(server.anchor.file);
+    let is_lifespan = |closure: &&Closure<'_>| {
+        closure.has_decorator(&["asynccontextmanager"])
+            && closure
+                .name()
+                .zip(source.as_ref())
+                .is_some_and(|(name, it)| it.text.contains(&format!("lifespan={name}")))
+    };
+    let lifespan = evaluator.closures.iter().copied().find(is_lifespan);
+    let ((), events) = evaluator.run_handler(None, |evaluator| {
+        for (expr, scope) in statements {
+            evaluator.evaluate(expr, scope);
+        }
+        if let Some(closure) = lifespan {
+            let (callee, span) = (Value::new(Kind::Function(closure), closure.def.span), closure.def.span);
+            evaluator.try_call(callee, evaluator.unknown_arguments(span), closure.scope, span);
+        }
+    });
+    let prints = events.iter().filter_map(|event| {
+        let EventKind::Call(call) = event.kind else { return None };
+        // The SDKs that divert stdout have done so when the lifespan starts.
+        let is_flushed = stdout_write(call)? && !lifespan.is_some_and(|it| it.def.span.contains(call.span));
+        let kind = HazardKind::WritesStdout { is_flushed, is_sure: true };
+        Some(Hazard { kind, callee: callee_name(call), span: call.span })
+    });
+    prints.filter(|print| !server.runtime.hazards.iter().any(|it| it.span == print.span)).collect()
 }
 
 /// Whether any file of the project points stdout elsewhere.

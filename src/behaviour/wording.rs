@@ -44,6 +44,7 @@ pub fn tone(text: &str) -> Tone {
         Tone::Failure
     } else if opens_with(COMPLAINTS)
         || line.starts_with('❌')
+        || line.starts_with(&format!("HTTP {HOLE}:"))
         || (opening.len() <= MAX_COMPLAINT_WORDS
             && is_one_line(text)
             && PHRASES.iter().any(|it| has_phrase(&opening, it))

@@ -81,6 +81,12 @@ impl<'a> Evaluator<'a> {
         let (first, span) = (call.args.at(0), call.span);
         match (self.language, name) {
             (Language::TypeScript, "then") => Some(self.call_back(first?, &[receiver], call)),
+            (Language::TypeScript, "catch") if self.in_handler && first?.function().is_some() => {
+                let (rescue, error) = (first?, self.term(Term::ErrorOf(receiver), span));
+                Some(self.fork(span, error, &mut |this, fails| {
+                    if fails { this.call_back(rescue, &[error], call) } else { Ok(receiver) }
+                }))
+            }
             (Language::TypeScript, "catch" | "finally") => {
                 self.opaque(call);
                 Some(Ok(receiver))

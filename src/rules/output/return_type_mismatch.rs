@@ -41,8 +41,11 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         [only] if only.key == "result" && is_pydantic => Some(Schema::new(&only.value, json)),
         _ => None,
     };
-    for result in returns(tool).iter().chain(failures) {
+    let successes = returns(tool).iter().map(|result| (result, false));
+    for (result, is_message) in successes.chain(failures.map(|result| (result, true))) {
         let Some(shape) = checked_shape(result, form, review.server.language) else { continue };
+        // No error message converts to a number.
+        let is_pydantic = is_pydantic && !(is_message && shape == Shape::Text);
         // A model with one field named `result` looks just like the SDK's wrapper.
         let Some(flaw) = flaw(&shape, &root, "", is_pydantic).and_then(|of_whole| match &wrapped {
             Some(inner) => flaw(&shape, inner, "", is_pydantic),

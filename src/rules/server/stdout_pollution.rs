@@ -51,9 +51,12 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
     };
     let gets_through =
         |hazard: &&Hazard| !is_shielded || matches!(hazard.kind, HazardKind::WritesStdout { is_flushed: true, .. });
-    drafts.extend(server.runtime.hazards.iter().filter(gets_through).filter_map(draft));
     // Python's launchers serve on stdio by default; elsewhere an unseen transport is a web framework's.
-    if !is_shielded && (on_stdio.is_some() || server.language == Some(Language::Python)) {
+    if on_stdio.is_none() && server.language != Some(Language::Python) {
+        return;
+    }
+    drafts.extend(server.runtime.hazards.iter().filter(gets_through).filter_map(draft));
+    if !is_shielded {
         for tool in &review.tools {
             drafts.extend(hazards(tool).iter().filter_map(draft).map(|draft| draft.for_tool(tool.index)));
         }

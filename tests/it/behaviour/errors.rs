@@ -32,7 +32,10 @@ fn error_as_success() {
             ),
             (guarded("get_note", "except OSError:\n        return 'Файл не удалось открыть.'"), "Файл"),
             (guarded("get_note", "except OSError as e:\n        return str(e)"), "[str(e)]"),
-            (guarded("get_zone", "except OSError:\n        return 'UTC'"), ""),
+            (guarded("get_note", "except Exception:\n        import traceback\n        return traceback.format_exc()"), "caught error"),
+(typescript("get", "return fs.readFile(text).then(say).catch((e) => say(`Oh: ${e}`));"), "[say(`Oh: ${e}`)]"),
+(rust_result("get", r#"match std::fs::read("a") { Ok(_) => Ok(CallToolResult::success(vec![])), Err(e) => Ok(CallToolResult::success(vec![ContentBlock::text(e.to_string())])) }"#).replace("{CallToolResult, ContentBlock}", "*"), "caught error"),
+(guarded("get_zone", "except OSError:\n        return 'UTC'"), ""),
             (guarded("get_note", "except FileNotFoundError:\n        return 'No notes have been saved.'"), ""),
             (guarded("validate_file", "except OSError as e:\n        return f'Invalid file: {e}'"), ""),
             (

@@ -105,6 +105,7 @@ fn return_type_mismatch() {
             (returning("list[str]", "None"), "returns null"),
             (returning("str | None", "None"), ""),
             (returning("int", "'5'"), ""),
+            (returning("int", "1 if s else 'Error: blank'"), "returns text where"),
             (returning("Size", "{'words': 1, 'lines': 1}"), ""),
             (structured("{ words: text }"), "returns text for words"),
             (structured("{ words: 1, lines: 1 }"), "returns lines, which"),

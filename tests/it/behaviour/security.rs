@@ -91,6 +91,15 @@ fn path_traversal() {
             (on_text("os.remove(f'notes/{s}')"), FOUND),
             (on_text("return (BASE / Path(s).name).read_text()"), ""),
             (on_text("return Path(s).read_text()"), ""),
+            (on_text("return (Path.cwd() / s).read_text()"), ""),
+            (on_text("return (Path.home() / 'notes' / s).read_text()"), FOUND),
+            (
+                rust(
+                    "get",
+                    "let mut p = vendor::root(); p.push(&args.text); std::fs::read_to_string(p).map_err(|e| e.to_string())",
+                ),
+                FOUND,
+            ),
             (on_text("if '..' in s:\n        raise ValueError()\n    return (BASE / s).read_text()"), ""),
             (typescript("get", "return say(await fs.readFile(path.join('/srv', text)));"), FOUND),
             (

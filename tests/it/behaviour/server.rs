@@ -19,6 +19,18 @@ fn stdout_pollution() {
             (python(PRINTS).replace("mcp.run()", "mcp.run('streamable-http')"), ""),
             (python(PRINTS).replace("mcp.run()", ""), "warning"),
             (python_on_mcp_2(PRINTS), ""),
+            (
+                python("from store import load\n@\ndef get():\n    return load()")
+                    + "//- store.py\nprint('a')\ndef load():\n    return 1",
+                "error",
+            ),
+            (
+                python(&format!(
+                    "from contextlib import asynccontextmanager\n@asynccontextmanager\nasync def life(_):\n    print('a')\n    yield\nmcp = FastMCP('a', lifespan=life)\n{QUIET}"
+                )),
+                "error",
+            ),
+            (rust("get", r#"writeln!(std::io::stdout(), "a"); Ok(args.text)"#), "writeln! writes"),
             (python(&format!("{QUIET}if not os.getenv('KEY'):\n    print('no key')")), "warning"),
             (python(&format!("{QUIET}if os.getenv('MODE') == 'http':\n    print('port 80')")), ""),
             (python_on_mcp_2(&format!("{QUIET}print('a', flush=True)")), "error"),
@@ -121,7 +133,7 @@ fn deprecated_feature() {
         "deprecated-feature",
         &[
             (python("@\nasync def get(ctx: Context):\n    await ctx.session.list_roots()"), "its roots"),
-            (python("@\nasync def get(ctx: Context):\n    await ctx.warning('a')"), "logs through"),
+            (python("@\nasync def get(c: Context):\n    await c.warning('a')"), "logs through"),
             (
                 python(
                     "log = logging.getLogger()\n@\nasync def get(ctx: Context):\n    log.info('a')\n    await ctx.report_progress(1)",
