@@ -7,10 +7,12 @@ from pathlib import Path
 from string import Template
 
 VERBS = ["search", "list", "find", "fetch", "query"]
-NOUNS = "invoice ticket order parcel contact report device lesson recipe booking".split()
-WORDS = """archived billing calendar customer deadline draft export history inventory label ledger location member
-overdue owner payment pending priority project receipt region revision schedule shipment status summary supplier
-template timeline vendor warehouse workflow""".split()
+NOUNS = ["invoice", "ticket", "order", "parcel", "contact", "report", "device", "lesson", "recipe", "booking"]
+WORDS = [
+    *["archived", "billing", "calendar", "customer", "deadline", "draft", "export", "history", "inventory", "label"],
+    *["ledger", "location", "member", "overdue", "owner", "payment", "pending", "priority", "project", "receipt"],
+    *["region", "revision", "schedule", "shipment", "status", "summary", "supplier", "template", "vendor", "workflow"],
+]
 
 
 @dataclass(frozen=True)

@@ -354,7 +354,7 @@ impl<'a> Evaluator<'a> {
     ) -> Value<'a> {
         let mut stored = BumpVec::from_iter_in(items.into_iter().take(MAX_ITEMS + 1), &self.arena.values);
         if stored.len() > MAX_ITEMS {
-            return Value::unknown(span);
+            return self.oversized(span);
         }
         if kind == ListKind::Set {
             let mut seen = rustc_hash::FxHashSet::default();
@@ -377,7 +377,7 @@ impl<'a> Evaluator<'a> {
         let mut items = list.items.get().borrow_mut();
         match items.len() {
             ..MAX_ITEMS => items.push(Item { when, ..item }),
-            MAX_ITEMS => items.push(Item { value: Value::unknown(item.value.span), when: Some(self.context) }),
+            MAX_ITEMS => items.push(Item { value: self.oversized(item.value.span), when: Some(self.context) }),
             _ => {}
         }
     }

@@ -27,6 +27,7 @@ mod trace;
 mod typed;
 mod value;
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -55,6 +56,8 @@ pub const STACK_SIZE: usize = 256 << 20;
 
 /// Steps for one module's top level, or one entry point.
 pub const START_UP_STEPS: u64 = 2_000_000;
+/// Steps for each top-level statement after the one that used those up.
+const LEFT_OVER_STEPS: u64 = 20_000;
 /// Steps for a start-up call into a file that never mentions tools.
 const SIDE_CALL_STEPS: u64 = 5_000;
 /// Steps for one handler, and for each call that it makes below the first few levels.
@@ -134,6 +137,8 @@ pub struct Evaluator<'a> {
     steps: u64,
     step_limit: u64,
     nesting: usize,
+    /// Where start-up code made a string or a list past the limit, until that is reported.
+    oversized: Cell<Option<Span>>,
     /// Functions and classes made at start-up, from which entry points are chosen.
     pub closures: Vec<&'a Closure<'a>>,
     pub classes: Vec<&'a Class<'a>>,
@@ -164,6 +169,7 @@ impl<'a> Evaluator<'a> {
             steps: 0,
             step_limit: u64::MAX,
             nesting: 0,
+            oversized: Cell::new(None),
             closures: Vec::new(),
             classes: Vec::new(),
             entered: FxHashSet::default(),
@@ -206,13 +212,30 @@ impl<'a> Evaluator<'a> {
         let outer = (self.steps, self.step_limit);
         (self.steps, self.step_limit) = (0, START_UP_STEPS);
         let result = work(self);
+        self.report_limits(place);
+        (self.steps, self.step_limit) = outer;
+        result
+    }
+
+    fn report_limits(&mut self, place: Span) {
+        if let Some(value) = self.oversized.take() {
+            let cause =
+                format!("it builds a string of over {} MB or a list of over {MAX_ITEMS} items", MAX_TEXT_BYTES >> 20);
+            self.report_limit(value, &cause);
+        }
         if self.steps >= START_UP_STEPS {
             self.report_limit(place, &format!("its start-up code takes over {START_UP_STEPS} evaluation steps"));
         } else if self.heap_is_full() {
             self.report_limit(place, &format!("the project's values take over {} MB", MAX_HEAP_BYTES >> 20));
         }
-        (self.steps, self.step_limit) = outer;
-        result
+    }
+
+    /// What stands for a string or a list that is past the limit.
+    fn oversized(&self, span: Span) -> Value<'a> {
+        if !self.in_handler {
+            self.oversized.set(Some(span));
+        }
+        Value::unknown(span)
     }
 
     /// Runs `work` as a tool call would run: shared state may hold anything, and writes to it are
@@ -246,7 +269,8 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    fn report_limit(&mut self, place: Span, cause: &str) {
+    /// Tells the user that the file of `place` was not read to its end.
+    pub fn report_limit(&mut self, place: Span, cause: &str) {
         let Some(source) = self.workspace.source(place.file) else { return };
         let problem = FileProblem { path: source.path.clone(), reason: format!("read only in part: {cause}") };
         if !self.problems.iter().any(|earlier| earlier.reason == problem.reason) {

@@ -6,7 +6,7 @@ use std::path::Path;
 use bumpalo::collections::Vec as BumpVec;
 
 use super::heap::{Content, Slot, Table};
-use super::{Evaluator, Kind, Object, Scope, Value};
+use super::{Evaluator, Kind, LEFT_OVER_STEPS, Object, START_UP_STEPS, Scope, Value};
 use crate::source::{Language, SourceFile, Span};
 use crate::syntax::ir::{self, Export, Ident, Imported, LetKind, PatternKind, Stmt, StmtKind};
 
@@ -159,6 +159,11 @@ impl<'a> Evaluator<'a> {
             let context = self.context;
             let _ = self.stmt(stmt, scope);
             self.context = context;
+            // One runaway statement must not hide the tools that follow it.
+            if self.steps >= START_UP_STEPS {
+                self.report_limits(stmt.span);
+                self.steps = START_UP_STEPS - LEFT_OVER_STEPS;
+            }
         }
         self.nesting -= 1;
     }

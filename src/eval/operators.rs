@@ -352,7 +352,7 @@ impl<'a> Evaluator<'a> {
         for &part in parts {
             match self.text_of(part, MAX_DEPTH) {
                 Some(text) if joined.len() <= MAX_TEXT_BYTES => joined.push_str(&text),
-                Some(_) => return Value::unknown(span),
+                Some(_) => return self.oversized(span),
                 None => return self.term(Term::Text(self.alloc_slice(parts)), span),
             }
         }

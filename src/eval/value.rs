@@ -6,6 +6,8 @@ use crate::syntax::ir::{self, BinaryOp, UnaryOp};
 
 /// More alternatives than this are not told apart.
 const MAX_ALTERNATIVES: usize = 96;
+/// How far back a chain is followed. Each call on it asks again, so a loop that lengthens one would be quadratic.
+const MAX_CHAIN_LINKS: usize = 1_000;
 
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
@@ -326,7 +328,7 @@ impl<'a> Value<'a> {
     /// The library item that a chain of calls, members and declared types starts from.
     pub fn origin(self) -> Option<External<'a>> {
         let mut value = self;
-        loop {
+        for _ in 0..MAX_CHAIN_LINKS {
             value = match value.kind {
                 Kind::Object(object) => return object.library,
                 Kind::Term(Term::External(external)) => return Some(*external),
@@ -339,6 +341,7 @@ impl<'a> Value<'a> {
                 _ => return None,
             };
         }
+        None
     }
 
     /// Whether the two are equal constants, or the very same thing.
@@ -373,7 +376,10 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn string(&self, text: &str, span: Span) -> Value<'a> {
-        if text.len() > MAX_TEXT_BYTES || self.heap_is_full() {
+        if text.len() > MAX_TEXT_BYTES {
+            return self.oversized(span);
+        }
+        if self.heap_is_full() {
             return Value::unknown(span);
         }
         Value::str(self.alloc_str(text), span)

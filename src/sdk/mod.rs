@@ -21,7 +21,7 @@ use std::rc::Rc;
 
 use self::candidates::Candidates;
 use self::entry_points::EntryPoints;
-use self::registry::Registry;
+use self::registry::{MAX_TOOLS, Registry};
 use crate::eval::{Arena, Evaluator};
 use crate::model::Server;
 use crate::source::Language;
@@ -84,6 +84,9 @@ pub fn discover(workspace: &Workspace, project: &Project, options: &DiscoveryOpt
         entry_points.reach(evaluator, &[SiteKind::Definition]);
     }
     records::adopt(evaluator, &registry);
+    if let Some(tool) = registry.surplus.get() {
+        evaluator.report_limit(tool, &format!("a server has over {MAX_TOOLS} tools"));
+    }
 
     for (mut server, invocations) in assemble::servers(evaluator, &registry) {
         crate::behaviour::summarise(evaluator, &mut server, &invocations, &start_up);

@@ -28,6 +28,8 @@ const LOOK_ALIKES: [&str; 9] = [
 
 /// How many functions above a registration count as its wrappers.
 const WRAPPER_DEPTH: usize = 3;
+/// For one server.
+pub(super) const MAX_TOOLS: usize = 10_000;
 
 pub(super) type ServerId = usize;
 
@@ -90,6 +92,8 @@ pub(super) struct Registry<'a> {
     pub mounted: RefCell<Vec<ServerId>>,
     /// The server whose lister is running.
     pub listing: Cell<Option<ServerId>>,
+    /// A tool that was left out because its server has too many.
+    pub surplus: Cell<Option<Span>>,
 }
 
 impl<'a> Registry<'a> {
@@ -108,6 +112,7 @@ impl<'a> Registry<'a> {
             routes: python::Routes::default(),
             mounted: RefCell::default(),
             listing: Cell::new(None),
+            surplus: Cell::new(None),
         }
     }
 
@@ -289,7 +294,12 @@ impl<'a> Registry<'a> {
     }
 
     pub fn add_tool(&self, id: ServerId, draft: Draft<'a>) {
-        self.server(id).tools.push(draft);
+        let mut server = self.server(id);
+        if server.tools.len() < MAX_TOOLS {
+            server.tools.push(draft);
+        } else {
+            self.surplus.set(Some(draft.tool.name_span));
+        }
     }
 
     /// Notes a registration whose tool has no known name.

@@ -7,6 +7,8 @@ use crate::model::{Declaration, DeclarationForm, Json, LibraryVersion, MemberSou
 use crate::sdk::registry::Registry;
 use crate::source::Span;
 
+/// How many calls may go into one object's fields, since `merge` can double them at every level.
+const MAX_SHAPE_CALLS: usize = 200;
 /// Formats by the method or function that asks for them.
 const FORMATS: [(&str, &str); 14] = [
     ("email", "email"),
@@ -79,7 +81,7 @@ pub(in crate::sdk) fn member<'a>(evaluator: &mut Evaluator<'a>, schema: Value<'a
             .find(|call| call.name().is_some_and(|name| wanted.contains(&name)))
     };
     match name {
-        "shape" => shape(evaluator, schema, super::MAX_DEPTH).map(|shape| Value::new(Kind::Object(shape), shape.span)),
+        "shape" => shape(evaluator, schema).map(|shape| Value::new(Kind::Object(shape), shape.span)),
         "description" => first_call(&["describe"])?.args.at(0),
         "element" => first_call(&["array"])?.args.at(0),
         _ => first_call(&["enum", "union"])?.args.at(0),
@@ -87,15 +89,23 @@ pub(in crate::sdk) fn member<'a>(evaluator: &mut Evaluator<'a>, schema: Value<'a
 }
 
 /// The fields of an object schema, through every method that changes them.
-fn shape<'a>(evaluator: &mut Evaluator<'a>, schema: Value<'a>, depth: usize) -> Option<&'a Object<'a>> {
-    let (call, depth) = (schema.call()?, depth.checked_sub(1)?);
+fn shape<'a>(evaluator: &mut Evaluator<'a>, schema: Value<'a>) -> Option<&'a Object<'a>> {
+    shape_within(evaluator, schema, &mut (0..MAX_SHAPE_CALLS))
+}
+
+fn shape_within<'a>(
+    evaluator: &mut Evaluator<'a>,
+    schema: Value<'a>,
+    calls_left: &mut std::ops::Range<usize>,
+) -> Option<&'a Object<'a>> {
+    let call = calls_left.next().and(schema.call())?;
     let (name, first) = (call.name()?, call.args.at(0));
     let fields = evaluator.literal_object(first.map_or(call.span, |first| first.span));
     let Some((receiver, _)) = call.method() else {
         first.into_iter().for_each(|first| evaluator.spread_into(fields, first));
         return matches!(name, "object" | "strictObject" | "looseObject").then_some(fields);
     };
-    let inner = shape(evaluator, receiver, depth)?;
+    let inner = shape_within(evaluator, receiver, calls_left)?;
     if KEEPS_SHAPE.contains(&name) {
         return Some(inner);
     }
@@ -136,7 +146,7 @@ fn shape<'a>(evaluator: &mut Evaluator<'a>, schema: Value<'a>, depth: usize) -> 
     match name {
         "extend" | "safeExtend" => evaluator.spread_into(fields, first?),
         "merge" => {
-            let other = shape(evaluator, first?, depth)
+            let other = shape_within(evaluator, first?, calls_left)
                 .map_or(Value::unknown(call.span), |other| Value::new(Kind::Object(other), other.span));
             evaluator.spread_into(fields, other);
         }
@@ -247,7 +257,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             ),
             "intersection" => Base::Union(vec![self.read(first?), self.read(call.args.at(1)?)], "allOf"),
             "object" | "strictObject" | "looseObject" => {
-                let fields = shape(self.evaluator, self.evaluator.term(Term::Call(*call), span), 2)?;
+                let fields = shape(self.evaluator, self.evaluator.term(Term::Call(*call), span))?;
                 let extra = match name {
                     "strictObject" => Extra::Strict,
                     "looseObject" => Extra::Loose,
@@ -399,9 +409,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             "passthrough" | "loose" | "catchall" => *extra = Extra::Loose,
             "strip" => *extra = Extra::Strip,
             _ => {
-                let Some(fields) =
-                    shape(self.evaluator, self.evaluator.term(Term::Call(*call), call.span), super::MAX_DEPTH)
-                else {
+                let Some(fields) = shape(self.evaluator, self.evaluator.term(Term::Call(*call), call.span)) else {
                     return Node::new(Base::Unknown, call.span);
                 };
                 let keeps_notes = !self.is_v4 && name != "merge";

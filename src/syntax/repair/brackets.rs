@@ -15,6 +15,8 @@ pub(super) struct Suspects {
     pub open: Vec<usize>,
     /// Closing brackets that start a line and match nothing.
     pub strays: Vec<usize>,
+    /// The most brackets that were open at once.
+    pub depth: usize,
 }
 
 /// Brackets still open where the indentation says that their block has ended.
@@ -76,6 +78,7 @@ pub(super) fn scan(text: &str, limit: usize, language: Language) -> Suspects {
             _ => {}
         }
         token_end = at;
+        suspects.depth = suspects.depth.max(open.len());
         if start >= limit {
             return Suspects { open: open.iter().map(|open| open.at).collect(), ..suspects };
         }

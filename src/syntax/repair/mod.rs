@@ -12,9 +12,9 @@ use std::ops::Range;
 
 use tree_sitter::{InputEdit, Tree};
 
-use super::ParseError;
 use super::edit::Edit;
 use super::grammar::{Grammar, Outcome};
+use super::{MAX_DEPTH, ParseError};
 
 /// How many separate errors are mended in one file, before it is left to tree-sitter's recovery.
 const MAX_REPAIRS: usize = 8;
@@ -38,11 +38,18 @@ pub(super) fn parse<'a>(
     let guide = guide.filter(|guide| guide.edit.inserted() <= SMALL_EDIT.max(text.len() / 10));
     let fresh = if guide.is_none() { Some(grammar.parse(&text, None)?) } else { None };
     let broken = fresh.as_ref().filter(|tree| tree.root_node().has_error());
+    // An error's node is flat however many brackets it leaves open, and each patch would parse them all again.
+    let refuse_deep = |text: &str| match brackets::scan(text, text.len(), grammar.language()).depth {
+        ..=MAX_DEPTH => Ok(()),
+        _ => Err(ParseError::TooDeep),
+    };
+    broken.map_or(Ok(()), |_| refuse_deep(&text))?;
     let guide = guide.or_else(|| Some(Guide::new(grammar, &text, broken?, Edit::default())));
     if let Some(guide) = guide {
         match guide.parse(&text) {
             Some(Outcome::Valid(tree)) => return as_written(text, tree),
             Some(Outcome::StuckAt(error)) => {
+                refuse_deep(&text)?;
                 if let Some(repaired) = guide.repair(&text, error) {
                     return Ok(repaired);
                 }

@@ -1,0 +1,151 @@
+//! What holds for any input, tried on a fixed sample.
+
+use mcp_analyzer::analysis::{Options, ProjectAnalysis, analyse, analyse_project, on_large_stack};
+use mcp_analyzer::config::Configuration;
+use mcp_analyzer::fix;
+use mcp_analyzer::source::SourceFile;
+use mcp_analyzer::syntax::parse;
+use mcp_analyzer::workspace::Workspace;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+
+use super::{EXAMPLES, check_json, example, items};
+use crate::support::Fixture;
+
+/// Analyses each text in turn as the unsaved text of an example's source file.
+fn for_each_version(
+    [folder, manifest, source]: [&str; 3],
+    texts: &[&str],
+    check: impl Fn(&Workspace, &ProjectAnalysis, &str) + Sync,
+) {
+    let fixture = Fixture::new("");
+    [manifest, source].into_iter().for_each(|file| fixture.write(file, example(folder, file)));
+    let (workspace, configuration) = (Workspace::default(), Configuration::default());
+    let project = workspace.survey(std::slice::from_ref(&fixture.root), &|_| false).unwrap().projects.remove(0);
+    on_large_stack(|| {
+        for text in texts {
+            workspace.set_overlay(&fixture.path(source), (*text).to_owned(), None);
+            let analysis = analyse_project(&workspace, &configuration, &project);
+            assert_eq!(analysis.problems, [], "in:\n{text}");
+            check(&workspace, &analysis, text);
+        }
+    });
+}
+
+fn check_prefixes([language, manifest, source]: [&str; 3]) {
+    for folder in [language, &format!("well-made/{language}")] {
+        let whole = example(folder, source);
+        let prefixes: Vec<_> = whole.char_indices().map(|(end, _)| &whole[..end]).chain([&*whole]).collect();
+        for_each_version([folder, manifest, source], &prefixes, |_, analysis, text| {
+            let mut findings = analysis.servers.iter().flat_map(|reviewed| &reviewed.findings);
+            assert!(findings.all(|finding| text.get(finding.span.range()).is_some()), "in:\n{text}");
+            assert!(text != whole || analysis.servers[0].server.tools.len() >= 2);
+        });
+    }
+}
+
+#[test]
+fn every_prefix_of_the_python_examples_is_analysed() {
+    check_prefixes(EXAMPLES[0]);
+}
+
+#[test]
+fn every_prefix_of_the_typescript_examples_is_analysed() {
+    check_prefixes(EXAMPLES[1]);
+}
+
+#[test]
+fn every_prefix_of_the_rust_examples_is_analysed() {
+    check_prefixes(EXAMPLES[2]);
+}
+
+/// Applies each remedy alone, as a quick fix does.
+fn check_remedies(workspace: &Workspace, analysis: &ProjectAnalysis, text: &str) {
+    for reviewed in &analysis.servers {
+        for finding in &reviewed.findings {
+            let source = workspace.source(finding.span.file).unwrap();
+            let errors = |text: &str| {
+                parse(&SourceFile::new(source.id, source.path.clone(), text.to_owned())).unwrap().module.errors.len()
+            };
+            for remedy in &finding.remedies {
+                let Some(edits) = fix::edits(workspace, &reviewed.server, finding, &remedy.intent) else { continue };
+                let mut fixed = text.to_owned();
+                for edit in edits.iter().rev().filter(|edit| edit.span.file == source.id) {
+                    fixed.replace_range(edit.span.range(), &edit.text);
+                }
+                assert!(errors(&fixed) <= errors(text), "{} turned\n{text}\ninto\n{fixed}", remedy.title);
+            }
+        }
+    }
+}
+
+/// Loses a line, or breaks one after a comma or bracket, perhaps with a comment.
+fn disturb(text: &str, comment: &str, (way, place): (u8, prop::sample::Index)) -> String {
+    let marks: Vec<_> = text.match_indices(if way == 0 { &['\n'][..] } else { &[',', '(', '{', '['] }).collect();
+    let (before, after) = text.split_at(place.get(&marks).0 + 1);
+    match way {
+        0 => [before, after.split_once('\n').map_or("", |(_, rest)| rest)].concat(),
+        1 => format!("{before}\n        {after}"),
+        _ => format!("{before} {comment} why, (not)\n        {after}"),
+    }
+}
+
+/// Three projects, with each one's source copied under these names.
+fn monorepo(names: &[&str]) -> Fixture {
+    let fixture = Fixture::new("");
+    for [language, manifest, source] in EXAMPLES {
+        fixture.write(&format!("{language}/{manifest}"), example(language, manifest));
+        for name in names {
+            // Enough text to be parsed on several threads.
+            let text = example(language, source).replace("notebook", name) + &"\n".repeat(8_000);
+            fixture.write(
+                &format!("{language}/{}", source.replace("server", name).replace("main", &format!("bin/{name}"))),
+                text,
+            );
+        }
+    }
+    fixture
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn no_fix_adds_a_syntax_error(which in 0..3usize, changes in prop::collection::vec((0..3u8, any::<prop::sample::Index>()), 0..4)) {
+        let [language, _, source] = EXAMPLES[which];
+        let comment = if language == "python" { "#" } else { "//" };
+        let text = changes.into_iter().fold(example(language, source), |text, change| disturb(&text, comment, change));
+        for_each_version(EXAMPLES[which], &[&text], check_remedies);
+    }
+}
+
+#[test]
+fn output_does_not_depend_on_threads_or_on_the_order_of_files() {
+    let (fixture, reversed) = (monorepo(&["east", "north", "west"]), monorepo(&["west", "north", "east"]));
+    let expected = check_json(&fixture);
+    assert_eq!(items(&expected["servers"]).flat_map(|server| items(&server["tools"])).count(), 18);
+    for (threads, paths) in [
+        ("1", ["python", "rust", "typescript"]),
+        ("2", ["rust", "typescript", "python"]),
+        ("8", ["typescript", "rust", "python"]),
+    ] {
+        let mut command = reversed.command(&["check", "--output-format", "json"]);
+        let output = command.args(paths).env("RAYON_NUM_THREADS", threads).output().unwrap();
+        assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap(), expected, "on {threads} threads");
+    }
+}
+
+#[test]
+fn findings_do_not_depend_on_which_file_was_read_first() {
+    let fixture = monorepo(&["east", "west"]);
+    let findings = |read_first: &[&str]| {
+        let (workspace, paths) = (Workspace::default(), [fixture.root.clone()]);
+        read_first.iter().for_each(|path| drop(workspace.read(&fixture.path(path)).unwrap()));
+        let analysis = analyse(&workspace, &Configuration::default(), &paths, Options::default()).unwrap();
+        let servers = analysis.servers();
+        let findings = servers.iter().flat_map(|server| server.findings());
+        Vec::from_iter(findings.map(|it| (workspace.source(it.span.file).unwrap().path.clone(), it.message.clone())))
+    };
+    assert_eq!(findings(&["typescript/west.ts", "rust/src/bin/west.rs", "python/west.py"]), findings(&[]));
+}
