@@ -1,6 +1,5 @@
 //! The analysis of one project: discover, check, score, and decide what to show.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,7 +15,10 @@ use crate::rules;
 use crate::score::{self, ServerScore};
 use crate::sdk::{self, DiscoveryOptions};
 use crate::source::{SourceFile, Span};
-use crate::workspace::{FileProblem, Project, Workspace, panic_message};
+use crate::workspace::{FileProblem, Panic, Project, Workspace, contain};
+
+/// After this many files have each caused a panic, their project is given up.
+const MAX_PANICS: usize = 8;
 
 #[derive(Debug, Default)]
 pub struct ProjectAnalysis {
@@ -66,23 +68,54 @@ pub enum Visibility {
 
 /// Needs the stack that [`crate::eval::STACK_SIZE`] gives. A panic becomes one of the problems.
 pub fn analyse_project(workspace: &Workspace, configuration: &Configuration, project: &Project) -> ProjectAnalysis {
-    let attempt = catch_unwind(AssertUnwindSafe(|| {
-        let settings = configuration.for_folder(workspace, &project.root);
-        let options = DiscoveryOptions { routes: settings.routes, factories: settings.factories.clone() };
-        let found = sdk::discover(workspace, project, &options);
-        let reviewed = review(workspace, configuration, found.servers, &project.files);
-        let (plain_routes, files_read, problems) = (found.plain_routes, found.files_read, found.problems);
-        let mut cautions = damage::elsewhere(workspace, &files_read, &reviewed.servers);
-        if !reviewed.servers.is_empty() {
-            cautions.extend(workspace.manifest_problems(project));
-        }
-        ProjectAnalysis { plain_routes, files_read, problems, cautions, ..reviewed }
-    }));
-    attempt.unwrap_or_else(|panic| ProjectAnalysis {
-        files_read: project.files.clone(),
-        problems: vec![FileProblem::new(&project.root, panic_message(&*panic))],
-        ..ProjectAnalysis::default()
-    })
+    around_panics(workspace, project, |left_out| analyse_without(workspace, configuration, project, left_out))
+}
+
+/// Makes `attempt` again without each file that it panics on.
+fn around_panics(
+    workspace: &Workspace,
+    project: &Project,
+    attempt: impl Fn(&[PathBuf]) -> ProjectAnalysis,
+) -> ProjectAnalysis {
+    let (mut left_out, mut problems) = (Vec::new(), Vec::new());
+    let mut analysis = loop {
+        let Panic { file, reason } = match contain(|| attempt(&left_out)) {
+            Ok(analysis) => break analysis,
+            Err(panic) => panic,
+        };
+        let culprit = file.and_then(|file| workspace.source(file)).map(|source| source.path.clone());
+        let Some(path) = culprit.filter(|path| !left_out.contains(path) && left_out.len() < MAX_PANICS) else {
+            problems.push(FileProblem::new(&project.root, reason));
+            break ProjectAnalysis { files_read: project.files.clone(), ..ProjectAnalysis::default() };
+        };
+        problems.push(FileProblem::new(&path, reason));
+        left_out.push(path);
+    };
+    analysis.files_read.extend(left_out);
+    analysis.problems.extend(problems);
+    analysis
+}
+
+fn analyse_without(
+    workspace: &Workspace,
+    configuration: &Configuration,
+    project: &Project,
+    left_out: &[PathBuf],
+) -> ProjectAnalysis {
+    let settings = configuration.for_folder(workspace, &project.root);
+    let options = DiscoveryOptions {
+        routes: settings.routes,
+        factories: settings.factories.clone(),
+        left_out: left_out.to_vec(),
+    };
+    let found = sdk::discover(workspace, project, &options);
+    let reviewed = review(workspace, configuration, found.servers, &project.files);
+    let (plain_routes, files_read, problems) = (found.plain_routes, found.files_read, found.problems);
+    let mut cautions = damage::elsewhere(workspace, &files_read, &reviewed.servers);
+    if !reviewed.servers.is_empty() {
+        cautions.extend(workspace.manifest_problems(project));
+    }
+    ProjectAnalysis { plain_routes, files_read, problems, cautions, ..reviewed }
 }
 
 pub(super) fn analyse_reply(
@@ -173,15 +206,47 @@ impl ProjectAnalysis {
             let mut fixes = vec![None; reviewed.findings.len()];
             for (index, finding) in reviewed.shown() {
                 let preferred = || fix::preferred(workspace, &reviewed.server, finding, Safety::Manual);
-                match catch_unwind(AssertUnwindSafe(preferred)) {
+                match contain(preferred) {
                     Ok(found) => fixes[index] = found.map(|(remedy, edits)| (remedy.clone(), edits)),
                     Err(panic) => {
                         let source = workspace.source(finding.span.file);
-                        self.problems.extend(source.map(|file| FileProblem::new(&file.path, panic_message(&*panic))));
+                        self.problems.extend(source.map(|file| FileProblem::new(&file.path, panic.reason)));
                     }
                 }
             }
             reviewed.fixes = fixes;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::workspace::WorkingOn;
+
+    /// No input is known to cause a panic, so one is made here whenever `bad.py` yields a tool.
+    #[test]
+    fn a_panic_costs_one_file() {
+        let (workspace, folder) = (Workspace::default(), Path::new("/no/such/folder"));
+        let main = "from mcp.server.fastmcp import FastMCP\nmcp = FastMCP()\nimport bad\n@mcp.tool()\ndef good(): ...";
+        workspace.set_overlay(&folder.join("main.py"), main.to_owned(), None);
+        let bad = "from main import mcp\n@mcp.tool()\ndef bad(): ...";
+        workspace.set_overlay(&folder.join("bad.py"), bad.to_owned(), None);
+        let files = vec![folder.join("bad.py"), folder.join("main.py")];
+        let project = Project { root: folder.to_owned(), language: crate::source::Language::Python, files };
+
+        let analysis = around_panics(&workspace, &project, |left_out| {
+            let analysis = analyse_without(&workspace, &Configuration::default(), &project, left_out);
+            for tool in &analysis.servers[0].server.tools {
+                let _blame = WorkingOn(tool.origin.anchor.file);
+                assert_ne!(tool.name, "bad");
+            }
+            analysis
+        });
+
+        let names: Vec<_> = analysis.servers[0].server.tools.iter().map(|tool| &tool.name).collect();
+        assert_eq!(names, ["good"]);
+        assert_eq!(Vec::from_iter(analysis.problems.iter().map(|problem| &problem.path)), [&project.files[0]]);
+        assert!(analysis.problems[0].reason.starts_with("a bug in mcp-analyzer"));
     }
 }

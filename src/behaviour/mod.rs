@@ -40,6 +40,7 @@ use crate::eval::{Arguments, Dispatch, Evaluator, Event, EventKind, Scope, Value
 use crate::model::{Action, Behaviour, FeatureUse, HazardKind, Server, ToolForm};
 use crate::rules::text::name_words;
 use crate::source::Span;
+use crate::workspace::WorkingOn;
 
 /// The call that an SDK makes when a tool is called.
 #[derive(Clone)]
@@ -80,6 +81,7 @@ pub fn summarise<'a>(
     server.runtime.hazards.extend(prints);
     let changed = changed_tables(&traces);
     for (tool, trace) in server.tools.iter_mut().zip(&traces) {
+        let _blame = WorkingOn(tool.origin.anchor.file);
         let handler = trace.as_ref().and_then(|trace| dispatch::handler(tool, &trace.stops, &visitors));
         if let Some((trace, handler)) = trace.as_ref().zip(handler) {
             let run = Run {

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::source::{Language, Span};
 use crate::syntax::ir::{self, FunctionKind};
+use crate::workspace::WorkingOn;
 
 /// Calls this close to a handler share all of its steps.
 const HANDLER_TRUNK_DEPTH: usize = 4;
@@ -104,6 +105,7 @@ impl<'a> Evaluator<'a> {
         if !self.may_enter(closure, args) {
             return Ok(self.skipped(closure, call));
         }
+        let _blame = WorkingOn(def.span.file);
         let is_first_entry = !self.in_handler && self.entered.insert(def.span);
         let outer_limit = self.step_limit;
         self.step_limit = outer_limit.min(self.steps.saturating_add(self.allowance(closure, args)));

@@ -49,7 +49,7 @@ pub use self::trace::{Context, Event, EventKind, Frame, Mutation};
 pub use self::value::{Alternative, CallTerm, External, Gap, GapKind, Kind, Term, Value, Variant};
 use crate::source::{Language, SourceFile, Span};
 use crate::syntax::ir;
-use crate::workspace::{FileProblem, Project, Workspace};
+use crate::workspace::{FileProblem, Project, WorkingOn, Workspace};
 
 /// The stack that a thread needs to parse and evaluate at the depth limits.
 pub const STACK_SIZE: usize = 256 << 20;
@@ -209,6 +209,7 @@ impl<'a> Evaluator<'a> {
 
     /// Runs `work` as start-up code, with steps of its own.
     pub fn run_start_up<T>(&mut self, place: Span, work: impl FnOnce(&mut Self) -> T) -> T {
+        let _blame = WorkingOn(place.file);
         let outer = (self.steps, self.step_limit);
         (self.steps, self.step_limit) = (0, START_UP_STEPS);
         let result = work(self);

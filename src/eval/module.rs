@@ -98,7 +98,7 @@ impl<'a> Evaluator<'a> {
             Ok((source, lowered)) => (&**source, &**self.arena.modules.alloc(lowered)),
             Err(problem) => {
                 self.problems.push(problem);
-                self.modules.insert(self.arena.paths.alloc(path.to_owned()), None);
+                self.leave_out(path);
                 return None;
             }
         };
@@ -110,6 +110,11 @@ impl<'a> Evaluator<'a> {
             this.run_module(&lowered.body, module.scope());
             Some(module)
         })
+    }
+
+    /// From now on, whatever is imported from this file is unknown.
+    pub fn leave_out(&mut self, path: &Path) {
+        self.modules.insert(self.arena.paths.alloc(path.to_owned()), None);
     }
 
     /// The modules of every file loaded so far.

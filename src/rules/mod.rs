@@ -29,7 +29,7 @@ pub use review::{ParameterView, Review, ToolView};
 
 use crate::model::{Finding, Level, Profile, Server};
 use crate::score::Cost;
-use crate::workspace::Workspace;
+use crate::workspace::{WorkingOn, Workspace};
 
 pub struct Rule {
     pub name: &'static str,
@@ -91,6 +91,7 @@ impl Rule {
             Check::Server(check) => check(review, &mut drafts),
             Check::Tool(check) => {
                 for tool in &review.tools {
+                    let _blame = WorkingOn(tool.origin.anchor.file);
                     let first = drafts.len();
                     check(review, tool, &mut drafts);
                     drafts[first..].iter_mut().for_each(|draft| draft.tool = draft.tool.or(Some(tool.index)));
@@ -98,6 +99,7 @@ impl Rule {
             }
             Check::Parameter(check) => {
                 for tool in &review.tools {
+                    let _blame = WorkingOn(tool.origin.anchor.file);
                     drafts.extend(tool.parameters.iter().filter_map(|parameter| {
                         Some(check(review, tool, parameter)?.for_tool(tool.index).for_parameter(&parameter.path))
                     }));

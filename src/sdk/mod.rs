@@ -34,6 +34,8 @@ pub struct DiscoveryOptions {
     pub routes: bool,
     /// Names of the project's own functions or classes whose record argument defines a tool.
     pub factories: Vec<String>,
+    /// Files to treat as unreadable.
+    pub left_out: Vec<PathBuf>,
 }
 
 /// The servers of one project.
@@ -63,6 +65,7 @@ pub fn discover(workspace: &Workspace, project: &Project, options: &DiscoveryOpt
     let registry = Rc::new(Registry::new(options, &candidates));
 
     let evaluator = &mut Evaluator::new(&arena, workspace, project, registry.clone());
+    options.left_out.iter().for_each(|path| evaluator.leave_out(path));
 
     let modules: Vec<_> = candidates.files.iter().filter_map(|source| evaluator.load(&source.path)).collect();
     let mut entry_points = EntryPoints::new(&evaluator.eager_modules);

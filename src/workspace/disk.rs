@@ -81,7 +81,9 @@ fn is_minified(bytes: &[u8]) -> bool {
     let (mut start, mut packed) = (0, 0);
     for end in memchr::memchr2_iter(b'\n', b'\r', bytes).chain([bytes.len()]) {
         let line = &bytes[std::mem::replace(&mut start, end)..end];
-        if line.len() > MINIFIED_LINE_LENGTH && code_marks(line) > line.len() / BYTES_PER_CODE_MARK {
+        // A line of little but brackets is no code either.
+        let like_code = line.len() / BYTES_PER_CODE_MARK + 1..=line.len() / 2;
+        if line.len() > MINIFIED_LINE_LENGTH && like_code.contains(&code_marks(line)) {
             packed += line.len();
         }
     }

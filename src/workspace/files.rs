@@ -1,7 +1,5 @@
 //! The current text of each file, and what has been made of it.
 
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
@@ -9,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::lock;
-use super::{FileProblem, Workspace, disk, normalize, shapes_project};
+use super::{FileProblem, Workspace, contain, disk, normalize, shapes_project};
 use crate::source::{Encoding, FileId, Language, SourceFile};
 use crate::syntax::{self, Parsed, ir::Module};
 
@@ -250,24 +248,18 @@ fn parse(source: &Arc<SourceFile>, old: Option<Syntax>) -> Syntax {
     if let Err(problem) = disk::check_written(source) {
         return Syntax { source: source.clone(), module: Err(problem), tree: None, reusable: None };
     }
-    let attempt = catch_unwind(AssertUnwindSafe(|| match old {
+    let attempt = contain(|| match old {
         Some(Syntax { source: before, reusable: Some(parsed), .. }) if before.language == source.language => {
             syntax::reparse(source, &before, &parsed)
         }
         _ => syntax::parse(source),
-    }));
+    });
     let (module, reusable) = match attempt {
         Ok(Ok(parsed)) => (Ok(parsed.module.clone()), Some(parsed)),
         Ok(Err(error)) => (Err(FileProblem::new(&source.path, error)), None),
-        Err(panic) => (Err(FileProblem::new(&source.path, panic_message(&*panic))), None),
+        Err(panic) => (Err(FileProblem::new(&source.path, panic.reason)), None),
     };
     Syntax { source: source.clone(), module, tree: reusable.as_ref().map(|parsed| parsed.tree.clone()), reusable }
-}
-
-/// Says what went wrong in code that panicked, as the reason of a [`FileProblem`].
-pub fn panic_message(panic: &(dyn Any + Send)) -> String {
-    let message = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
-    format!("a bug in mcp-analyzer stopped its analysis: {}", message.unwrap_or("no message"))
 }
 
 /// `None` when the system refuses the threads; files are then parsed as they are needed.

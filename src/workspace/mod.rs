@@ -7,6 +7,7 @@ mod disk;
 mod files;
 mod layout;
 mod memo;
+mod panics;
 mod project;
 mod resolve;
 mod skip;
@@ -16,8 +17,8 @@ use std::path::PathBuf;
 
 pub use dependency::Dependency;
 pub use disk::{MAX_FILE_SIZE, absolute, normalize, read_text};
-pub use files::panic_message;
 pub use layout::shapes_project;
+pub use panics::{Panic, WorkingOn, contain};
 pub use project::{Project, Survey};
 pub use resolve::Resolution;
 pub use skip::{is_foreign, is_test_name};
