@@ -338,12 +338,13 @@ fn doubt_shared_sites(returns: &mut [Return]) {
 }
 
 fn rescue_at<'r, 'a>(hop: Hop<'r, 'a>) -> Option<Rescue<'r, 'a>> {
-    let frames = local_frames(hop.context).chain(local_frames(hop.event.context)).enumerate();
-    frames.into_iter().find_map(|(at, frame)| {
+    let frames = local_frames(hop.context).chain(local_frames(hop.event.context));
+    // The function that a promise's `catch` calls is that branch's body.
+    let caller = hop.event.context.frames().skip_while(|frame| !matches!(frame, Frame::Call { .. })).nth(1);
+    frames.chain(caller.filter(|frame| is_rejection(frame))).enumerate().find_map(|(at, frame)| {
         let takes_all = match frame {
             Frame::Catch { types, .. } => super::failures::takes_all(types),
-            // A promise's `catch`.
-            Frame::Branch { condition, holds: true, .. } if matches!(condition.term(), Some(Term::ErrorOf(_))) => true,
+            _ if is_rejection(frame) => true,
             Frame::Branch { condition, holds, is_after: false, .. } => {
                 let Some(Term::Matches(_, pattern)) = condition.term() else { return None };
                 let PatternKind::Variant(name, _) = &pattern.kind else { return None };
@@ -353,6 +354,11 @@ fn rescue_at<'r, 'a>(hop: Hop<'r, 'a>) -> Option<Rescue<'r, 'a>> {
         };
         Some(Rescue { hop, takes_all, is_direct: at == 0 })
     })
+}
+
+/// Whether this is the branch in which a promise has failed.
+fn is_rejection(frame: &Frame<'_>) -> bool {
+    matches!(frame, Frame::Branch { condition, holds: true, .. } if matches!(condition.term(), Some(Term::ErrorOf(_))))
 }
 
 fn is_traceback(value: Value<'_>) -> bool {
