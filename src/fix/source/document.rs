@@ -119,7 +119,7 @@ impl<'a> Document<'a> {
         Some(wrap::long_lines(self, joined).into_iter().map(edit).collect())
     }
 
-    fn with_line_ends(&self, text: &str) -> String {
+    pub(super) fn with_line_ends(&self, text: &str) -> String {
         match self.source.line_end() {
             "\n" => text.to_owned(),
             end => text.replace(end, "\n").replace('\n', end),

@@ -40,10 +40,12 @@ pub(super) fn long_lines<'a>(document: &'a Document<'a>, changes: Vec<Change>) -
 /// The changes to some lines as one change, if any of those lines has to be broken.
 fn wrapped<'a>(document: &'a Document<'a>, run: &[Change]) -> Option<Change> {
     let whole = document.line(run[0].0.start).start..document.line(run[run.len() - 1].0.end).end;
-    let old = document.text(whole.clone());
+    // Lines are laid out with `\n` between them, so that the file's line ends make no difference.
+    let plain = |text: &str| text.replace(document.source.line_end(), "\n");
+    let old = &plain(document.text(whole.clone()));
     let (mut new, mut at) = (String::new(), whole.start);
     for (range, text) in run {
-        new.extend([document.text(at..range.start), text]);
+        new.extend([document.text(at..range.start), text].map(plain));
         at = range.end;
     }
     let changed = run[0].0.start - whole.start..new.len();
@@ -81,7 +83,8 @@ fn wrapped<'a>(document: &'a Document<'a>, run: &[Change]) -> Option<Change> {
     }
     let broken = lines.join("\n");
     (broken != new).then(|| {
-        let (range, text) = crate::fix::apply::difference(old, &broken);
+        let broken = document.with_line_ends(&broken);
+        let (range, text) = crate::fix::apply::difference(document.text(whole.clone()), &broken);
         (whole.start + range.start..whole.start + range.end, text.to_owned())
     })
 }
