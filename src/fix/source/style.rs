@@ -5,8 +5,10 @@ use std::fmt::Write;
 use super::Document;
 use crate::source::Language;
 
-/// Habits show within this many bytes, and reading no more keeps a fix cheap in a long file.
-const SAMPLE_SIZE: usize = 12_000;
+/// Habits show within this many lines, and reading no more keeps a fix cheap in a long file.
+const SAMPLE_LINES: usize = 300;
+/// For a file of very long lines.
+const SAMPLE_BYTES: usize = 60_000;
 const COMMON_WIDTHS: [usize; 4] = [80, 88, 100, 120];
 /// For a file that keeps to none of them.
 const LOOSE_WIDTH: usize = 160;
@@ -14,7 +16,9 @@ const LOOSE_WIDTH: usize = 160;
 impl Document<'_> {
     fn sample(&self) -> impl Iterator<Item = &str> {
         let text = &self.source.text;
-        text[..text.floor_char_boundary(SAMPLE_SIZE)].split(['\n', '\r'])
+        let line_end = if self.source.line_end() == "\r" { '\r' } else { '\n' };
+        let lines = text[..text.floor_char_boundary(SAMPLE_BYTES)].split_terminator(line_end);
+        lines.map(|line| line.trim_end_matches('\r')).take(SAMPLE_LINES)
     }
 
     fn quote(&self) -> char {
