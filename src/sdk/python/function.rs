@@ -3,12 +3,12 @@
 use super::output;
 use crate::behaviour::Invocation;
 use crate::eval::{Argument, CallTerm, Closure, Evaluator, GapKind, Value, param_name};
-use crate::model::{DeclarationForm, Fact, Intent, Json, MemberSource, Sdk, SdkKind, ToolForm};
+use crate::model::{DeclarationForm, Defect, DefectKind, Fact, Intent, Json, MemberSource, Sdk, SdkKind, ToolForm};
 use crate::sdk::annotations::is_hint_key;
 use crate::sdk::draft::{self, Draft, Place};
 use crate::sdk::registry::{Registry, ServerId};
 use crate::sdk::schema::JsonExt;
-use crate::sdk::schema::pydantic::{Declared, Reader, Style, generic};
+use crate::sdk::schema::pydantic::{Declared, Reader, Style, generic, is_field_call};
 use crate::source::Span;
 use crate::syntax::docstring::{self, Docstring};
 use crate::syntax::ir::{Param, ParamKind};
@@ -187,6 +187,7 @@ fn read_function<'a>(
     let excluded = registration.option(evaluator, &sdk, "exclude_args");
     let excluded: Vec<_> = evaluator.iterate(excluded).iter().filter_map(|item| item.value.as_str()).collect();
     let params = declared.def.params.iter().skip(usize::from(takes_receiver) + closure.bound.positional().count());
+    let is_undecorated = declared.def.decorators.len() <= 1 && std::ptr::eq(closure.def, declared.def);
     let (mut properties, mut passed) = (Vec::new(), Vec::new());
     let mut reader = Reader::new(evaluator, registry, style(&sdk));
     for param in params {
@@ -203,6 +204,15 @@ fn read_function<'a>(
             &draft.tool.name,
         ) {
             registry.server(id).defects.push(draft.misuse(param.span, message, None));
+        }
+        // Another decorator may supply the argument.
+        if let Some(ty) = unpublishable(&mut reader, &declared).filter(|_| is_undecorated) {
+            let message = format!(
+                "pydantic cannot make a JSON Schema of {ty}, the type of {name}, so {sdk} fails at import and no tool is listed. Take plain values or a BaseModel."
+            );
+            let defect = draft.misuse(param.span, message, None);
+            let defect = Defect { kind: DefectKind::UnrepresentableType, parameter: Some(name.to_owned()), ..defect };
+            registry.server(id).defects.push(defect);
         }
         if declared.ty.is_none() && sdk.kind == SdkKind::PythonMcp {
             declared.ty = Some(reader.evaluator.external("", "str", param.span));
@@ -274,6 +284,31 @@ fn is_injected<'a>(reader: &mut Reader<'_, 'a>, declared: &Declared<'a>) -> bool
             .map_or(matches!(declared.name, "ctx" | "context") && ty.is_unknown(), |(name, _)| name == "Context"),
     };
     members.iter().any(is_context) || metadata.iter().flatten().chain(&declared.default).any(is_injector)
+}
+
+/// The name of a type in a parameter's annotation that has no JSON form.
+fn unpublishable<'a>(reader: &mut Reader<'_, 'a>, declared: &Declared<'a>) -> Option<&'a str> {
+    let (ty, metadata) = reader.unwrap(declared.ty?, declared.scope);
+    // Other metadata may give the type a schema, and another default may inject it.
+    let is_plain = |value: Value<'a>| is_field_call(value) || value.is_nullish();
+    metadata.into_iter().chain(declared.default).all(is_plain).then_some(())?;
+    reader.union_members(ty, declared.scope).into_iter().find_map(|member| {
+        let member = match generic(member) {
+            Some(("list" | "List", [item])) => *item,
+            _ => member,
+        };
+        match member.class() {
+            Some(class) => {
+                let def = class.def;
+                let describes_itself =
+                    def.methods.iter().filter_map(|it| it.name.as_ref()).any(|it| it.name.starts_with("__get_"));
+                (def.bases.is_empty() && def.decorators.is_empty() && !describes_itself).then(|| class.name())
+            }
+            None => {
+                generic(member).map(|(name, _)| name).filter(|it| matches!(*it, "Callable" | "DataFrame" | "ndarray"))
+            }
+        }
+    })
 }
 
 fn misuse(param: &Param, sdk: &Sdk, is_unbound_receiver: bool, tool: &str) -> Option<String> {

@@ -40,6 +40,7 @@ pub(super) fn call<'a>(
         ("zodToJsonSchema" | "zod-to-json-schema" | "toJSONSchema" | "toJsonSchemaCompat", _) => {
             converted(evaluator, registry, receiver.or(first)?, call)
         }
+        ("parse", None) if call.callee.external()?.ends_with("ToolSchema.parse") => first,
         ("registerAppTool", None) => {
             let id = registry.receiving_server(evaluator, first?, call, kind_of)?;
             Some(tool::register(evaluator, registry, id, &CallTerm { args: Arguments(&call.args.0[1..]), ..*call }))
