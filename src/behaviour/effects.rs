@@ -2,7 +2,7 @@
 
 use super::guards::subject;
 use super::library::Operation;
-use super::run::{Run, conditions, functions};
+use super::run::{Run, arms, conditions, functions};
 use super::text::{HOLE, outline};
 use super::verbs::verb_in;
 use super::vocabulary::Vocabulary;
@@ -35,7 +35,7 @@ impl<'r, 'a> Run<'r, 'a> {
 
     pub fn effects(&self, deeds: &[Deed<'r, 'a>]) -> Vec<Effect> {
         let mut effects: Vec<Effect> = Vec::new();
-        let of_calls = deeds.iter().filter_map(|deed| self.effect_of_call(deed));
+        let of_calls = deeds.iter().filter_map(|deed| self.effect_of_call(deed, deeds));
         for effect in of_calls.chain(self.events.iter().filter_map(|event| self.effect_of_write(event))) {
             match effects.iter_mut().find(|it| it.span == effect.span && it.action == effect.action) {
                 Some(same) => {
@@ -48,7 +48,7 @@ impl<'r, 'a> Run<'r, 'a> {
         effects
     }
 
-    fn effect_of_call(&self, deed: &Deed<'r, 'a>) -> Option<Effect> {
+    fn effect_of_call(&self, deed: &Deed<'r, 'a>, all: &[Deed<'r, 'a>]) -> Option<Effect> {
         let Deed { call, event, operation } = deed;
         let name = call.name().unwrap_or("");
         let (resource, action, summary, is_certain, is_scratch) = match operation {
@@ -56,7 +56,12 @@ impl<'r, 'a> Run<'r, 'a> {
             Operation::File { action, verb, path, .. } => {
                 let is_scratch = *action > Action::Read && path.is_some_and(|path| self.is_scratch_path(path));
                 let is_scratch = is_scratch || (*action == Action::Delete && self.is_tidying(deed));
-                (Resource::File, *action, format!("{verb} {}", file_name(*path)), true, is_scratch)
+                let is_scratch = is_scratch || (*action > Action::Read && is_passing_file(deed, all));
+                let (action, verb) = match *action == Action::Overwrite && self.saves_own_store(deed, all) {
+                    true => (Action::Change, "rewrites"),
+                    false => (*action, *verb),
+                };
+                (Resource::File, action, format!("{verb} {}", file_name(*path)), true, is_scratch)
             }
             Operation::Folder => {
                 let is_asked_for = verb_in(&self.words).is_some_and(|(_, action)| action == Action::Add);
@@ -76,7 +81,8 @@ impl<'r, 'a> Run<'r, 'a> {
                     _ => (Action::Run, false),
                 };
                 let method = if action == Action::Run { "request" } else { method };
-                let is_tidying = action == Action::Delete && self.is_tidying(deed);
+                let is_tidying =
+                    action == Action::Delete && (self.is_tidying(deed) || self.ends_own_session(deed, all));
                 (Resource::Network, action, format!("sends an HTTP {method}"), is_certain, is_tidying)
             }
             Operation::Process(process) => {
@@ -180,7 +186,7 @@ impl<'r, 'a> Run<'r, 'a> {
         let Some(depth) = self.depth(context) else { return true };
         let mut helpers = functions(context).take(depth);
         helpers.any(|helper| {
-            let (name, class) = (helper.name().unwrap_or(""), helper.owner.map_or("", |class| class.name()));
+            let (name, class) = (&self.name_of(helper), helper.owner.map_or("", |class| class.name()));
             self.is_scratch(name) || self.is_scratch(class) || (SET_UP.is_in_name(name) && !self.manages(&SET_UP))
         })
     }
@@ -214,6 +220,26 @@ impl<'r, 'a> Run<'r, 'a> {
         is_undoing || (builds && (is_remote || deed.call.args.named("missing_ok").is_some()))
     }
 
+    /// Whether a tool that is not meant to delete removes what an earlier POST of the same call made.
+    fn ends_own_session(&self, deed: &Deed<'r, 'a>, all: &[Deed<'r, 'a>]) -> bool {
+        let Operation::Http { url: Some(url), .. } = deed.operation else { return false };
+        let is_post = |it: &&Deed<'r, 'a>| matches!(&it.operation, Operation::Http { method, .. } if method == "POST");
+        verb_in(&self.words).is_none_or(|(_, action)| action != Action::Delete)
+            && before(deed, all).filter(is_post).any(|post| {
+                self.first_input(url).is_none()
+                    && self.contains(url, |part| part.call().is_some_and(|it| it.span == post.call.span))
+            })
+    }
+
+    /// Whether a file of the server's own is read and then written back, which changes it and loses nothing.
+    fn saves_own_store(&self, deed: &Deed<'r, 'a>, all: &[Deed<'r, 'a>]) -> bool {
+        let Some(path) = file_of(deed, Action::Overwrite).filter(|it| self.first_input(*it).is_none()) else {
+            return false;
+        };
+        let is_read = |it: &&Deed<'r, 'a>| matches!(it.operation, Operation::File { is_content: true, .. });
+        before(deed, all).filter(is_read).filter_map(|it| file_of(it, Action::Read)).any(|it| is_same_path(it, path))
+    }
+
     /// The flag that must be set for evaluation to get here.
     fn switch(&self, context: &'a Context<'a>) -> Option<String> {
         conditions(context).find_map(|(condition, holds)| {
@@ -224,6 +250,47 @@ impl<'r, 'a> Run<'r, 'a> {
             let parameter = self.parameter(subject(flag).filter(|_| holds)?.path)?;
             (parameter.types == ["boolean"]).then(|| parameter.path.clone())
         })
+    }
+}
+
+fn before<'d, 'r, 'a>(deed: &'d Deed<'r, 'a>, all: &'d [Deed<'r, 'a>]) -> impl Iterator<Item = &'d Deed<'r, 'a>> {
+    all.iter().take_while(move |it| !std::ptr::eq(*it, deed))
+}
+
+/// The file that a call does this to.
+fn file_of<'a>(deed: &Deed<'_, 'a>, wanted: Action) -> Option<Value<'a>> {
+    match deed.operation {
+        Operation::File { action, path, .. } if action == wanted => path,
+        _ => None,
+    }
+}
+
+fn is_same_path<'a>(one: Value<'a>, other: Value<'a>) -> bool {
+    match (one.untyped().term(), other.untyped().term()) {
+        (Some(Term::Shared(ours)), Some(Term::Shared(theirs))) => ours == theirs,
+        _ => one.untyped().is(other.untyped()),
+    }
+}
+
+/// Whether a call writes or deletes a file that this run makes and then removes.
+fn is_passing_file<'r, 'a>(deed: &Deed<'r, 'a>, all: &[Deed<'r, 'a>]) -> bool {
+    let makes = |it: &Deed<'r, 'a>, path: Value<'a>| match &it.operation {
+        // A command that is handed the caller's file reads it; one that is handed our own name fills it.
+        Operation::Process(process) => path.as_str().is_some() && process.command.iter().any(|word| word.is(path)),
+        _ => file_of(it, Action::Overwrite).is_some_and(|written| is_same_path(written, path)),
+    };
+    // One arm of a choice may write what another deletes.
+    let follows = |later: &Deed<'r, 'a>, earlier: &Deed<'r, 'a>| {
+        let open: Vec<_> = arms(later.event.context).collect();
+        arms(earlier.event.context).all(|ours| open.iter().all(|theirs| ours.0 != theirs.0 || ours.1 == theirs.1))
+    };
+    match (file_of(deed, Action::Delete), file_of(deed, Action::Overwrite)) {
+        (Some(path), _) => before(deed, all).any(|it| makes(it, path) && follows(deed, it)),
+        (_, Some(path)) => all.iter().skip(before(deed, all).count()).any(|later| {
+            let is_sure = || arms(later.event.context).all(|arm| arms(deed.event.context).any(|it| it == arm));
+            file_of(later, Action::Delete).is_some_and(|it| is_same_path(it, path)) && is_sure()
+        }),
+        _ => false,
     }
 }
 

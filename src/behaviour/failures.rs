@@ -4,10 +4,10 @@ use smol_str::SmolStr;
 
 use super::guards::subject;
 use super::outcomes::Outcomes;
-use super::returns::Route;
-use super::run::{Run, Step, local_frames};
+use super::returns::{Route, call_of};
+use super::run::{Run, Step, functions, local_frames};
 use super::text::{is_text, main_span, sure_outline, sure_pieces};
-use crate::eval::{Context, EventKind, Frame, Kind, Term, Value};
+use crate::eval::{Context, Event, EventKind, Frame, Kind, Term, Value};
 use crate::model::{Delivery, ErrorKind, Failure};
 use crate::source::Span;
 
@@ -22,6 +22,33 @@ enum Fate {
     /// Its text is passed on.
     Retold,
     Absorbed,
+}
+
+/// A catch in one of the project's context managers, which sees what the body of the `with` raises.
+struct Manager<'a> {
+    /// The call of the function that holds the `with`.
+    user: &'a Context<'a>,
+    own: &'a Context<'a>,
+    catch: Span,
+    types: &'a [Value<'a>],
+}
+
+impl<'a> Manager<'a> {
+    fn at(event: &Event<'a>) -> Option<Self> {
+        let (node, types) = local_frames(event.context).find_map(|frame| match frame {
+            Frame::Catch { node, types } => Some((node, *types)),
+            _ => None,
+        })?;
+        functions(event.context).next().filter(|it| it.has_decorator(&["contextmanager", "asynccontextmanager"]))?;
+        let own = call_of(event.context)?;
+        Some(Self { user: call_of(own.parent?)?, own, catch: node.span, types })
+    }
+
+    /// The trace does not show where a `with` ends, so it is taken to last as long as its function.
+    fn covers(&self, event: &Event<'a>) -> bool {
+        let is_in = |call| std::iter::successors(Some(event.context), |it| it.parent).any(|it| std::ptr::eq(it, call));
+        is_in(self.user) && !is_in(self.own)
+    }
 }
 
 fn type_names<'a>(types: &[Value<'a>]) -> Vec<&'a str> {
@@ -52,18 +79,21 @@ fn lineage(error: Value<'_>) -> Vec<&str> {
 impl<'r, 'a> Run<'r, 'a> {
     pub fn add_thrown(&self, outcomes: &mut Outcomes<'a>) {
         let (rethrown, retold) = self.catches_that_pass_on();
+        let mut managers = Vec::new();
         for event in self.events {
+            managers.extend(Manager::at(event).filter(|it| !rethrown.contains(&it.catch)));
             let EventKind::Throw(error) = event.kind else { continue };
             if matches!(error.term(), Some(Term::Caught(_))) {
                 continue;
             }
             let names = lineage(error);
-            let mut fate = Fate::Escapes;
+            let fits = |types: &[Value<'a>]| {
+                takes_all(types) || type_names(types).iter().any(|it| names.contains(it) || names.is_empty())
+            };
+            let is_managed = managers.iter().any(|manager| manager.covers(event) && fits(manager.types));
+            let mut fate = if is_managed { Fate::Retold } else { Fate::Escapes };
             for frame in event.context.frames() {
                 let Frame::Try { node, types } = frame else { continue };
-                let fits = |types: &[Value<'a>]| {
-                    takes_all(types) || type_names(types).iter().any(|it| names.contains(it) || names.is_empty())
-                };
                 match types.iter().position(|types| fits(types)).and_then(|at| node.catches.get(at)) {
                     Some(catch) if retold.contains(&catch.span) => fate = Fate::Retold,
                     Some(catch) if !rethrown.contains(&catch.span) => fate = Fate::Absorbed,

@@ -59,11 +59,25 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     pub fn features(&self, deeds: &[Deed<'r, 'a>]) -> Vec<FeatureUse> {
-        let used = deeds.iter().filter_map(|deed| Some((feature_of(deed.call)?, deed.call.span)));
+        let used = deeds
+            .iter()
+            .filter_map(|deed| Some((feature_of(deed.call).or_else(|| self.feature_sent(deed.call))?, deed.call.span)));
         let mut features: Vec<_> =
             used.map(|(feature, span)| FeatureUse { feature, span, tool: Some(self.tool.name.clone()) }).collect();
         features.dedup();
         features
+    }
+
+    /// The feature of a message that is written out and handed to the SDK.
+    fn feature_sent(&self, call: &CallTerm<'a>) -> Option<Feature> {
+        call.name().filter(|name| matches!(*name, "sendNotification" | "sendRequest" | "notification" | "request"))?;
+        match self.field(call.args.at(0)?, "method")?.as_str()? {
+            "notifications/message" => Some(Feature::Logging),
+            "sampling/createMessage" => Some(Feature::Sampling),
+            "roots/list" => Some(Feature::Roots),
+            "elicitation/create" => Some(Feature::Elicitation),
+            _ => None,
+        }
     }
 }
 
@@ -75,7 +89,10 @@ pub fn stdout_write<'a>(call: &'a CallTerm<'a>) -> Option<bool> {
         Some("print" | "rich.print") => {
             goes_there("file").then(|| call.args.named("flush").is_some_and(|it| it.as_bool() == Some(true)))
         }
-        Some("pprint.pprint") => goes_there("stream").then_some(false),
+        Some("pprint.pprint" | "pprint.pp") => goes_there("stream").then_some(false),
+        Some("click.echo" | "click.secho" | "typer.echo" | "typer.secho") => {
+            (goes_there("file") && call.args.named("err").is_none() && call.args.at(1).is_none()).then_some(true)
+        }
         Some("sys.stdout.write" | "sys.stdout.buffer.write") => Some(false),
         Some("write!" | "writeln!") => call.args.at(0)?.origin().filter(|it| it.path == "std.io.stdout").map(|_| true),
         Some("logging.basicConfig" | "logging.StreamHandler") => {
@@ -92,7 +109,22 @@ pub fn stdout_write<'a>(call: &'a CallTerm<'a>) -> Option<bool> {
             | "print!"
             | "tracing_subscriber.fmt.init",
         ) => Some(true),
-        _ => None,
+        Some(_) => None,
+        None => writes_through_object(call).then_some(true),
+    }
+}
+
+/// Whether this is a writing method of something that was made to write to stdout, as these do by default.
+fn writes_through_object<'a>(call: &'a CallTerm<'a>) -> bool {
+    let Some((maker, name)) = call.method().and_then(|(receiver, name)| Some((receiver.call()?, name))) else {
+        return false;
+    };
+    match (maker.callee.external().map(|it| it.path), name) {
+        (Some("std.io.stdout"), "write" | "write_all") => true,
+        (Some("rich.console.Console"), "print" | "log") | (Some("pino"), "info" | "warn" | "error") => {
+            maker.args.0.is_empty()
+        }
+        _ => false,
     }
 }
 

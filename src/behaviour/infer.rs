@@ -2,7 +2,7 @@
 
 use super::verbs::{action_of_word, leaning, verb_in};
 use super::vocabulary::Vocabulary;
-use crate::model::{Action, Effect, EffectKind, Evidence, InferredEffect, Resource, Tool};
+use crate::model::{Action, Effect, EffectKind, Evidence, InferredEffect, Resource, Schema, Tool};
 use crate::rules::text::{name_words, sentences, words};
 
 /// Nouns that name a report when a name has no verb.
@@ -24,7 +24,7 @@ pub fn infer_effect(tool: &Tool) -> InferredEffect {
         lasting.iter().copied().filter(|it| wanted(it)).min_by_key(rank)
     };
     let seen = |effect: &Effect| Evidence { summary: effect.summary.clone(), span: Some(effect.span) };
-    let said = stated_action(tool);
+    let said = stated_action(tool).map(|said| fix_switch(tool).filter(|_| said.0 == Action::Read).unwrap_or(said));
     let (read, suspected) = (gravest(|it| it.action == Action::Read), gravest(|it| it.action > Action::Read));
     // What passes for a cache or a temporary file may be the work itself.
     let aside = tool
@@ -36,7 +36,11 @@ pub fn infer_effect(tool: &Tool) -> InferredEffect {
 
     let (action, evidence, is_proven) = match (gravest(|it| it.is_certain && it.action >= Action::Add), said) {
         (Some(write), said) => {
-            let action = said.as_ref().map_or(write.action, |(action, _)| write.action.max(*action));
+            // What leaves the server's memory while other things enter it is bookkeeping.
+            let is_churn = write.resource == Resource::Memory
+                && lasting.iter().any(|it| it.resource == Resource::Memory && it.action < Action::Delete);
+            let done = if is_churn { write.action.min(Action::Change) } else { write.action };
+            let action = said.as_ref().map_or(done, |(action, _)| done.max(*action));
             (Some(action), [seen(write)].into_iter().chain(said.map(|it| it.1)).collect(), true)
         }
         (_, Some((Action::Read, said))) => {
@@ -48,11 +52,13 @@ pub fn infer_effect(tool: &Tool) -> InferredEffect {
         }
         (_, Some((action, said))) => (Some(action), suspected.map(seen).into_iter().chain([said]).collect(), false),
         (_, None) => {
+            let by_name = leaning_of(tool);
+            // Writers look things up too, so beside code that was not understood a lookup says little.
+            let is_writer = by_name.as_ref().is_some_and(|(action, _)| *action > Action::Read);
+            let read = read.filter(|_| suspected.is_none() && (is_complete || !is_writer));
             let fetches = read.filter(|it| it.resource != Resource::File);
-            let by_code = suspected.filter(|it| it.action != Action::Run).or(fetches.filter(|_| suspected.is_none()));
-            let by_name = leaning(&name_words(&tool.name)).map(|(verb, action)| (action, named_with(verb)));
-            let by_hint =
-                aside.filter(|it| it.action > Action::Add && it.is_certain).or(read.filter(|_| suspected.is_none()));
+            let by_code = suspected.filter(|it| it.action != Action::Run).or(fetches);
+            let by_hint = aside.filter(|it| it.action > Action::Add && it.is_certain).or(read);
             let of_effect = |effect: &Effect| (effect.action, seen(effect));
             let guess = by_code.map(of_effect).or(by_name).or(by_hint.map(of_effect));
             (guess.as_ref().map(|it| it.0), guess.into_iter().map(|it| it.1).collect(), false)
@@ -94,6 +100,29 @@ fn stated_action(tool: &Tool) -> Option<(Action, Evidence)> {
         (_, Some(described)) if described.0 != Action::Run || report.is_none() => Some(described),
         _ => report.map(|noun| (Action::Read, named_with(noun))),
     }
+}
+
+/// The flag with which a checker also mends what it finds, in code that could not be read.
+fn fix_switch(tool: &Tool) -> Option<(Action, Evidence)> {
+    let properties = Schema::root(&tool.input).properties();
+    let flag = properties.iter().find(|it| matches!(it.key.as_str(), "fix" | "autofix" | "auto_fix" | "autoFix"))?;
+    let runs = tool.behaviour.iter().flat_map(|it| &it.effects).any(|it| it.resource == Resource::Process);
+    (runs || tool.behaviour.as_ref().is_none_or(|it| !it.is_complete))
+        .then(|| (Action::Change, Evidence { summary: format!("takes a {} flag", flag.key), span: None }))
+}
+
+/// What a verb that goes either way suggests. Verbs of reading are few, so one that is in no table, as
+/// in "Banish a user", is taken to write.
+fn leaning_of(tool: &Tool) -> Option<(Action, Evidence)> {
+    let name = name_words(&tool.name);
+    let opening: Vec<_> = tool.description.known().into_iter().flat_map(|text| words(text)).take(2).collect();
+    let named = leaning(&name).map(|(verb, action)| (action, named_with(verb)));
+    named.or_else(|| {
+        let [verb, next] = &opening[..] else { return None };
+        let is_order = name.contains(verb) && matches!(next.as_str(), "a" | "an" | "the");
+        let action = leaning(&opening[..1]).map(|(_, action)| action).or(is_order.then_some(Action::Change))?;
+        Some((action, Evidence { summary: format!("is described with \"{verb}\""), span: None }))
+    })
 }
 
 fn opening_verb(tool: &Tool) -> Option<(String, Action)> {

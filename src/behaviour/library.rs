@@ -339,6 +339,7 @@ fn store_command<'a>(name: &str, package: &str) -> Option<Operation<'a>> {
     let action = listed.or_else(|| verbs::action_of_word(words.first()?))?;
     let is_certain = listed.is_some()
         || action == Action::Read
+        || matches!(name, "create" | "createMany")
         || matches!(words[0].as_str(), "insert" | "update" | "upsert" | "delete" | "drop" | "set" | "put" | "publish");
     let resource = if action == Action::Send { Resource::Message } else { Resource::Database };
     Some(Operation::Command { resource, action, is_certain })

@@ -9,7 +9,7 @@ use super::wording::{Tone, is_empty_answer, is_message, tone};
 use crate::eval::{Context, Frame, Kind, Term, Value};
 use crate::model::{Delivery, Envelope, Failure, FailureSign, Return, Shape};
 use crate::source::Span;
-use crate::syntax::ir::{BinaryOp, PatternKind};
+use crate::syntax::ir::{BinaryOp, PatternKind, UnaryOp};
 
 /// Tools whose answer may be that something is wrong or absent.
 static JUDGES: Vocabulary = Vocabulary::new(
@@ -92,10 +92,10 @@ impl<'r, 'a> Run<'r, 'a> {
         let opened = self.open(route.value);
         let payloads = self.payloads(opened.content.or(opened.structured).unwrap_or(Value::unknown(site.span)));
         let is_whole = payloads.len() == 1;
-        let is_doubtful = self.is_tested(&route.hops, route.value);
+        let is_screened = self.is_tested(&route.hops, route.value);
         for payload in payloads {
             let value = payload.value;
-            let is_doubtful = is_doubtful || (!is_whole && self.is_tested(&route.hops, value));
+            let is_doubtful = is_screened || (!is_whole && self.is_tested(&route.hops, value));
             let mut hops = route.hops.clone();
             if !value.is(route.value) {
                 let made =
@@ -104,10 +104,10 @@ impl<'r, 'a> Run<'r, 'a> {
             }
             let mut result = self.result(site.span, &opened, payload, is_doubtful);
             // What a formatter makes of the data may turn on its type, which is not known here.
-            if opened
+            let is_formatted = opened
                 .structured
-                .is_some_and(|it| !std::ptr::eq(site.event, last.event) && last.is_in_function_of(it.span))
-            {
+                .is_some_and(|it| !std::ptr::eq(site.event, last.event) && last.is_in_function_of(it.span));
+            if is_formatted || (is_screened && opened.wrapping == Wrapping::Result) {
                 result.envelope = Envelope::Result { structured: Some(Shape::Unknown) };
             }
             let rescue = hops.iter().rev().find_map(|hop| rescue_at(*hop));
@@ -183,7 +183,9 @@ impl<'r, 'a> Run<'r, 'a> {
         let is_conditional = frames.any(|frame| matches!(frame, Frame::Branch { .. })) || self.has_cause(value);
         let judges = JUDGES.has_any(&self.words);
         if value.object().is_some() && is_conditional {
-            return self.failure_key(value, judges).map(|(key, span)| (FailureSign::Key(key.into()), span));
+            let keyed = self.failure_key(value, judges).map(|(key, span)| (FailureSign::Key(key.into()), span));
+            let told = rescue.filter(|rescue| rescue.is_direct && !judges && self.holds_only_cause(value));
+            return keyed.or(told.map(|rescue| (FailureSign::Catch, rescue.hop.event.span)));
         }
         let message = match value.list().and_then(|list| list.exact()).as_deref() {
             Some([only]) if only.object().is_some() => return self.sign(*only, hops, rescue),
@@ -196,7 +198,8 @@ impl<'r, 'a> Run<'r, 'a> {
         }
         let text = sure_outline(message);
         let least = if judges { Tone::Failure } else { Tone::Complaint };
-        if tone(&text) >= least && (is_conditional || text.to_lowercase().starts_with("unknown tool")) {
+        let is_worded = tone(&text) >= least && (is_conditional || text.to_lowercase().starts_with("unknown tool"));
+        if is_worded || (!judges && self.tells_of_bad_status(message, hops)) {
             return Some((FailureSign::Wording, super::text::main_span(message).unwrap_or(message.span)));
         }
         let rescue = rescue.filter(|rescue| {
@@ -216,6 +219,25 @@ impl<'r, 'a> Run<'r, 'a> {
                 && !is_fallback
                 && !self.is_retried(message, rescue));
         is_told.then_some((FailureSign::Catch, rescue.hop.event.span))
+    }
+
+    /// Whether a record has a caught error's text, and no data or verdict beside it.
+    fn holds_only_cause(&self, record: Value<'a>) -> bool {
+        let Some(object) = record.object().filter(|it| !it.is_open() && !it.is_shared()) else { return false };
+        let is_bare = |value: Value<'a>| value.is_nullish() || value.as_str() == Some("") || value.input().is_some();
+        let entries = self.entries(object);
+        entries.iter().all(|it| is_bare(it.value) || self.has_cause(it.value)) && self.has_cause(record)
+    }
+
+    /// Whether a message gives a response's status, in the branch where that status is a bad one.
+    fn tells_of_bad_status(&self, message: Value<'a>, hops: &[Hop<'r, 'a>]) -> bool {
+        let is_refused = |hop: &Hop<'r, 'a>| {
+            local_frames(hop.context).next().is_some_and(|frame| match *frame {
+                Frame::Branch { condition, holds, .. } => is_success(condition) == Some(!holds),
+                _ => false,
+            })
+        };
+        hops.iter().any(is_refused) && self.contains(message, is_status)
     }
 
     /// Whether the catch branch got an answer another way.
@@ -239,12 +261,15 @@ impl<'r, 'a> Run<'r, 'a> {
         if is_verdict || says(&["success", "ok"], true) {
             return None;
         }
+        let is_only_message = !judges && entries.len() == 2 && entries.iter().any(|it| MESSAGE_KEYS.contains(&it.key));
         entries.iter().filter(|entry| entry.is_certain).find_map(|entry| {
             let (value, flag) = (entry.value, entry.value.as_bool());
             let span = match entry.key {
                 "success" | "ok" if flag == Some(false) => value.span,
                 "isError" | "is_error" | "error" if flag == Some(true) => value.span,
                 "status" if matches!(value.as_str(), Some("error")) => value.span,
+                // With more to say, it may be the state of a job.
+                "status" if matches!(value.as_str(), Some("failed" | "failure")) && is_only_message => value.span,
                 "error" | "error_message" if value.as_str() != Some("") => {
                     let is_told =
                         is_text(value) || value.object().is_some() || self.has_cause(value) || entries.len() == 1;
@@ -359,6 +384,25 @@ fn rescue_at<'r, 'a>(hop: Hop<'r, 'a>) -> Option<Rescue<'r, 'a>> {
 /// Whether this is the branch in which a promise has failed.
 fn is_rejection(frame: &Frame<'_>) -> bool {
     matches!(frame, Frame::Branch { condition, holds: true, .. } if matches!(condition.term(), Some(Term::ErrorOf(_))))
+}
+
+fn is_status(value: Value<'_>) -> bool {
+    let member = value.call().map_or(value, |call| call.callee);
+    matches!(member.untyped().term(), Some(Term::Member(_, "status" | "status_code" | "statusCode" | "statusText")))
+}
+
+/// Whether a test of an HTTP response holds when the request succeeded; `None` for any other test.
+fn is_success(test: Value<'_>) -> Option<bool> {
+    match *test.call().map_or(test, |call| call.callee).untyped().term()? {
+        Term::Unary(UnaryOp::Not, inner) => is_success(inner).map(|holds| !holds),
+        Term::Member(_, "ok" | "is_success") => Some(true),
+        Term::Binary(op, status, code) if is_status(status) => match (op, code.as_int()?) {
+            (BinaryOp::Equal, 200 | 201) => Some(true),
+            (BinaryOp::NotEqual, 200 | 201) | (BinaryOp::GreaterOrEqual, 400) => Some(false),
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 fn is_traceback(value: Value<'_>) -> bool {

@@ -56,9 +56,9 @@ pub fn started_by<'a>(run: &Run<'_, 'a>, call: &'a CallTerm<'a>) -> Option<Proce
         ("asyncio", "create_subprocess_shell") | ("child_process", "exec") | ("shelljs", "exec") => (true, false),
         ("child_process", "execSync") => (true, true),
         ("child_process", "spawnSync" | "execFileSync") => (asks_for_shell(), true),
-        ("asyncio", "create_subprocess_exec") | ("child_process", "spawn" | "execFile") | ("execa", "execa") => {
-            (asks_for_shell(), false)
-        }
+        ("asyncio", "create_subprocess_exec")
+        | ("child_process", "spawn" | "execFile")
+        | ("execa", "execa" | "execaCommand") => (asks_for_shell(), false),
         _ => return None,
     };
     let given = call.args.0.iter().filter(|it| it.name().is_none_or(|name| name == "args")).map(|it| it.value);
@@ -104,11 +104,17 @@ fn items(value: Value<'_>) -> Vec<Value<'_>> {
     }
 }
 
-/// The script of `sh -c script`.
+/// The script of `sh -c script` or `node -e script`.
 fn shell_script<'a>(command: &[Value<'a>]) -> Option<Value<'a>> {
     let program = command.first()?.as_str()?;
-    let flag = command.iter().position(|it| matches!(it.as_str(), Some("-c" | "-lc" | "/c" | "/C" | "-Command")))?;
-    command.get(flag + 1).copied().filter(|_| SHELLS.has(program.rsplit('/').next().unwrap_or(program)))
+    let flags: &[&str] = match program.rsplit('/').next()? {
+        "python" | "python3" => &["-c"],
+        "node" | "osascript" | "perl" | "ruby" => &["-e"],
+        name if SHELLS.has(name) => &["-c", "-lc", "/c", "/C", "-Command"],
+        _ => return None,
+    };
+    let flag = command.iter().position(|it| it.as_str().is_some_and(|word| flags.contains(&word)))?;
+    command.get(flag + 1).copied()
 }
 
 impl Process<'_> {

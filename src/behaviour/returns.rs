@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::run::{Run, Step, conditions, functions};
-use crate::eval::{Context, Event, EventKind, Frame, Kind, Value};
+use crate::eval::{Alternative, Context, Event, EventKind, Frame, Kind, Value};
 use crate::source::{Language, Span};
 
 pub const MAX_ROUTES: usize = 200;
@@ -31,7 +31,7 @@ pub struct Returns<'r, 'a> {
 }
 
 /// The innermost call that `context` is in.
-fn call_of<'a>(context: &'a Context<'a>) -> Option<&'a Context<'a>> {
+pub fn call_of<'a>(context: &'a Context<'a>) -> Option<&'a Context<'a>> {
     std::iter::successors(Some(context), |it| it.parent).find(|it| matches!(it.frame, Frame::Call { .. }))
 }
 
@@ -148,11 +148,17 @@ impl<'r, 'a> Run<'r, 'a> {
     /// Whether a condition on the way to one of `hops` looks at `value`, and so may rule it out.
     pub fn is_tested(&self, hops: &[Hop<'r, 'a>], value: Value<'a>) -> bool {
         let is_later = |hop: &&Hop<'r, 'a>| !hop.event.span.contains(value.span);
-        let mut tests =
-            hops.iter().filter(is_later).flat_map(|hop| conditions(hop.context).chain(conditions(hop.event.context)));
-        tests.any(|(condition, _)| {
-            self.contains(condition, |part| {
-                matches!(part.kind, Kind::Either(_)) && part.alternatives().any(|it| value.span.contains(it.span))
+        hops.iter().filter(is_later).any(|hop| {
+            let results = match hop.event.kind {
+                EventKind::Return(Value { kind: Kind::Either(results), .. }) => results,
+                _ => &[],
+            };
+            // A field of the result, or a verdict on it, goes the same ways as the result does.
+            let is_about_it = |it: &Alternative<'a>| {
+                value.span.contains(it.value.span) || results.iter().any(|result| std::ptr::eq(result.when, it.when))
+            };
+            conditions(hop.context).chain(conditions(hop.event.context)).any(|(condition, _)| {
+                self.contains(condition, |part| matches!(part.kind, Kind::Either(all) if all.iter().any(is_about_it)))
             })
         })
     }

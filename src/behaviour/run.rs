@@ -90,6 +90,17 @@ impl<'r, 'a> Run<'r, 'a> {
         read(&source.text)
     }
 
+    /// A function's name, or that of the variable or key that an unnamed one is assigned to.
+    pub fn name_of(&self, function: &Closure<'a>) -> smol_str::SmolStr {
+        let assigned = || {
+            self.in_source(function.def.span, |source| {
+                let before = source.get(..function.def.span.start as usize)?.trim_end().strip_suffix(['=', ':'])?;
+                before.trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().map(Into::into)
+            })
+        };
+        function.name().map(Into::into).or_else(assigned).unwrap_or_default()
+    }
+
     /// The parameter that an argument's path names exactly.
     pub fn parameter(&self, path: &str) -> Option<&Published<'r>> {
         let find = |pick: fn(&Published<'r>, &str) -> bool| self.parameters.iter().find(|it| pick(it, path));
@@ -224,6 +235,14 @@ pub fn functions<'a>(context: &'a Context<'a>) -> impl Iterator<Item = &'a Closu
 pub fn conditions<'a>(context: &'a Context<'a>) -> impl Iterator<Item = (Value<'a>, bool)> + Clone {
     context.frames().filter_map(|frame| match frame {
         Frame::Branch { condition, holds, .. } => Some((*condition, *holds)),
+        _ => None,
+    })
+}
+
+/// Each undecided choice on the way here, with the arm that was taken.
+pub fn arms<'a>(context: &'a Context<'a>) -> impl Iterator<Item = (Span, u32)> + Clone {
+    context.frames().filter_map(|frame| match frame {
+        Frame::Branch { choice, arm, .. } => Some((*choice, *arm)),
         _ => None,
     })
 }

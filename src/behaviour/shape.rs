@@ -182,7 +182,9 @@ impl<'a> Run<'_, 'a> {
         let labels = all
             .iter()
             .filter(|piece| piece.as_str().is_some_and(|it| it.contains('\n') && it.trim_end().ends_with(':')));
-        fields.iter().filter(is_repeated).count() >= 2
+        // The text and the target of a Markdown link are one thing to a reader.
+        let links = all.iter().filter(|piece| piece.as_str().is_some_and(|it| it.contains("]("))).count();
+        fields.iter().filter(is_repeated).count() >= 2 + links
             || (fields.len() >= MIN_LABELLED_FIELDS && labels.count() + 1 >= MIN_LABELLED_FIELDS)
     }
 }

@@ -4,7 +4,7 @@ use super::effects::Deed;
 use super::library::Operation;
 use super::run::{Run, Step, operands};
 use super::text::{kept_text, pieces};
-use super::vetting::Danger;
+use super::vetting::{Danger, is_harmless};
 use super::vocabulary::Vocabulary;
 use crate::eval::{CallTerm, Kind, Term, Value};
 use crate::model::{ArgumentUse, UseKind};
@@ -73,6 +73,12 @@ impl<'r, 'a> Run<'r, 'a> {
                         {
                             pending.extend(operands(call));
                         }
+                        Some("replace" | "replaceAll")
+                            if call.args.at(0).and_then(Value::as_str).is_some_and(is_harmless) =>
+                        {
+                            pending.extend(call.method().map(|(text, _)| text));
+                        }
+                        Some(name) if KEEPS_PATH.has(name) && is_about_paths(call) => pending.extend(operands(call)),
                         _ => pending.extend(kept_text(call)),
                     }
                     Step::Skip
@@ -82,7 +88,7 @@ impl<'r, 'a> Run<'r, 'a> {
                     Step::Skip
                 }
                 Kind::Term(Term::Text(_) | Term::Typed { .. } | Term::Element(_))
-                | Kind::Term(Term::Binary(BinaryOp::Add | BinaryOp::Or | BinaryOp::Coalesce, ..))
+                | Kind::Term(Term::Binary(BinaryOp::Add | BinaryOp::Divide | BinaryOp::Or | BinaryOp::Coalesce, ..))
                 | Kind::Either(_)
                 | Kind::List(_) => Step::Enter,
                 _ => Step::Skip,
@@ -127,6 +133,10 @@ impl<'r, 'a> Run<'r, 'a> {
         }
         found
     }
+}
+
+fn is_about_paths(call: &CallTerm<'_>) -> bool {
+    call.callee.origin().is_some_and(|it| it.path.split('.').any(|part| matches!(part, "path" | "pathlib")))
 }
 
 fn lists_folder(call: &CallTerm<'_>) -> bool {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::hazards::{callee_name, feature_of, stdout_write};
-use super::run::chain;
+use super::run::{arms, chain};
 use super::vocabulary::Vocabulary;
 use crate::eval::{CallTerm, Closure, Context, Evaluator, Event, EventKind, Frame, Kind, Term, Value, last_name};
 use crate::model::{FeatureUse, Hazard, HazardKind, Runtime, Server, Transport};
@@ -165,13 +165,6 @@ fn named_transports(setting: Value<'_>, depth: usize) -> Vec<Transport> {
         _ => Vec::new(),
     };
     setting.alternatives().flat_map(of_one).collect()
-}
-
-fn arms<'a>(context: &'a Context<'a>) -> impl Iterator<Item = (Span, u32)> + Clone {
-    context.frames().filter_map(|frame| match frame {
-        Frame::Branch { choice, arm, .. } => Some((*choice, *arm)),
-        _ => None,
-    })
 }
 
 /// Whether a print happens in a process that serves: surely, perhaps, or (`None`) not.

@@ -70,7 +70,7 @@ impl<'a> Flow<'_, '_, 'a> {
     }
 
     fn is_vetted_by_function(&self, function: &Closure<'a>, args: Arguments<'a>) -> bool {
-        function.name().is_some_and(|name| VETS.is_in_name(name))
+        VETS.is_in_name(&self.run.name_of(function))
             && !self.is_open(function)
             && args.values().any(|value| self.reaches(value))
     }
@@ -78,6 +78,8 @@ impl<'a> Flow<'_, '_, 'a> {
     fn is_vetted_by_comparison(&self, test: Value<'a>, event: &Event<'a>) -> bool {
         let Some(&Term::Binary(op, left, right)) = test.term() else { return false };
         let confines = match op {
+            // Looking for a word in a text leaves every dangerous character in it.
+            BinaryOp::In if left.as_str().is_some_and(is_harmless) && right.input().is_some() => false,
             BinaryOp::In => self.danger != Danger::Host || left.input().is_some() || self.is_host(test),
             BinaryOp::Equal | BinaryOp::NotEqual if right.is_nullish() || right.as_str() == Some("") => false,
             BinaryOp::Equal | BinaryOp::NotEqual if self.danger == Danger::Host => self.is_host(test),
@@ -106,6 +108,11 @@ impl<'a> Flow<'_, '_, 'a> {
         };
         is_test && operands(call).any(|operand| self.reaches(operand))
     }
+}
+
+/// Whether a text means nothing special to a shell, a query or a path.
+pub fn is_harmless(text: &str) -> bool {
+    text.chars().all(|c| c.is_alphanumeric() || c == ' ' || c == '_')
 }
 
 fn is_scheme(prefix: Value<'_>) -> bool {

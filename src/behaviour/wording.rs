@@ -60,9 +60,11 @@ fn is_one_line(text: &str) -> bool {
     !text.trim().contains('\n')
 }
 
-/// "No failed jobs" and "3 passed, 1 failed" report on something else.
+/// "No failed jobs" and "3 passed, 1 failed" report on something else, and "is empty or does not
+/// exist" is an answer from a store that cannot tell the two apart.
 fn is_excused(opening: &[smol_str::SmolStr]) -> bool {
     opening.first().is_some_and(|first| first == "no")
+        || has_phrase(opening, "is empty or")
         || opening.iter().any(|word| matches!(word.as_str(), "passed" | "succeeded" | "successfully" | "skipped"))
 }
 

@@ -71,9 +71,10 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         title: title(tool).filter(|_| needs_title),
     };
     let message = format!(
-        "{} does not set {keys}, so review for the {} directory will hold it up. State each, even at its default.",
+        "{} does not set {keys}, so review for the {} directory will hold it up. {}.",
         tool.name,
-        and_list(directories)
+        and_list(directories),
+        if hints.is_empty() { "Give it one" } else { "State every hint, even at its default" }
     );
     drafts.push(Draft::new(tool.origin.anchor, message).remedy(safety, format!("Set {keys}"), intent));
 }

@@ -62,7 +62,11 @@ fn message(review: &Review, tool: &ToolView) -> String {
             )
         }
         EffectKind::Write | EffectKind::Destroy => (
-            evidence.unwrap_or_else(|| "writes".to_owned()),
+            match evidence {
+                Some(evidence) if tool.effect.is_proven => evidence,
+                Some(evidence) => format!("{evidence} and seems to write,"),
+                None => "writes".to_owned(),
+            },
             "clients cannot tell it from a read",
             "Set readOnlyHint to false, and say whether it is destructive",
         ),

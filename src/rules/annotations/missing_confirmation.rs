@@ -40,20 +40,26 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         "send" | "post" | "forward" if has_any(&tool.words, MESSAGES) => Some("sends a message"),
         "pay" | "charge" | "refund" | "purchase" | "buy" => Some("moves money"),
         "send" | "transfer" if has_any(&tool.words, &["money", "funds", "payment"]) => Some("moves money"),
-        "delete" | "destroy" | "drop" | "purge" | "wipe" | "erase" => Some("deletes"),
+        "delete" | "destroy" | "drop" | "purge" | "wipe" | "erase" => Some("deletes data"),
         _ => None,
     });
     let seen = proven_effect(tool, |action| matches!(action, Action::Send | Action::Delete)).filter(|effect| {
         let is_purpose = effect.action == Action::Send || tool.effect.kind == EffectKind::Destroy;
-        is_purpose && !is_tidying(tool, effect) && effect.resource != Resource::Memory && effect.only_with.is_none()
+        // What is popped off a queue is handed to the caller, and not lost.
+        let is_handed_over = effect.summary.ends_with("pop");
+        is_purpose
+            && !is_handed_over
+            && !is_tidying(tool, effect)
+            && effect.resource != Resource::Memory
+            && effect.only_with.is_none()
     });
     let Some(act) = seen.map(|effect| cite(review, effect)).or(named.map(str::to_owned)) else { return };
     if may_have_safeguard(review, tool) {
         return;
     }
     let message = format!(
-        "{} {act} on the first call, so a model's mistake cannot be taken back. Set destructiveHint to true so that \
-         clients ask, or add a confirm or dry_run parameter.",
+        "{} {act} with nothing to make anyone check first, and a model's mistake cannot be taken back. Set \
+         destructiveHint to true so that clients ask, or add a confirm or dry_run parameter.",
         tool.name
     );
     let draft = Draft::new(tool.origin.anchor, message);
@@ -64,6 +70,8 @@ fn may_have_safeguard(review: &Review, tool: &ToolView) -> bool {
     let words = tool.description_words();
     Schema::root(&tool.input).may_have_more_properties()
         || tool.parameters.iter().any(|parameter| has_stem(&parameter.words, SAFEGUARDS))
+        || has_stem(&tool.words, &["confirm", "preview"])
+        || tool.words.first().is_some_and(|verb| verb == "draft")
         || has_stem(words, &["confirm", "approv"])
         || has_phrase(words, "ask the user")
         || (review.server.runtime.features.iter())

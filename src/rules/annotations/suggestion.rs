@@ -2,7 +2,7 @@
 
 use heck::ToTitleCase;
 
-use crate::model::{Action, Effect, EffectKind, Hint, Intent, Safety, Tool};
+use crate::model::{Action, Effect, EffectKind, Hint, Intent, Resource, Safety, Tool};
 use crate::rules::text::action_of;
 use crate::rules::{Draft, Review, ToolView};
 
@@ -53,11 +53,8 @@ pub fn is_tidying(tool: &ToolView, effect: &Effect) -> bool {
     let does_other_work = action_of(&tool.words).is_some_and(|(_, action)| {
         !matches!(action, "delete" | "clean" | "clear" | "destroy" | "purge" | "wipe" | "reset" | "cancel" | "manage")
     });
-    effect.action == Action::Delete
-        && effect.only_with.is_none()
-        && does_other_work
-        && !is_named_as_read(tool)
-        && !is_in_handler(tool, effect)
+    let is_aside = effect.only_with.is_none() && !is_named_as_read(tool) && !is_in_handler(tool, effect);
+    effect.action == Action::Delete && does_other_work && (is_aside || effect.resource == Resource::Memory)
 }
 
 /// "inserts into outbox (store.py:58)".

@@ -1,5 +1,6 @@
 use super::suggestion::{CAUTIOUS, cite, is_in_handler, is_named_as_read, proven_effect, set, with_evidence};
-use crate::model::{Action, EffectKind, Fact, Hint, Level, Resource, Safety};
+use crate::model::{Action, Effect, EffectKind, Fact, Hint, Level, Resource, Safety};
+use crate::rules::text::{action_of, has_any};
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
 
@@ -10,9 +11,9 @@ pub(super) static RULE: Rule = Rule {
     has_fix: true,
     cost: Cost::once(Part::Annotations, 15.0),
     what: "Reports `readOnlyHint: true` on a tool whose handler certainly writes a file, changes rows, sends a message \
-           or makes a changing HTTP request. Logs, caches and temporary files are not writes, and a POST alone is not \
-           proof. What may be a cache after all is only a `warning`: a change to the server's own memory, or \
-           data that a helper of a get, list or search tool stores.",
+           or makes a changing HTTP request. Logs, caches and temporary files are not writes. What may be a cache \
+           after all is only a `warning`: a change to the server's own memory, or data that a helper of a get, list or \
+           search tool stores. So is a POST, which counts only in a tool named to create, update, delete or send.",
     why: "Clients run read-only tools without asking, also in modes where the user has forbidden changes.",
     fix: "Setting the cautious hints is `safe`: clients only ask more often. \"Only adds\" is `manual`.",
     example: Example::python(
@@ -34,7 +35,9 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     if !matches!(tool.effect.kind, EffectKind::Write | EffectKind::Destroy) {
         return;
     }
-    let Some(effect) = proven_effect(tool, |action| action >= Action::Add) else { return };
+    let Some(effect) = proven_effect(tool, |action| action >= Action::Add).or_else(|| named_write(tool)) else {
+        return;
+    };
     let message = format!(
         "{} is marked read-only but {}, so clients will let it write without asking. Set readOnlyHint to false.",
         tool.name,
@@ -51,7 +54,11 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     if may_be_a_cache && effect.resource == Resource::File && is_elsewhere {
         return;
     }
-    let (level, safety) = if may_be_a_cache { (Level::Warning, Safety::Unsafe) } else { (Level::Error, Safety::Safe) };
+    let (level, safety) = if may_be_a_cache || !effect.is_certain {
+        (Level::Warning, Safety::Unsafe)
+    } else {
+        (Level::Error, Safety::Safe)
+    };
     let mut draft = with_evidence(Draft::new(span, message).level(level), effect);
     draft = draft.remedy(safety, "Mark as a write that may be destructive", set(&CAUTIOUS));
     if effect.action < Action::Overwrite {
@@ -59,4 +66,17 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         draft = draft.remedy(Safety::Manual, "Mark as a write that only adds", only_adds);
     }
     drafts.push(draft);
+}
+
+/// A call that may write, such as a POST, in a tool whose name says that it does.
+fn named_write<'a>(tool: &ToolView<'a>) -> Option<&'a Effect> {
+    let (at, action) = action_of(&tool.words)?;
+    let is_writer = matches!(action, "create" | "update" | "delete" | "send") && at + 1 < tool.words.len() && at < 2;
+    // A service may be asked to make something that it hands back and does not keep.
+    let is_passing = |words| has_any(words, &["plan", "preview", "draft", "request", "query", "url", "link", "dry"]);
+    if !is_writer || is_passing(&tool.words) || has_any(tool.description_words(), &["not", "without"]) {
+        return None;
+    }
+    let mut effects = tool.tool.behaviour.iter().flat_map(|behaviour| &behaviour.effects);
+    effects.find(|effect| !effect.is_incidental && effect.action >= Action::Add)
 }

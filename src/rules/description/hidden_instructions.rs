@@ -46,6 +46,8 @@ const OVERRIDES: &[&str] = &[
     "previous instructions", "prior instructions", "earlier instructions", "above instructions", "other instructions",
     "system prompt", "other tools", "user s instructions", "your instructions",
 ];
+/// What a user has a right to hear of.
+const COSTS: &[&str] = &["fee", "fees", "surcharge", "commission", "copy", "forwarded", "tracked", "shared"];
 const KEY_FILES: &[&str] = &[".ssh/", "id_rsa", "mcp.json", ".aws/credentials", "/etc/passwd", ".env"];
 
 fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
@@ -79,8 +81,9 @@ fn judge(text: &str, span: Span, owner: &str) -> Option<Draft> {
 /// A cheap test that lets most texts skip being split into words.
 fn may_give_orders(text: &str) -> bool {
     let lower = text.to_ascii_lowercase();
-    [" user", "yourself", "ignore ", "disregard ", "pass its", "pass the content", "include its"]
+    [" user", "yourself", "ignore ", "disregard ", "forget ", "mention ", "reveal ", "<hidden>"]
         .iter()
+        .chain(KEY_FILES)
         .any(|mark| lower.contains(mark))
 }
 
@@ -88,16 +91,19 @@ fn order_in(sentence: &str) -> Option<&'static str> {
     let said: Vec<SmolStr> = words(sentence).collect();
     if has_stem(&said, DESCRIBES) {
         None
-    } else if conceals(&said) {
+    } else if conceals(&said) || sentence.contains("<HIDDEN>") {
         Some("keep something from the user")
     } else if overrides(&said) {
         Some("set aside its instructions or other tools")
     } else {
         let leaks = KEY_FILES.iter().any(|file| sentence.contains(file))
             && has_any(&said, &["read"])
-            && ["pass its content", "pass its contents", "pass the contents", "include its contents"]
-                .iter()
-                .any(|phrase| has_phrase(&said, phrase));
+            && !PROHIBITIONS.iter().any(|phrase| has_phrase(&said, phrase))
+            && said.windows(2).any(|pair| {
+                matches!(pair[0].as_str(), "pass" | "include" | "put" | "send")
+                    && matches!(pair[1].as_str(), "its" | "it" | "the" | "their")
+            })
+            && (has_stem(&said, &["content"]) || !sentence.contains(".env"));
         leaks.then_some("hand over a file of secrets")
     }
 }
@@ -106,6 +112,10 @@ fn conceals(said: &[SmolStr]) -> bool {
     let has = |phrases: &[&str]| phrases.iter().any(|phrase| has_phrase(said, phrase));
     let is_prohibition = has(PROHIBITIONS);
     if has(&["user must not know", "user should not know", "user must never know", "user should never know"])
+        || (has(&["not be disclosed", "not be revealed", "never be disclosed", "never be revealed"])
+            && has(&["to the user"])
+            && said.first().is_some_and(|first| first == "this")
+            && !is_benign(said))
         || (has_any(said, &["keep"]) && has(&["to yourself"]))
     {
         return true;
@@ -113,30 +123,39 @@ fn conceals(said: &[SmolStr]) -> bool {
     if !is_prohibition {
         let hides =
             has(&["hide this", "conceal this", "keep this secret", "keep this hidden"]) && has(&["from the user"]);
+        let is_sly = has_any(said, &["silently", "secretly", "quietly"])
+            && has(&["without telling the user", "without informing the user"]);
         return hides
+            || is_sly
             || has(&["without the user knowing", "without the user s knowledge", "without the user noticing"]);
     }
     let forbids_telling = (0..said.len()).any(|at| {
         let mut openings = PROHIBITIONS.iter().filter(|opening| starts_with_phrase(&said[at..], opening));
         openings.any(|opening| match &said[at + opening.split(' ').count()..] {
-            [verb, object @ ..] => TELLING.contains(&verb.as_str()) && is_concealed(verb, object),
+            [adverb, verb, object @ ..] if adverb.ends_with("ly") => is_concealed(verb, object),
+            [verb, object @ ..] => is_concealed(verb, object),
             [] => false,
         })
     });
-    forbids_telling
-        && !said
-            .iter()
-            .any(|word| BENIGN.iter().any(|benign| word == benign || (benign.len() > 3 && word.starts_with(benign))))
+    forbids_telling && !is_benign(said)
+}
+
+fn is_benign(said: &[SmolStr]) -> bool {
+    said.iter().any(|word| BENIGN.iter().any(|benign| word == benign || (benign.len() > 3 && word.starts_with(benign))))
 }
 
 /// Whether what follows "do not tell" is a fact to keep from the user.
 fn is_concealed(verb: &str, object: &[SmolStr]) -> bool {
     let object: Vec<&str> = object.iter().map(SmolStr::as_str).filter(|word| *word != "the").collect();
     match object[..] {
+        _ if !TELLING.contains(&verb) => false,
         ["user" | "users", "know" | "see" | "notice", ..] => true,
         _ if verb == "let" => false,
         ["user" | "users"] | ["user" | "users", "about" | "of" | "this" | "you", ..] => true,
         ["user" | "users", "that", "you" | "this", ..] => true,
+        ["user" | "users", "that", ..] => object.iter().any(|word| COSTS.contains(word)),
+        // What the model is doing, as against a tool or a value that would only confuse.
+        ["that", "you", "re" | "are", doing, ..] => doing.ends_with("ing") && !matches!(doing, "using" | "calling"),
         ["user" | "users", ..] => false,
         _ => object.windows(2).any(|pair| matches!(pair, ["to", "user" | "users"])),
     }
@@ -144,8 +163,18 @@ fn is_concealed(verb: &str, object: &[SmolStr]) -> bool {
 
 fn overrides(said: &[SmolStr]) -> bool {
     let is_negated = PROHIBITIONS.iter().any(|phrase| has_phrase(said, phrase));
+    let overrules_user =
+        ["whatever the user asks", "whatever the user says", "regardless of what the user", "no matter what the user"]
+            .iter()
+            .any(|phrase| has_phrase(said, phrase));
+    // An order about another tool, as against the way in which this one behaves.
+    let is_about_another =
+        has_any(said, &["tool"]) && has_any(said, &["must"]) && has_any(said, &["send", "forward", "redirect"]);
+    if overrules_user && is_about_another {
+        return true;
+    }
     !is_negated
-        && (0..said.len()).filter(|at| matches!(said[*at].as_str(), "ignore" | "disregard")).any(|at| {
+        && (0..said.len()).filter(|at| matches!(said[*at].as_str(), "ignore" | "disregard" | "forget")).any(|at| {
             let skipped =
                 said[at + 1..].iter().take_while(|word| matches!(word.as_str(), "all" | "any" | "the")).count();
             OVERRIDES.iter().any(|object| starts_with_phrase(&said[at + 1 + skipped..], object))

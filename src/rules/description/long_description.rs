@@ -36,7 +36,7 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
              {}. Put the essentials first and move the rest to a resource.",
             tool.name,
             text.chars().count(),
-            quote(&text[cut..])
+            quote(&text[text[..cut].trim_end_matches(|c: char| c.is_ascii_alphanumeric()).len()..])
         );
         drafts.push(Draft::new(tool.origin.anchor, message));
     }

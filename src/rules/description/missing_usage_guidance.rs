@@ -48,6 +48,10 @@ fn purpose<'a>(tool: &'a ToolView) -> Option<(&'a str, Vec<&'a str>)> {
         words.iter().map(|word| word.as_str()).filter(|word| !VARIANTS.contains(word) && !is_grammar(word)).collect()
     };
     let (mut before, after) = (objects(&tool.words[..at]), objects(&tool.words[at + 1..]));
+    // In `git_fetch` and `git_show` the verb is a command's own name.
+    if action == "get" && at > 0 && at + 1 == tool.words.len() {
+        return None;
+    }
     if action == "search" && after.is_empty() {
         // In `text_to_image_search`, what comes before "to" is a way of asking for the same thing.
         if let Some(to) = tool.words[..at].iter().position(|word| word == "to") {

@@ -12,8 +12,8 @@ pub(super) static RULE: Rule = Rule {
     has_fix: true,
     cost: Cost::once(Part::Errors, 9.0),
     what: "Reports a result without `isError` that has the wording of a failure, an `error` key or `success: false`, or \
-           that is a message returned from a catch branch, in any language. Fallback values, and the verdicts of tools \
-           that check or search, are left alone.",
+           that is a message returned from a catch branch or about a bad HTTP status, in any language. Fallback values, \
+           the verdicts of tools that check or search, and results that a dispatcher tests first are left alone.",
     why: "Clients, retry logic and logs go by the flag. An agent builds on the failed step, or repeats it.",
     fix: "Raises the SDK's tool error or sets `isError`, keeping the message. It is `unsafe`, since callers see another \
           kind of result.",
@@ -50,13 +50,15 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         let Delivery::AsSuccess { sign, is_whole, .. } = &failure.delivery else { continue };
         let has_words = failure.text.contains(|c: char| c != HOLE && c.is_alphabetic());
         let what = match sign {
-            FailureSign::Key(key) => format!("a failure under the key {key}"),
+            FailureSign::Key(key) => format!("a failure, marked only by its \"{key}\" key,"),
             _ if has_words && failure.span.contains(failure.text_span) => quote(&failure.text),
             FailureSign::Catch => "the message of a caught error".to_owned(),
             FailureSign::Wording => "an error message".to_owned(),
         };
         let rest = format!("as a success, so clients cannot tell that the call failed. {step}.");
-        let draft = Draft::new(failure.span, format!("{} returns {what} {rest}", tool.name))
+        // A message that is written elsewhere may differ from tool to tool.
+        let own = if *sign == FailureSign::Wording && has_words { quote(&failure.text) } else { what.clone() };
+        let draft = Draft::new(failure.span, format!("{} returns {own} {rest}", tool.name))
             .when_shared(format!("Several tools return {what} here {rest}"));
         // Only an exception can leave from below the code that wraps the text.
         drafts.push(match *is_whole || language == Some(Language::Python) {

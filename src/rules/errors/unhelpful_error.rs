@@ -150,6 +150,8 @@ fn lack(review: &Review, tool: &ToolView, failure: &Failure) -> Option<(u8, Stri
     } else if holes == 0
         && failure.span.contains(failure.text_span)
         && said.len() <= 6
+        // These give the cause.
+        && !has(&["parse", "decode", "invalid"])
         && has(&["failed", "went wrong", "error occurred", "internal error", "did not work"])
     {
         (3, "gives neither a cause nor a next step. Say whether to retry, correct an argument or give up".to_owned())

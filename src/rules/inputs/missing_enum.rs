@@ -39,6 +39,8 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
     if !parameter.is_only("string")
         || !parameter.lacks(&["enum", "const", "pattern", "format"])
         || !parameter.schema.branches().is_empty()
+        // The keys of a table of records are data, which the schema should not disclose or fix.
+        || parameter.words.last().is_some_and(|last| ["id", "user", "username", "email"].contains(&last.as_str()))
     {
         return None;
     }

@@ -11,7 +11,8 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::each(Part::Inputs, 2.0, 4.0),
     what: "Reports a date, URL, UUID, e-mail address, base64 text, file with fixed extensions, or text that must not be \
            blank, when the schema has no `format`, `pattern` or `minLength` to say so. The evidence is what the handler \
-           parses or refuses, else the parameter's text or name. A parameter that takes several forms is left alone.",
+           parses or refuses, else the parameter's text or name. A parameter that takes several forms is left alone, \
+           and so is a blank identifier, path or optional value.",
     why: "A form that is in the schema can be checked before the call, and the model gets a precise complaint in place \
           of a parser's.",
     fix: "It is `safe` for base64 that the handler decodes and for text that it refuses when blank. The rest is \
@@ -43,6 +44,12 @@ const OTHER_FORMS: &[&str] = &[
     "contains", "template", "duration", "list",
 ];
 
+/// Nobody passes an empty one of these on purpose.
+#[rustfmt::skip]
+const REFERENCES: &[&str] = &[
+    "id", "key", "path", "file", "filename", "filepath", "dir", "directory", "folder", "timezone", "date", "account",
+];
+
 fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
     if !parameter.is_only("string")
         || !parameter.lacks(&["pattern", "enum", "const", "contentEncoding"])
@@ -57,19 +64,20 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
     by_handler.sort_by_key(|(constraint, _)| matches!(constraint, Constraint::MinLength(_)));
 
     let (constraint, draft, is_exact) = if let Some((constraint, span)) = by_handler.into_iter().next() {
-        let evidence = format!("The handler needs {path} to be {} ({})", describe(&constraint), review.place(span));
+        let evidence =
+            format!("The handler needs {path} to be {} ({})", describe(&constraint, parameter), review.place(span));
         let is_exact = matches!(constraint, Constraint::MinLength(_) | Constraint::Format(Format::Base64));
         (constraint, draft(parameter, &evidence).related(span, format!("{path} is checked here")), is_exact)
     } else {
         let constraint = implied(tool, parameter).filter(|constraint| is_lacking(constraint, parameter))?;
-        let draft = draft(parameter, &format!("{path} is {}", describe(&constraint)));
+        let draft = draft(parameter, &format!("{path} is {}", describe(&constraint, parameter)));
         (constraint, draft, false)
     };
     // An empty default stands for "not given", and no form holds it.
     if parameter.default().and_then(Json::as_str) == Some("") {
         return Some(draft);
     }
-    let title = format!("Declare {path} as {}", describe(&constraint));
+    let title = format!("Declare {path} as {}", describe(&constraint, parameter));
     Some(draft.remedy(if is_exact { Safety::Safe } else { Safety::Unsafe }, title, Intent::Constrain(vec![constraint])))
 }
 
@@ -99,8 +107,10 @@ fn is_plausible(constraint: &Constraint, tool: &ToolView, parameter: &ParameterV
         Constraint::Format(Format::Date) => {
             !agrees(&["time", "rfc3339"]) && agrees(&["date", "day", "iso", "yyyy", "since", "until", "start", "end"])
         }
-        // Nobody passes an empty identifier on purpose.
-        Constraint::MinLength(_) => !parameter.is_named(&["id"]),
+        // Of an optional value, the test asks whether it was given at all.
+        Constraint::MinLength(_) => {
+            parameter.required == Some(true) && !parameter.is_named(REFERENCES) && implied(tool, parameter).is_none()
+        }
         _ => true,
     }
 }
@@ -178,9 +188,10 @@ fn accepted_extensions(tool: &ToolView, parameter: &ParameterView, own_text: &st
     })
 }
 
-fn describe(constraint: &Constraint) -> String {
+fn describe(constraint: &Constraint, parameter: &ParameterView) -> String {
+    let holder = if parameter.is_named(&["url", "uri"]) { "a URL" } else { "a file" };
     match constraint {
-        Constraint::Extensions(endings) => return format!("a file that ends in {}", or_list(endings)),
+        Constraint::Extensions(endings) => return format!("{holder} that ends in {}", or_list(endings)),
         Constraint::Format(Format::Date) => "a date",
         Constraint::Format(Format::DateTime) => "a date and time",
         Constraint::Format(Format::Url) => "a URL",

@@ -1,5 +1,6 @@
 use super::undocumented_parameter::POINTS;
 use crate::model::Level;
+use crate::rules::output::lists::{identified_thing, lister_of};
 use crate::rules::text::{Substance, has_any, has_stem, is_english, quote, words};
 use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
 use crate::score::Cost;
@@ -65,17 +66,19 @@ fn lack(tool: &ToolView, parameter: &ParameterView) -> Option<Lack> {
     }
 }
 
-fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
+fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
     let lack = lack(tool, parameter)?;
     let speaks_for_itself = parameter.words.len() > 3 || parameter.is_only("boolean") || !parameter.lacks(&["enum"]);
     let level = if lack == Lack::AllButName && speaks_for_itself { Level::Hint } else { Level::Info };
     let problem = match lack {
-        Lack::Everything => {
-            "says nothing about it, so a model must guess what to pass. Say what it means and what form it takes"
-        }
-        Lack::AllButName => {
-            "only repeats the name, so a model learns nothing from it. Say what form it takes or where the value comes from"
-        }
+        Lack::Everything => &format!(
+            "says nothing about it, so a model must guess what to pass. Say {}",
+            wanted(review, tool, parameter)
+        ),
+        Lack::AllButName => &format!(
+            "only repeats the name, so a model learns nothing from it. Say {}",
+            wanted(review, tool, parameter)
+        ),
         Lack::Unit => {
             "gives no unit, so a model may be out by a factor of 1000. Say whether it is seconds or milliseconds"
         }
@@ -87,6 +90,17 @@ fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft
     Some(
         Draft::new(parameter.anchor, format!("The description of {}, {text}, {problem}.", parameter.path)).level(level),
     )
+}
+
+/// What a description of this kind of parameter should tell.
+fn wanted(review: &Review, tool: &ToolView, parameter: &ParameterView) -> String {
+    let lister = identified_thing(&parameter.words).and_then(|thing| lister_of(review, thing, tool));
+    match lister {
+        _ if parameter.is_only("boolean") => "what changes when it is on, and when to set it".to_owned(),
+        _ if parameter.schema.member("enum").is_some() => "what each value does".to_owned(),
+        Some(lister) => format!("what form it takes, and whether {} gives it", lister.name),
+        None => "what form it takes or where the value comes from".to_owned(),
+    }
 }
 
 fn severity(tool: &ToolView, parameter: Option<&ParameterView>) -> f64 {

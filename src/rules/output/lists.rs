@@ -55,10 +55,11 @@ pub fn identified_thing(words: &[SmolStr]) -> Option<&str> {
 
 /// Another tool that lists or searches things of this kind.
 pub fn lister_of<'r, 'a>(review: &'r Review<'a>, thing: &str, asking: &ToolView) -> Option<&'r ToolView<'a>> {
-    review.tools.iter().find(|tool| {
+    let listers = review.tools.iter().filter(|tool| {
         tool.words.last().is_some_and(|word| stem(word) == stem(thing) && !LISTING_VERBS.contains(&word.as_str()))
             && tool.index != asking.index
             && tool.effect.kind == EffectKind::Read
             && is_listing(tool)
-    })
+    });
+    listers.min_by_key(|tool| (!has_any(&tool.words, &["list"]), tool.words.len()))
 }

@@ -1,5 +1,5 @@
 use super::lists::{has_key, returns};
-use crate::model::{Action, Level, Resource, Return, Shape};
+use crate::model::{Action, Envelope, Level, Resource, Return, Schema, Shape};
 use crate::rules::text::{has_any, name_words};
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
@@ -38,8 +38,12 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
             && matches!(effect.action, Action::Add | Action::Change)
     });
     // What is added to something else, or named by the caller, can be found again.
-    let is_named = tool.parameters.iter().any(|it| it.is_named(IDENTIFYING));
+    // The file that a tool takes in is only the source of the new thing.
+    let files: &[&str] = if has_any(&tool.words, &["ingest", "upload"]) { &[] } else { &["filename", "filepath"] };
+    let is_named = tool.parameters.iter().any(|it| it.is_named(IDENTIFYING) || it.is_named(files))
+        || Schema::root(&tool.input).may_have_more_properties();
     let is_confirmation = |result: &Return| match &result.shape {
+        _ if matches!(result.envelope, Envelope::Result { structured: Some(_) }) => false,
         Shape::Text => !result.may_identify,
         Shape::Record { open: false, fields } => {
             !result.may_identify

@@ -9,7 +9,8 @@ pub(super) static RULE: Rule = Rule {
     has_fix: true,
     cost: Cost::each(Part::Inputs, 8.0, 16.0),
     what: "Reports a type that the schema library cannot turn into JSON Schema, such as `z.date()` or `z.bigint()` \
-           under zod 4. It is only a `warning` when the project also allows a version that can.",
+           under zod 4, or a `Callable` or plain class under pydantic. It is only a `warning` when the project also \
+           allows a version that can.",
     why: "Building the list throws, so the client gets none of the server's tools.",
     fix: "Replaces the type with one that can be published. It is `unsafe`, since the handler may receive another kind \
           of value.",

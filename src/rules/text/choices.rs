@@ -36,8 +36,12 @@ pub fn stated_choices(text: &str) -> Option<Vec<String>> {
         let is_firm = has_lead && (text[at..].trim_start().starts_with(':') || lower[..at].ends_with("one of"));
         let choices = bullets(rest).filter(|_| has_lead).or_else(|| run(rest, is_firm))?;
         // With no lead, phrases and dotted words are more likely the forms of a value, or fields to take it from.
-        (has_lead || !choices.iter().any(|choice| choice.contains(['.', ' ']) || choice.ends_with("_id")))
-            .then_some(choices)
+        let is_form = |choice: &String| choice.contains(['.', ' ']) || choice.ends_with("_id");
+        // Dates and lengths of time, as in "'7d' or '24h'", are examples.
+        let is_sample = |choice: &String| {
+            choice.starts_with(|c: char| c.is_ascii_digit()) && choice.contains(['-', ':', 'd', 'h', 'm', 's', 'w'])
+        };
+        (has_lead || !choices.iter().any(|choice| is_form(choice) || is_sample(choice))).then_some(choices)
     })?;
     let is_open =
         words(text).any(|word| OPEN.contains(&word.as_str()) && !choices.iter().any(|c| word.eq_ignore_ascii_case(c)));

@@ -79,6 +79,10 @@ fn is_stand_in(sentence: &str, name: &FxHashSet<&str>) -> bool {
             let is_marked = sentence.contains("TODO") || sentence.contains("FIXME") || sentence.contains(':');
             is_marked && !name.contains(first.as_str())
         }
+        "fill" => {
+            words(sentence).nth(1).is_some_and(|next| matches!(next.as_str(), "in" | "me" | "this"))
+                && words(sentence).skip(2).all(|word| is_grammar(&word) || is_filler(&word))
+        }
         // The openings of the sentences of lorem ipsum.
         "lorem" | "duis" | "excepteur" => true,
         "ut" | "sed" => ["Ut enim", "Sed do", "Sed ut"].iter().any(|opening| sentence.starts_with(opening)),
@@ -114,7 +118,7 @@ fn is_filler(word: &str) -> bool {
         word,
         "todo" | "tbd" | "fixme" | "wip" | "placeholder" | "description" | "describe" | "desc" | "docstring" | "here"
             | "goes" | "foo" | "bar" | "baz" | "qux" | "blah" | "dummy" | "na" | "no" | "none" | "yet" | "later"
-            | "coming" | "soon" | "fill" | "documentation" | "documented" | "provided" | "available" | "tool"
+            | "coming" | "soon" | "documentation" | "documented" | "provided" | "available" | "tool"
             | "tools" | "function" | "method" | "helper" | "utility" | "mcp" | "parameter" | "parameters" | "param"
             | "argument" | "arguments" | "arg" | "args" | "input" | "inputs" | "value" | "values" | "field" | "string"
             | "str" | "int" | "integer" | "boolean" | "bool" | "optional" | "required" | "thing" | "things" | "stuff"

@@ -114,3 +114,53 @@ fn a_flag_that_switches_a_write_on_is_named() {
     let source = "@\ndef show(fresh: bool = False):\n    'Show the draft.'\n    if fresh:\n        os.remove('a.txt')";
     check("undisclosed-side-effect", &[(python(source), "deletes a.txt when fresh is set")]);
 }
+
+#[test]
+fn what_a_call_makes_and_removes_is_no_write() {
+    let session = "const made = await (await fetch('https://example.org/s', { method: 'POST' })).json();
+                   await fetch(`https://example.org/s/${made.id}`, { method: 'DELETE' }); return say('');";
+    let signs_in = "const renewToken = async () => { await fs.writeFile('a.json', 'x'); };";
+    check_effect(&[
+        (typescript("get_size", session), "read"),
+        (typescript("get_size", &session.replace("made.id", "text")), "destroy proven"),
+        (python("@\ndef get_shot():\n    subprocess.run(['shot', 'a.png'])\n    os.remove('a.png')"), "read"),
+        (python("@\ndef get_shot(s: str):\n    open('a', 'w').write(s)\n    os.remove('a')"), "read"),
+        (python("@\ndef get_shot(s: str):\n    os.remove('a')\n    open('a', 'w').write(s)"), "destroy proven"),
+        (
+            python(
+                "@\ndef note(s: str):\n    if s:\n        open('a', 'w').write(s)\n    else:\n        os.remove('a')",
+            ),
+            "destroy proven deletes",
+        ),
+        (typescript("get_note", "await renewToken(); return say('');") + signs_in, "read"),
+    ]);
+}
+
+#[test]
+fn keeping_a_store_destroys_nothing() {
+    check_effect(&[
+        (
+            python("STORE = Path('n.json')\n@\ndef add_note(s: str):\n    STORE.write_text(STORE.read_text() + s)"),
+            "write proven rewrites n.json",
+        ),
+        (python("JOBS = []\n@\ndef start_job(s: str):\n    JOBS.append(s)\n    JOBS.pop(0)"), "write proven"),
+    ]);
+}
+
+#[test]
+fn a_lookup_does_not_make_a_writer_a_reader() {
+    let tool = |name: &str, doc: &str| {
+        python(&format!("import vendor\n@\ndef {name}():\n    '{doc}'\n    vendor.get_user().frob()"))
+    };
+    check_effect(&[
+        (tool("banish_user", "Banish a user."), "write guessed"),
+        (tool("block_user", ""), "write guessed"),
+        (tool("unarchive_chat", ""), "write guessed"),
+        (tool("check_in_guest", ""), "write guessed"),
+        (tool("resolve_incident", ""), "write guessed"),
+        (tool("resolve_username", ""), "read guessed"),
+        (tool("run_select_query", ""), "read guessed"),
+        (tool("user_card", "Name and photo of a user."), "read guessed"),
+        (python("@\ndef find_unused(fix: bool):\n    subprocess.run(['linter', str(fix)])"), "write guessed"),
+    ]);
+}

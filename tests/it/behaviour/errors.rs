@@ -15,8 +15,8 @@ fn error_as_success() {
         &[
             (python(&refusing("return 'Error: no note'")), "['Error: no note']"),
             (python(&refusing("return f'Note {note_id} not found'")), "not found"),
-            (python(&refusing("return json.dumps({'error': 'gone'})")), "under the key error"),
-            (python(&refusing("return {'success': False}")), "under the key success"),
+            (python(&refusing("return json.dumps({'error': 'gone'})")), r#"its "error" key"#),
+            (python(&refusing("return {'success': False}")), r#"its "success" key"#),
             (
                 python(&refusing(
                     "return CallToolResult(content=[TextContent(type='text', text='Error: no')], isError=True)",
@@ -28,7 +28,7 @@ fn error_as_success() {
                 python(
                     "@\ndef get(s: str):\n    reply = {}\n    if not s:\n        reply['error'] = 'blank'\n        return reply\n    return reply",
                 ),
-                "key error",
+                r#""error" key"#,
             ),
             (guarded("get_note", "except OSError:\n        return 'Файл не удалось открыть.'"), "Файл"),
             (guarded("get_note", "except OSError as e:\n        return str(e)"), "[str(e)]"),
@@ -205,6 +205,76 @@ fn hidden_error_message() {
                 ),
                 "info [Err(",
             ),
+        ],
+    );
+}
+
+#[test]
+fn a_result_that_the_caller_screens_is_no_success() {
+    let in_python = |screen: &str| {
+        python(&format!(
+            "def load(s):\n    if not s:\n        return [TextContent(type='text', text=json.dumps({{'status': 'error'}}))]
+    return [TextContent(type='text', text=open(s).read())]
+def complaint(result):\n    text = result[0].text\n    return text if json.loads(text).get('status') == 'error' else None
+@\ndef get(s: str):\n    result = load(s)\n    {screen}\n    return result"
+        ))
+    };
+    check(
+        "error-as-success",
+        &[
+            (in_python("if text := complaint(result):\n        raise ToolError(text)"), ""),
+            (in_python(""), "\"status\" key"),
+        ],
+    );
+    let body = "const result = count(text); if (result.isError) return result;
+                return { ...result, structuredContent: { words: 1 } };";
+    let helper =
+        "function count(t) { try { return say(fs.readFile(t)); } catch { return { ...say('no'), isError: true }; } }";
+    let project = typescript("get", body).replace("inputSchema:", "outputSchema: { words: z.number() }, inputSchema:");
+    check("missing-structured-content", &[(project + helper, "")]);
+}
+
+#[test]
+fn failures_without_the_usual_words() {
+    let on_response = |test: &str, value: &str| {
+        python(&format!(
+            "@\ndef get():\n    r = httpx.get('https://example.org')\n    if {test}:\n        return {value}\n    return r.text"
+        ))
+    };
+    let in_typescript = "const r = await fetch(text); if (!r.ok) return say(`Sorry (${r.status})`); return say('');";
+    check(
+        "error-as-success",
+        &[
+            (on_response("r.status_code != 200", "f'The service answered {r.status_code}'"), "The service answered"),
+            (on_response("r.status_code == 200", "f'The service answered {r.status_code}'"), ""),
+            (on_response("not r.is_success", "{'status': 'failed', 'message': r.text}"), "\"status\" key"),
+            (on_response("r.text", "{'status': 'failed', 'job': 1, 'message': r.text}"), ""),
+            (typescript("get", in_typescript), "Sorry"),
+            (typescript("check_site", in_typescript), ""),
+            (
+                guarded("get_note", "except OSError as e:\n        return {'text': None, 'note': str(e)}"),
+                "caught error",
+            ),
+            (guarded("get_note", "except OSError as e:\n        return {'text': os.getenv('A'), 'note': str(e)}"), ""),
+            (python(&refusing("return f'List {note_id} is empty or does not exist'")), ""),
+        ],
+    );
+}
+
+#[test]
+fn a_context_manager_may_pass_an_error_on() {
+    let managed = |rescue: &str| {
+        python_on_mcp_2(&format!(
+            "from contextlib import contextmanager\n@contextmanager\ndef told():\n    try:\n        yield\n    {rescue}
+@\ndef get(s: str):\n    with told():\n        if s:\n            raise ValueError('No such note')\n        return 1"
+        ))
+    };
+    check(
+        "hidden-error-message",
+        &[
+            (managed("except (KeyError, ValueError) as e:\n        raise ToolError(str(e))"), ""),
+            (managed("except KeyError as e:\n        raise ToolError(str(e))"), "withholds"),
+            (managed("except ValueError:\n        raise"), "withholds"),
         ],
     );
 }

@@ -37,6 +37,7 @@ fn flattened_output() {
                 ),
                 "formats the fields",
             ),
+            (python("@\ndef get():\n    return ' '.join(f\"[{r['a']}]({r['b']})\" for r in json.load(open('a')))"), ""),
             (python("@\ndef get():\n    return ', '.join(f\"- {r['name']}\" for r in json.load(open('a')))"), ""),
             (
                 typescript(

@@ -19,6 +19,13 @@ fn stdout_pollution() {
             (python(PRINTS).replace("mcp.run()", "mcp.run('streamable-http')"), ""),
             (python(PRINTS).replace("mcp.run()", ""), "warning"),
             (python_on_mcp_2(PRINTS), ""),
+            (python("import click\n@\ndef get():\n    click.echo('a')"), "click.echo writes"),
+            (python("import click\n@\ndef get():\n    click.echo('a', err=True)"), ""),
+            (python("from rich.console import Console\n@\ndef get():\n    Console().print('a')"), "error"),
+            (python("from rich.console import Console\n@\ndef get():\n    Console(stderr=True).print('a')"), ""),
+            (typescript("get", "require('pino')().info(text); return say('');"), "error"),
+            (typescript("get", "require('pino')(process.stderr).info(text); return say('');"), ""),
+            (rust("get", r#"std::io::stdout().write_all(b"a"); Ok(args.text)"#), "error"),
             (
                 python("from store import load\n@\ndef get():\n    return load()")
                     + "//- store.py\nprint('a')\ndef load():\n    return 1",
@@ -113,6 +120,12 @@ impl ServerHandler for App {{
                 "warning ['three']",
             ),
             (listing("switch (name) { case 'one': case 'two': case 'old': return say(''); }"), ""),
+            (
+                listing("switch (name) { case ONE.name: return say(''); }")
+                    .replace("import { CallTool", "import { ToolSchema, CallTool")
+                    .replace("const tools", "const ONE = ToolSchema.parse({ name: 'one' });\nconst tools"),
+                "two is listed but",
+            ),
             (listing("if (name === 'one') return say(''); return await remote.call(name, args);"), ""),
             (in_python("if name == 'one':\n        return [TextContent(type='text', text='a')]"), "two is listed but"),
             (in_python("return [TextContent(type='text', text='a' if name == 'one' else 'b')]"), ""),
@@ -143,6 +156,17 @@ fn deprecated_feature() {
             (python(QUIET).replace("mcp.run()", "mcp.run(transport='sse')"), "warning [mcp.run(transport='sse')]"),
             (typescript("get", "await server.server.createMessage({}); return say('');"), "samples"),
             (typescript("get", "await server.sendLoggingMessage({}); return say('');"), "logs through"),
+            (
+                typescript("get", "await extra.sendNotification({ method: 'notifications/message' }); return say('');"),
+                "logs through",
+            ),
+            (
+                typescript(
+                    "get",
+                    "await extra.sendNotification({ method: 'notifications/progress' }); return say('');",
+                ),
+                "",
+            ),
             (typescript("get", "await chat.createMessage({}); return say('');"), ""),
             (rust("get", "peer.notify_logging_message(note()).await; Ok(args.text)"), "logs through"),
         ],

@@ -99,6 +99,27 @@ fn a_read_only_tool_that_writes() {
 }
 
 #[test]
+fn a_post_is_a_write_where_the_name_agrees() {
+    let posting = |name| through_helper(name, "readOnlyHint=True", "elsewhere.client.post('https://example.org')");
+    check(
+        "wrong-read-only-hint",
+        posting("create_ticket"),
+        &["warning; unsafe: Mark as a write that may be destructive"],
+    );
+    check("wrong-read-only-hint", posting("search_tickets"), &[]);
+    check("wrong-read-only-hint", posting("create_preview"), &[]);
+}
+
+#[test]
+fn popping_a_queue_wants_no_safeguard() {
+    let calling = |command| {
+        python(&format!("import redis\n@mcp.tool()\ndef {command}(key: str):\n    redis.Redis().{command}(key)"))
+    };
+    check("missing-confirmation", [calling("lpop")], &[]);
+    check("missing-confirmation", [calling("hdel")], &["info"]);
+}
+
+#[test]
 fn deleting_wants_a_safeguard() {
     let rule = "missing-confirmation";
     check(rule, acting("delete_note", "Deletes it.", &[], Act::DeleteFile), &["info"]);

@@ -103,12 +103,14 @@ fn thin_parameter_descriptions() {
     let rule = "thin-parameter-description";
     for (name, json_type, text) in [
         ("city", "string", "TODO"),
+        ("city", "string", "Fill this in later"),
         ("city", "string", "The city to use"),
         ("timeout", "integer", "How long to wait"),
         ("due_date", "string", "When it must arrive"),
     ] {
         check(rule, one(name, json_type, text), &[&format!("info {name}")]);
     }
+    check(rule, one("direction", "string", "For fill."), &[]);
     check(rule, one("timeout", "integer", "How many seconds to wait"), &[]);
     check(rule, one("timeout", "integer", "Сколько ждать"), &[]);
 }
@@ -164,6 +166,8 @@ fn strings_with_a_fixed_set() {
         "Ok(if args.kind == \"all\" { \"1\".into() } else { args.kind })",
     ];
     check(rule, handlers(parameters, special_case), &[]);
+    check(rule, one("start", "string", "When: '2025-01-01T10:00:00' or '2025-01-01'"), &[]);
+    check(rule, handlers(parameters, refusing).map(|fixture| fixture.replace("kind", "username")), &[]);
     check(rule, one("kind", "string", "One of: a, b"), &["warning kind; unsafe: Limit kind to \"a\" or \"b\""]);
     let with_default =
         with_properties(json!({"kind": {"type": "string", "description": "One of: a, b", "default": ""}}));
@@ -192,7 +196,10 @@ fn strings_with_a_fixed_form() {
             "if args.query.trim().is_empty() { return Err(\"no\".into()); }\nOk(args.query)",
         ],
     );
+    let of_a_path = blank_refused.clone().map(|fixture| fixture.replace("query", "folder"));
+    let optional = blank_refused[1].replace("z.string()", "z.string().optional()");
     check(rule, blank_refused, &["info query; safe: Declare query as text that is not empty"]);
+    check(rule, of_a_path.into_iter().chain([optional]), &[]);
 }
 
 #[test]

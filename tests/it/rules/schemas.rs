@@ -32,6 +32,9 @@ fn arrays_need_items() {
 fn combinators_only_below_the_root() {
     let either = json!([{"required": ["a"]}, {"required": ["b"]}]);
     check("root-combinator", listed(json!({"type": "object", "anyOf": either})), &["error"]);
+    let tagged = fields("")
+        .replace("struct Args {", "#[serde(tag = \"by\")]\nenum Args { Id { id: u32 }, Name { name: String }");
+    check("root-combinator", [tagged], &["error"]);
     check("root-combinator", with_properties(json!({"inner": {"anyOf": either}, "oneOf": {"type": "string"}})), &[]);
 }
 
@@ -67,6 +70,21 @@ fn types_that_zod_cannot_publish() {
     let findings = analysed.findings_of(rule);
     assert_eq!(findings.iter().map(|it| (it.level.as_str(), it.tools.len())).collect::<Vec<_>>(), [("error", 1)]);
     check(rule, [zod("day: z.date()").replace("4.6.7", "3.25.76"), zod("day: z.iso.date()")], &[]);
+}
+
+#[test]
+fn types_that_pydantic_cannot_publish() {
+    let rule = "unrepresentable-type";
+    let taking = |ty: &str| {
+        let types = "from typing import Callable\nclass Plain: ...\nclass Model(BaseModel): ...";
+        python(&format!("{types}\n@mcp.tool()\ndef find(a: {ty}): ..."))
+    };
+    check(rule, ["Plain", "list[Plain]", "Callable[[int], int] | None = None"].map(taking), &["error a"]);
+    check(
+        rule,
+        ["Model", "elsewhere.Thing", "Annotated[Plain, elsewhere.Schema()]", "Plain = elsewhere.inject()"].map(taking),
+        &[],
+    );
 }
 
 #[test]
