@@ -2,10 +2,7 @@
 
 use super::fixer::Fixer;
 use super::source::Node;
-
 use crate::source::Language;
-use crate::syntax::ir::{ExprKind, Imported, StmtKind};
-use crate::workspace::Resolution;
 
 /// How many functions a raised error is followed through on its way to the SDK.
 const MAX_CALLERS: usize = 3;
@@ -66,17 +63,6 @@ impl<'a> Exit<'a> {
         Some(name.to_owned())
     }
 
-    /// Whether the function's declared type, where this file spells it out, leaves room for `key`.
-    pub fn allows_member(&self, key: &str) -> bool {
-        let Some(declared) = self.function.field("return_type") else { return true };
-        let is_closed = |text: &str| text.contains("content") && !text.contains(key) && !text.contains(": string]");
-        let is_closed_type = |name: Node| {
-            let mut definitions = name.document.mentions(name.text()).filter_map(Node::parent);
-            definitions.any(|it| it.is(&["interface_declaration", "type_alias_declaration"]) && is_closed(it.text()))
-        };
-        !is_closed(declared.text()) && !declared.own(&["type_identifier"]).into_iter().any(is_closed_type)
-    }
-
     /// Adds a member to the TypeScript result that this returns, whether it is written out or made by a call.
     pub fn add_member(&self, fixer: &Fixer, key: &str, value: &str) -> Option<()> {
         let result = self.value.bare();
@@ -92,6 +78,7 @@ impl<'a> Exit<'a> {
             "call_expression" if self.function.text().starts_with("async") => ("(await ", ")"),
             _ => return None,
         };
+        self.value.gains(key);
         // Straight after an arrow, a brace would open a block.
         let (open, close) = if self.function.field("body") == Some(self.value) { ("(", ")") } else { ("", "") };
         self.value.surround(format!("{open}{{ ...{before}"), format!("{after}, {key}: {value} }}{close}"));
@@ -102,26 +89,8 @@ impl<'a> Exit<'a> {
 /// Whether a call is to a function of this file, or one imported by name, that returns no promise.
 pub fn is_synchronous(fixer: &Fixer, call: Node) -> Option<bool> {
     let callee = call.callee().filter(|it| it.kind() == "identifier")?;
-    let (mut module, mut name) = (call.document.module.clone(), callee.text());
-    if let Some(import) = call.imports().find(|it| it.local.as_ref().is_some_and(|local| local.name == name)) {
-        let resolved = fixer.workspace.resolve_import(&call.document.source.path, &import.module);
-        let (Resolution::File(path), Imported::Name(item)) = (resolved, &import.item) else { return None };
-        (module, name) = (fixer.workspace.module(&fixer.workspace.read(&path).ok()?).ok()?, item);
-    }
-    let source = fixer.workspace.source(module.file)?;
-    module.body.iter().find_map(|statement| {
-        let function = match &statement.kind {
-            StmtKind::Function(function) if function.name.as_ref()?.name == name => function,
-            StmtKind::Let(binding) if source.slice(binding.pattern.span) == name => match &binding.value.as_ref()?.kind
-            {
-                ExprKind::Function(function) => function,
-                _ => return None,
-            },
-            _ => return None,
-        };
-        let text = source.slice(function.span);
-        Some(!function.is_async && !text.contains("Promise") && !text.contains(".then("))
-    })
+    let text = fixer.function_named(callee)?.text();
+    Some(!text.starts_with("async") && !text.contains("Promise") && !text.contains(".then("))
 }
 
 /// The text of the only content block in a list of them, or in a result.
@@ -147,8 +116,7 @@ pub fn callers<'a>(function: Node<'a>) -> Vec<Node<'a>> {
     let Some(name) = declarator.unwrap_or(function).field("name") else { return Vec::new() };
     let owner = function.parent().and_then(|it| it.enclosing(&["class_definition", "class_body", "impl_item"]));
     let call = |mention: Node<'a>| {
-        let call =
-            mention.ancestors().take(3).find(|it| it.callee().is_some_and(|callee| callee.last_name() == mention))?;
+        let call = mention.call_of()?;
         let is_on_self = call.receiver().is_some_and(|it| ["self", "this", "cls", "Self"].contains(&it.text()));
         let is_rust = function.document.language == Language::Rust;
         (if owner.is_some() { is_on_self || is_rust } else { call.receiver().is_none() }).then_some(call)
@@ -176,7 +144,38 @@ fn raises_through(fixer: &Fixer, function: Node, budget: usize) -> bool {
     let is_near = || {
         fixer.tool().and_then(|tool| tool.behaviour.as_ref()).is_some_and(|it| it.handler.file == function.span().file)
     };
-    (is_handler || (!calls.is_empty() && is_near())) && calls.iter().all(passes_it_on)
+    (is_handler || (!calls.is_empty() && is_near()))
+        && calls.iter().all(passes_it_on)
+        && !has_hidden_users(fixer, function)
+        && !is_wrapped_in_a_catch(fixer, function)
+}
+
+/// Whether a tool uses the value of `function` from another file, or by way of `map`.
+pub fn has_hidden_users(fixer: &Fixer, function: Node) -> bool {
+    let declarator = function.parent().filter(|it| it.kind() == "variable_declarator");
+    let Some(name) = declarator.unwrap_or(function).field("name") else { return false };
+    let handlers = || fixer.server.tools.iter().filter_map(|tool| Some(tool.behaviour.as_ref()?.handler));
+    let is_hidden = |mention: &Node| match mention.call_of() {
+        Some(call) => {
+            let is_module = |it: Node| name.document.source.path.file_stem().is_some_and(|stem| stem == it.text());
+            call.span().file != name.span().file && call.receiver().is_none_or(is_module) && Exit::of(call).is_none()
+        }
+        None => mention.parent().is_some_and(|it| {
+            it.is(&["argument_list", "arguments"]) && it.parent().is_some_and(|call| call.called() == "map")
+        }),
+    };
+    fixer.mentions(name).iter().any(|it| is_hidden(it) && handlers().any(|handler| handler.contains(it.span())))
+}
+
+/// Whether a decorator of `function` catches every error and does not raise again.
+fn is_wrapped_in_a_catch(fixer: &Fixer, function: Node) -> bool {
+    let decorators = function.parent().map(Node::parts).unwrap_or_default();
+    let names = decorators.into_iter().filter(|it| it.kind() == "decorator").filter_map(Node::first_part);
+    let wrappers = names.filter_map(|it| fixer.function_named(it.callee().unwrap_or(it)));
+    wrappers.flat_map(|wrapper| wrapper.descendants(|_| true)).any(|clause| {
+        (clause.text().starts_with("except:") || clause.text().starts_with("except Exception"))
+            && clause.own(&["raise_statement"]).is_empty()
+    })
 }
 
 fn is_dispatcher(function: Node) -> bool {

@@ -1,14 +1,15 @@
 //! What one fix works on: its finding, and the files that it has opened.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use typed_arena::Arena;
 
-use super::Edit;
 use super::source::{Document, List, Node};
+use super::{Edit, types};
 use crate::model::{Finding, Server, Slot, SlotKind, Tool};
 use crate::source::{FileId, Language, Span};
-use crate::workspace::Workspace;
+use crate::workspace::{Resolution, Workspace};
 
 pub struct Fixer<'a> {
     pub workspace: &'a Workspace,
@@ -58,6 +59,35 @@ impl<'a> Fixer<'a> {
         tools.filter(|(index, _)| !self.finding.tools.contains(index)).map(|(_, tool)| tool)
     }
 
+    /// Each place where `name` is written, in its own file and in those of the server's handlers.
+    pub fn mentions(&self, name: Node) -> Vec<Node<'a>> {
+        let handlers = self.server.tools.iter().filter_map(|tool| Some(tool.behaviour.as_ref()?.handler.file));
+        let files = BTreeSet::from_iter(handlers.chain([name.span().file, self.server.anchor.file]));
+        let has_it = |file: &FileId| self.workspace.source(*file).is_some_and(|it| it.text.contains(name.text()));
+        let documents = files.into_iter().filter(has_it).filter_map(|file| self.open(file));
+        documents.flat_map(|document| document.mentions(name.text())).collect()
+    }
+
+    /// What declares `name` at the top of its own file, or of the one that it is imported from.
+    pub fn declaration_of(&self, name: Node, kinds: &[&str]) -> Option<Node<'a>> {
+        let mut document = self.open(name.span().file).filter(|_| name.kind().ends_with("identifier"))?;
+        if let Some(import) = name.imports().find(|it| it.local.as_ref().is_some_and(|it| it.name == name.text())) {
+            let Resolution::File(path) = self.workspace.resolve_import(&document.source.path, &import.module) else {
+                return None;
+            };
+            document = self.open(self.workspace.read(&path).ok()?.id)?;
+        }
+        document.mentions(name.unaliased()).find_map(|mention| {
+            mention.parent().filter(|it| it.is(kinds) && it.field("name") == Some(mention) && it.indent().is_empty())
+        })
+    }
+
+    pub fn function_named(&self, name: Node) -> Option<Node<'a>> {
+        let owner =
+            self.declaration_of(name, &["function_definition", "function_declaration", "variable_declarator"])?;
+        Some(owner.field("value").unwrap_or(owner)).filter(|it| it.is_function())
+    }
+
     /// Writes an option, whose `value` is code, into its slot.
     pub fn fill(&self, slot: &Slot, value: &str) -> Option<()> {
         let (container, key) = (self.node(slot.container)?, slot.key.as_str());
@@ -100,6 +130,10 @@ impl<'a> Fixer<'a> {
     }
 
     pub fn finish(self) -> Option<Vec<Edit>> {
+        let edited = self.documents.borrow().clone();
+        for (literal, key) in edited.into_iter().flat_map(Document::new_members) {
+            types::make_room(&self, literal, &key)?;
+        }
         let mut documents = self.documents.into_inner();
         documents.sort_by_key(|document| &document.source.path);
         let edits = documents.into_iter().map(Document::finish).collect::<Option<Vec<_>>>()?.concat();
@@ -132,6 +166,7 @@ fn add_option(list: &List, key: &str, value: &str) -> Option<()> {
         _ if list.node.is_object() => list.items.iter().position(is_handler),
         _ => None,
     };
+    list.node.gains(key);
     list.insert(index, &[list.entry(key, value)]);
     Some(())
 }

@@ -13,6 +13,7 @@ mod output;
 mod source;
 mod streams;
 mod support;
+mod types;
 
 use typed_arena::Arena;
 

@@ -53,7 +53,12 @@ fn python_log(call: Node, stderr: impl Fn() -> String) -> Option<()> {
     let is_imported = call.imports().any(|import| import.local.as_ref().is_some_and(|it| it.name == "logger"));
     let imported = (is_imported && document.source.text.contains(&format!("logger.{level}("))).then_some("logger");
     let (head, statement) = (whole.start()..call.callee()?.end(), whole.parent()?);
-    match made.map(Node::text).or(imported).map(|logger| format!("{logger}.{level}")) {
+    let is_local = |name: &&str| {
+        let binds = |it: Node| it.field("left").or(it.first_part()).unwrap_or(it).text() == *name;
+        let parameters = call.function().and_then(|it| it.field("parameters")).map(Node::parts).unwrap_or_default();
+        parameters.into_iter().chain(call.function().into_iter().flat_map(|it| it.own(&["assignment"]))).any(binds)
+    };
+    match made.map(Node::text).or(imported).filter(|name| !is_local(name)).map(|logger| format!("{logger}.{level}")) {
         // The line above may log the same text already.
         Some(method) => match statement.previous().filter(|it| it.text() == format!("{method}({})", message.text())) {
             Some(same) => document.replace(same.end()..statement.end(), ""),

@@ -4,6 +4,7 @@
 mod changed;
 mod health;
 mod plan;
+mod tidy;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -81,7 +82,9 @@ pub fn repair(workspace: &Workspace, configuration: &Configuration, request: &Re
             current = analysis;
         }
     }
-    if request.options.with_edits || !session.dropped.is_empty() {
+    let tidy = |old: &&Arc<SourceFile>| tidy::drop_unused_imports(workspace, old);
+    let tidied = analysis::on_large_stack(|| session.originals.values().filter(tidy).count());
+    if request.options.with_edits || !session.dropped.is_empty() || tidied > 0 {
         current = analyse(Options { progress: None, ..request.options })?;
     }
     let changed = |old: Arc<SourceFile>| {

@@ -7,7 +7,7 @@ use crate::model::{Constraint, JsonType, Parameter};
 use crate::source::{Language, Span};
 
 fn schema(node: Node) -> Option<List> {
-    Some(inside_macro(node.bare())).filter(|it| it.is_object())?.list()
+    Some(inside_macro(node.bare())).filter(|it| it.is_object() || it.called() == "dict")?.list()
 }
 
 pub(super) fn write(node: Node, parameter: &Parameter, addition: Addition) -> Option<()> {

@@ -26,6 +26,9 @@ pub(super) fn write(fixer: &Fixer, parameter: &Parameter, addition: Addition) ->
         }
         Addition::Constraints(constraints) => constraints,
     };
+    if declared.is_set_by_code(fixer) {
+        return None;
+    }
     let mut keywords = Vec::new();
     for constraint in constraints {
         match constraint {
@@ -66,7 +69,7 @@ pub(super) fn write(fixer: &Fixer, parameter: &Parameter, addition: Addition) ->
 fn generic<'a>(hint: Node<'a>) -> Option<(&'a str, Vec<Node<'a>>)> {
     let hint = Some(hint.bare()).filter(|it| it.is(&["generic_type", "subscript"]))?;
     let arguments = hint.list()?.items.iter().map(|item| item.node().map(Node::bare)).collect::<Option<_>>()?;
-    Some((hint.first_part()?.last_name().text(), arguments))
+    Some((hint.first_part()?.unaliased(), arguments))
 }
 
 /// `name` as the type itself or as a branch of it, and not as the type of an element.
@@ -91,6 +94,14 @@ impl<'a> Declared<'a> {
         let whole = Some(node).filter(|it| it.is(&kinds))?;
         let default = whole.field("value").or(whole.field("right"));
         Some(Self { whole, name: whole.first_part()?, hint: whole.field("type").map(Node::bare), default })
+    }
+
+    /// Whether this is a field that the server fills with values of its own, which a constraint might refuse.
+    fn is_set_by_code(&self, fixer: &Fixer) -> bool {
+        let class = self.whole.enclosing(&["class_definition"]).filter(|_| self.whole.kind() == "assignment");
+        let (Some(class), field) = (class.and_then(|it| it.field("name")), self.name.text()) else { return false };
+        let mut given = fixer.mentions(class).into_iter().filter_map(|it| it.call_of()?.list()?.value(field));
+        given.any(|value| !value.text().contains(field))
     }
 
     /// Gives a parameter that has no type hint this one.
@@ -123,7 +134,8 @@ impl<'a> Declared<'a> {
         let metadata = generic(hint).filter(|(form, _)| *form == "Annotated").map(|(_, arguments)| arguments);
         let is_field = |node: &Node| {
             let is_marker = || node.imported("fastapi", node.called()).is_some_and(|it| node.text().starts_with(&it));
-            node.called() == "Field" || (MARKERS.contains(&node.called()) && is_marker())
+            node.callee().is_some_and(|it| it.unaliased() == "Field")
+                || (MARKERS.contains(&node.called()) && is_marker())
         };
         let in_metadata = metadata.iter().flatten().skip(1).copied().filter(is_field).last();
         if let Some(field) = self.default.filter(is_field).or(in_metadata) {

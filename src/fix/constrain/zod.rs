@@ -1,6 +1,7 @@
 //! Chains of zod 3 and 4.
 
 use super::{Addition, extension_pattern};
+use crate::fix::exit::callers;
 use crate::fix::fixer::Fixer;
 use crate::fix::source::{Node, number};
 use crate::fix::support::has_schema_library;
@@ -41,6 +42,7 @@ pub(super) fn write(fixer: &Fixer, parameter: &Parameter, addition: Addition) ->
             }
             Constraint::Format(format) if is_string => add_format(fixer, base, last, *format, can_change)?,
             Constraint::Choices(choices) if is_string && can_change && base.receiver()?.kind() == "identifier" => {
+                can_narrow(fixer, parameter, choices).then_some(())?;
                 base.callee()?.last_name().replace("enum");
                 base.list()?.insert(Some(0), &[format!("[{}]", document.strings(choices))]);
             }
@@ -55,6 +57,34 @@ pub(super) fn write(fixer: &Fixer, parameter: &Parameter, addition: Addition) ->
         }
     }
     Some(())
+}
+
+/// Whether the handlers still compile when the argument's type narrows from `string` to `choices`.
+fn can_narrow(fixer: &Fixer, parameter: &Parameter, choices: &[String]) -> bool {
+    let is_other = |it: Node| it.is_string() && !choices.iter().any(|one| one == it.text().trim_matches(['"', '\'']));
+    let needs_a_string = |mention: Node| {
+        let value = mention.parent().filter(|it| it.last_name() == mention).unwrap_or(mention).dressed();
+        let user = value.parent()?;
+        Some(match user.kind() {
+            "assignment_expression" | "augmented_assignment_expression" => user.field("left") == Some(value),
+            "binary_expression" => {
+                user.field("operator")?.is(&["==", "===", "!=", "!=="]) && user.parts().into_iter().any(is_other)
+            }
+            "switch_statement" => user.field("body")?.parts().iter().filter_map(|it| it.field("value")).any(is_other),
+            // With every choice ruled out it is `never`, which has no members.
+            "member_expression" => user.enclosing(&["switch_default", "else_clause", "throw_statement"]).is_some(),
+            _ => false,
+        })
+    };
+    let tools = fixer.finding.tools.iter().filter_map(|&index| fixer.server.tools[index].behaviour.as_ref());
+    tools.filter_map(|it| fixer.node(it.handler)).filter(|it| it.document.is_typed()).all(|handler| {
+        let mut mentions = handler.document.mentions(parameter.name).filter(|it| handler.span().contains(it.span()));
+        // Its type may be inferred from the schema, and then binds the code that calls it.
+        let calls = handler.function().map(callers).unwrap_or_default();
+        let mut passed = calls.into_iter().filter_map(|call| call.argument(0)?.list()?.value(parameter.name));
+        !mentions.any(|mention| needs_a_string(mention) == Some(true))
+            && passed.all(|it| it.is_string() && !is_other(it))
+    })
 }
 
 fn describe(whole: Node, text: &str) -> Option<()> {

@@ -71,6 +71,7 @@ pub(super) fn flag(fixer: &Fixer, node: Node, result: &Return) -> Option<()> {
         };
     let error = raisable(fixer, statement)?;
     let cause = binding(statement).map_or(String::new(), |name| format!(" from {}", name.text()));
+    let inner = format!("{}{}", statement.indent(), document.indent_unit());
     match is_record {
         true => {
             let json = statement.import_module("json");
@@ -86,6 +87,9 @@ pub(super) fn flag(fixer: &Fixer, node: Node, result: &Return) -> Option<()> {
         }
         false if message.starts_line() && !message.text().contains('\n') => {
             statement.replace(format!("raise {error}({}){cause}", message.text()));
+        }
+        false if let Some(text) = message.text_at(&inner).filter(|it| encoded.is_some() && it.contains('\n')) => {
+            statement.replace(format!("raise {error}(\n{inner}{text}\n{}){cause}", statement.indent()));
         }
         false => statement.replace_around(message, format!("raise {error}("), format!("){cause}")),
     }
@@ -197,7 +201,9 @@ fn error_result(fixer: &Fixer, place: Node, message: &str) -> Option<String> {
 
 /// The class to raise in place of `statement`, with its way to the SDK cleared.
 fn raisable(fixer: &Fixer, statement: Node) -> Option<String> {
-    may_raise(fixer, statement.function()?).then_some(())?;
+    let suppresses = |it: Node| it.kind() == "with_statement" && it.first_part().is_some_and(is_catch_all);
+    let is_suppressed = statement.ancestors().take_while(|it| !it.is_function()).any(suppresses);
+    (may_raise(fixer, statement.function()?) && !is_suppressed).then_some(())?;
     let channel = channel(fixer)?;
     let error = match channel {
         Channel::ToolError(module) => statement.import(module, "ToolError"),
@@ -223,6 +229,10 @@ fn raisable(fixer: &Fixer, statement: Node) -> Option<String> {
         }
     }
     Some(error)
+}
+
+fn is_catch_all(context: Node) -> bool {
+    ["suppress(Exception", "suppress(BaseException"].iter().any(|call| context.text().contains(call))
 }
 
 /// The classes of an `except` clause; `None` when it is bare.

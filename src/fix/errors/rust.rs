@@ -107,6 +107,10 @@ fn branches<'a>(value: Node<'a>, found: &mut Vec<Node<'a>>) {
         "match_arm" => Vec::from_iter(value.field("value")),
         "return_expression" | "let_declaration" => Vec::new(),
         "macro_invocation" if DIVERGING.contains(&value.called()) => Vec::new(),
+        "loop_expression" if !value.own(&["break_expression"]).iter().any(|it| it.first_part().is_some()) => Vec::new(),
+        "call_expression" if ["exit", "abort"].contains(&value.called()) && value.text().contains("process::") => {
+            Vec::new()
+        }
         _ => return found.push(value),
     };
     inner.into_iter().for_each(|it| branches(it, found));
@@ -201,7 +205,7 @@ pub fn enforce_bounds(fixer: &Fixer, minimum: Option<f64>, maximum: Option<f64>)
     let subject = if scalar == written { value.as_str() } else { "value" };
     let (test, range) = match (minimum.filter(|bound| kind != "u" || *bound > 0.0), maximum) {
         (Some(low), Some(high)) => (
-            format!("{subject} < {} || {subject} > {}", literal(low)?, literal(high)?),
+            format!("!({}..={}).contains(&{subject})", literal(low)?, literal(high)?),
             format!("between {low} and {high}"),
         ),
         (Some(low), None) => (format!("{subject} < {}", literal(low)?), format!("at least {low}")),

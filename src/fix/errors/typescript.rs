@@ -13,7 +13,7 @@ pub(super) fn flag(fixer: &Fixer, node: Node, result: &Return, is_whole: bool) -
     let members = exit.value.bare().list().filter(|_| exit.value.bare().is_object());
     let is_result = members.map_or(is_whole, |members| members.get("content").is_some());
     if matches!(result.envelope, Envelope::Result { .. }) && is_result {
-        return exit.allows_member("isError").then(|| exit.add_member(fixer, "isError", "true"))?;
+        return exit.add_member(fixer, "isError", "true");
     }
     let (statement, value) = (exit.statement.filter(|_| exit.value == whole.value)?, exit.value);
     let (before, after) = match &result.shape {
@@ -66,9 +66,9 @@ pub(super) fn reveal(fixer: &Fixer, node: Node) -> Option<()> {
 fn error_result(fixer: &Fixer, place: Node, message: &str) -> Option<String> {
     let (document, function) = (place.document, place.function()?);
     let mut others = function.own(&["return_statement"]).into_iter().filter_map(|it| it.first_part()?.bare().list());
-    let returns_results = others.any(|members| members.get("content").is_some());
-    let exit = Exit { value: place, statement: Some(place), function };
-    (is_handler(fixer, function) && returns_results && exit.allows_member("isError")).then_some(())?;
+    let sibling = others.find(|members| members.get("content").is_some()).filter(|_| is_handler(fixer, function))?;
+    // The new result has the type of that one.
+    sibling.node.gains("isError");
     let block = document.object(&[("type", document.string("text")), ("text", message.to_owned())]);
     Some(document.object(&[("content", format!("[{block}]")), ("isError", "true".to_owned())]))
 }

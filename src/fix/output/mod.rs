@@ -1,12 +1,12 @@
 //! Derives an output schema from what a handler returns, and makes each result carry its data.
 
+mod doubt;
 mod layout;
 mod python;
 mod rust;
 mod typescript;
 
 use super::errors;
-
 use super::fixer::Fixer;
 use super::source::Node;
 use super::support::{Feature, supports};
@@ -30,7 +30,9 @@ pub fn add_schema(fixer: &Fixer) -> Option<()> {
     let successes = returns.into_iter().map(|it| success(fixer, it)).collect::<Option<Vec<_>>>()?;
     // An empty list says nothing about the items of the others.
     let telling = successes.iter().filter(|it| data(fixer, it).text() != "[]");
-    let layout = telling.map(|it| Layout::of(shape(it.known))).reduce(Layout::merge).filter(Layout::has_records)?;
+    let mut layout = telling.map(|it| Layout::of(shape(it.known))).reduce(Layout::merge).filter(Layout::has_records)?;
+    let places = Vec::from_iter(successes.iter().flat_map(|it| [it.node, data(fixer, it)]));
+    doubt::Sources::around(fixer, &places).weaken(&mut layout);
     // The schema would refuse a failure that is sent as a success, and its message would be lost.
     for failure in &behaviour.failures {
         match failure.delivery {

@@ -2,7 +2,7 @@ use heck::ToUpperCamelCase;
 
 use super::layout::{Field, LIST_KEY, Layout};
 use super::{Success, data, plain_encoder};
-use crate::fix::exit::{Exit, callers, only_text};
+use crate::fix::exit::{Exit, callers, has_hidden_users, only_text};
 use crate::fix::fixer::Fixer;
 use crate::fix::source::{Node, is_identifier};
 use crate::model::{Envelope, SdkKind, Tool, ToolForm};
@@ -34,7 +34,7 @@ pub(super) fn add_schema<'a>(fixer: &Fixer<'a>, tool: &Tool, layout: &Layout, su
             let encoder = plain_encoder(record).filter(|it| *it == exit.value.bare() && exit.function == function)?;
             // Callers expect text, and the official SDK would send each item of a list as a block of its own.
             let splits_the_text = layout.is_list() && fixer.server.sdk.kind == SdkKind::PythonMcp;
-            (callers(function).is_empty() && !splits_the_text).then_some(())?;
+            (callers(function).is_empty() && !has_hidden_users(fixer, function) && !splits_the_text).then_some(())?;
             encoder.replace(record.text_at(encoder.indent())?);
         }
     }

@@ -1,6 +1,6 @@
 use super::layout::{Field, LIST_KEY, Layout};
 use super::{Success, plain_encoder};
-use crate::fix::exit::{Exit, is_synchronous};
+use crate::fix::exit::{Exit, is_handler, is_synchronous};
 use crate::fix::fixer::Fixer;
 use crate::fix::source::{Document, Node};
 use crate::model::{Envelope, JsonType, SdkKind, Tool, ToolForm};
@@ -26,8 +26,7 @@ pub(super) fn add_schema(fixer: &Fixer, tool: &Tool, layout: &Layout, successes:
 fn literal_root(document: &Document, layout: &Layout) -> String {
     let (schema, object) = (layout.to_schema(document), document.string("object"));
     // Where no type is expected of the list, the root's `type` would widen to `string`.
-    let is_typed = document.source.path.extension().is_some_and(|it| it.to_string_lossy().contains("ts"));
-    if is_typed { schema.replacen(&object, &format!("{object} as const"), 1) } else { schema }
+    if document.is_typed() { schema.replacen(&object, &format!("{object} as const"), 1) } else { schema }
 }
 
 fn zod_root(fixer: &Fixer, place: Node, layout: &Layout) -> Option<String> {
@@ -118,9 +117,11 @@ pub(super) fn add_structured_content(fixer: &Fixer, success: &Success, is_list: 
         return Some(());
     }
     let is_result = value.list().filter(|_| value.is_object()).is_none_or(|members| members.get("content").is_some());
-    (is_result && matches!(success.known.envelope, Envelope::Result { .. }) && exit.allows_member("structuredContent"))
-        .then_some(())?;
+    (is_result && matches!(success.known.envelope, Envelope::Result { .. })).then_some(())?;
     let data = if value.span().contains(encoded.span()) { encoded } else { formatted(value, encoded)? };
+    // A formatter serves other results too, whose data may be no record.
+    let is_formatter = parameter_index(exit.function, data).is_some() && !is_handler(fixer, exit.function);
+    (!is_formatter).then_some(())?;
     let name = if exit.statement.is_some() { exit.variable_for(data)? } else { exit.free_name()?.to_owned() };
     // The type of a copy has the index signature that the SDK asks for; an interface has not.
     let is_literal = data.is_object()
@@ -143,6 +144,7 @@ fn open_arrow(fixer: &Fixer, exit: &Exit, data: Node, member: &str) -> Option<()
     let (result, document, name) = (exit.value.bare(), data.document, exit.free_name()?);
     let has_comment = result.descendants(|_| true).into_iter().any(Node::has_comment);
     (exit.always_evaluates(data) && !has_comment && !exit.value.text().starts_with("await")).then_some(())?;
+    exit.value.gains("structuredContent");
     let outer = exit.function.indent();
     let [inner, innermost] = [1, 2].map(|depth| format!("{outer}{}", document.indent_unit().repeat(depth)));
     let moved = |part: Node| {
@@ -171,10 +173,13 @@ fn formatted<'a>(call: Node<'a>, encoded: Node) -> Option<Node<'a>> {
     let formatter = encoded.function().filter(|it| Some(*it) != call.function())?;
     let declarator = formatter.parent().filter(|it| it.kind() == "variable_declarator");
     (declarator.unwrap_or(formatter).field("name")?.text() == call.called()).then_some(())?;
+    call.argument(parameter_index(formatter, encoded)?)
+}
+
+fn parameter_index(function: Node, variable: Node) -> Option<usize> {
     let parameters =
-        formatter.field("parameters").map(Node::parts).or_else(|| Some(vec![formatter.field("parameter")?]))?;
-    let index = parameters.iter().position(|it| it.field("pattern").unwrap_or(*it).text() == encoded.text())?;
-    call.argument(index)
+        function.field("parameters").map(Node::parts).or_else(|| Some(vec![function.field("parameter")?]))?;
+    parameters.iter().position(|it| it.field("pattern").unwrap_or(*it).text() == variable.text())
 }
 
 fn declaration(variable: Node) -> Option<Node> {

@@ -20,6 +20,7 @@ pub struct Document<'a> {
     /// New text ends its lines with `\n`, whatever the file does.
     changes: RefCell<Vec<Change>>,
     pub(super) wanted: RefCell<Vec<Wanted>>,
+    pub(super) members: RefCell<Vec<(Range<usize>, String)>>,
 }
 
 pub(super) type Change = (Range<usize>, String);
@@ -36,6 +37,7 @@ impl<'a> Document<'a> {
             tree,
             changes: RefCell::default(),
             wanted: RefCell::default(),
+            members: RefCell::default(),
         })
     }
 
@@ -68,13 +70,19 @@ impl<'a> Document<'a> {
     }
 
     /// Each place where `name` is written as code, whether it names a variable or a member.
-    pub fn mentions(&'a self, name: &'a str) -> impl Iterator<Item = Node<'a>> {
+    pub fn mentions(&'a self, name: &str) -> impl Iterator<Item = Node<'a>> {
         let text = &self.source.text;
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         memchr::memmem::find_iter(text.as_bytes(), name)
             .filter(move |&at| !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word))
             .filter_map(move |at| self.node(at..at + name.len()))
             .filter(|node| node.kind().contains("identifier"))
+    }
+
+    /// Whether it is TypeScript, and not JavaScript.
+    pub fn is_typed(&self) -> bool {
+        self.language == Language::TypeScript
+            && self.source.path.extension().is_some_and(|it| it.to_string_lossy().contains("ts"))
     }
 
     /// Whether the file uses `name` for anything that a new definition could hide.
@@ -91,6 +99,11 @@ impl<'a> Document<'a> {
         if !changes.contains(&change) {
             changes.push(change);
         }
+    }
+
+    /// Each TypeScript value that has gained a member, with its key.
+    pub fn new_members(&'a self) -> impl Iterator<Item = (Node<'a>, String)> {
+        self.members.take().into_iter().filter_map(|(range, key)| Some((self.node(range)?, key)))
     }
 
     /// Sorted, with imports added and long lines broken. `None` when the changes collide, or touch a

@@ -71,7 +71,10 @@ impl<'a> Node<'a> {
     pub fn imported(self, module: &str, name: &str) -> Option<String> {
         let is_rust = self.document.language == Language::Rust;
         let by_name = |import: &Import| match &import.item {
-            Imported::Name(item) => import.module == module && item == name,
+            Imported::Name(item) => {
+                item == name
+                    && (import.module == module || (module == "typing" && import.module == "typing_extensions"))
+            }
             Imported::Module => {
                 is_rust && import.module.strip_prefix(module).is_some_and(|it| it == format!("::{name}"))
             }
@@ -83,10 +86,21 @@ impl<'a> Node<'a> {
             _ => false,
         };
         let local = |is_it: &dyn Fn(&Import) -> bool| self.imports().find(|it| is_it(it))?.local.clone();
-        let is_globbed = || is_rust && self.imports().any(|it| it.item == Imported::Glob && it.module == module);
+        let is_globbed = || {
+            (is_rust || module == "typing") && self.imports().any(|it| it.item == Imported::Glob && it.module == module)
+        };
         (local(&by_name).map(|local| local.name.to_string()))
             .or_else(|| local(&by_module).map(|local| format!("{}.{name}", local.name)))
             .or_else(|| is_globbed().then(|| name.to_owned()))
+    }
+
+    /// The last name in this path, or the name that it is an imported alias of.
+    pub fn unaliased(self) -> &'a str {
+        let import = self.imports().find(|it| it.local.as_ref().is_some_and(|local| local.name == self.text()));
+        match import.map(|it| &it.item) {
+            Some(Imported::Name(item)) => item,
+            _ => self.last_name().text(),
+        }
     }
 
     /// The imports of the file that code at this node can rely on.

@@ -124,7 +124,10 @@ impl<'a> List<'a> {
                     return None;
                 }
                 Some(item) => item.replace_value(value),
-                None => added.push(self.entry(key, value)),
+                None => {
+                    self.node.gains(key);
+                    added.push(self.entry(key, value));
+                }
             }
         }
         let is_base = |item: &Item| item.value[0].is(&["base_field_initializer", "method_definition"]);

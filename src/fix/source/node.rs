@@ -205,6 +205,11 @@ impl<'a> Node<'a> {
         self.callee().map_or("", |callee| callee.last_name().text())
     }
 
+    /// The call whose callee ends in this name.
+    pub fn call_of(self) -> Option<Self> {
+        self.ancestors().take(3).find(|it| it.callee().is_some_and(|callee| callee.last_name() == self))
+    }
+
     /// The `a` of `a.b()` and `a::b()`.
     pub fn receiver(self) -> Option<Self> {
         let callee = self.callee()?;
@@ -232,6 +237,13 @@ impl<'a> Node<'a> {
 
     pub fn replace(self, text: impl Into<String>) {
         self.document.replace(self.range(), text);
+    }
+
+    /// Notes that this value gets a member, which its declared type may have to allow.
+    pub fn gains(self, key: &str) {
+        if self.document.is_typed() {
+            self.document.members.borrow_mut().push((self.range(), key.to_owned()));
+        }
     }
 
     pub fn prepend(self, text: impl Into<String>) {

@@ -37,17 +37,18 @@ impl Document<'_> {
 
     /// One level of indentation.
     pub fn indent_unit(&self) -> &str {
-        let mut previous = "";
+        let (mut previous, mut indents) = ("", Vec::new());
         for line in self.sample().filter(|line| !line.trim().is_empty()) {
             let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
             let opens_a_block =
                 previous.trim_end().ends_with([':', '{']) && !previous.starts_with([' ', '\t', '/', '#']);
             if opens_a_block && !indent.is_empty() {
-                return indent;
+                indents.push(indent);
             }
             previous = line;
         }
-        if self.language == Language::TypeScript { "  " } else { "    " }
+        let usual = indents.iter().rev().max_by_key(|indent| indents.iter().filter(|it| it == indent).count());
+        usual.copied().unwrap_or(if self.language == Language::TypeScript { "  " } else { "    " })
     }
 
     /// The width of the language's usual formatter.

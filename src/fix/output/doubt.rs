@@ -1,0 +1,163 @@
+//! Takes back the types that the source does not vouch for. The analysis follows the path on which a
+//! value is there, but a schema that is wrong on any path makes the call fail.
+
+use super::layout::Layout;
+use crate::fix::fixer::Fixer;
+use crate::fix::source::{Item, Node};
+use crate::source::Language;
+
+/// How many variables a value is followed through.
+const MAX_STEPS: usize = 4;
+/// Rust methods that give an `Option` or `Result`, where they end a chain.
+const OPTIONAL: &[&str] = &[
+    "and_then",
+    "filter",
+    "find",
+    "find_map",
+    "first",
+    "flatten",
+    "get",
+    "last",
+    "map",
+    "map_err",
+    "next",
+    "ok",
+    "or",
+    "or_else",
+    "pop",
+    "then",
+    "then_some",
+    "transpose",
+];
+/// Rust methods that leave an `Option` one.
+const TRANSPARENT: &[&str] = &["as_deref", "as_ref", "clone", "cloned", "copied", "take", "to_owned"];
+/// JavaScript that may give `NaN`, which is no number to a schema.
+const MAYBE_NAN: &[&str] = &["parseInt()", "parseFloat()", "Number()", "/"];
+
+/// The members of the record literals around the places where a tool's results are made.
+pub struct Sources<'f, 'a> {
+    fixer: &'f Fixer<'a>,
+    near: Vec<Item<'a>>,
+    in_files: Vec<Item<'a>>,
+}
+
+impl<'f, 'a> Sources<'f, 'a> {
+    pub fn around(fixer: &'f Fixer<'a>, places: &[Node<'a>]) -> Self {
+        let members = |mut scopes: Vec<Node<'a>>| {
+            scopes.sort_by_key(|it| it.span());
+            scopes.dedup();
+            let nodes = scopes.into_iter().flat_map(|scope| scope.descendants(|_| true));
+            let records = nodes.filter(|it| it.is_object() || it.called() == "dict").filter_map(Node::list);
+            records.flat_map(|list| list.items).collect()
+        };
+        let near = members(places.iter().filter_map(|it| it.function()).collect());
+        Self { fixer, near, in_files: members(places.iter().map(|it| it.document.root()).collect()) }
+    }
+
+    pub fn weaken(&self, layout: &mut Layout) {
+        match layout {
+            Layout::List(item) => self.weaken(item),
+            Layout::Record { fields, .. } => {
+                for field in fields {
+                    if self.vouch_for(&field.name) {
+                        self.weaken(&mut field.layout);
+                    } else {
+                        field.layout = Layout::Any;
+                    }
+                }
+            }
+            Layout::Any | Layout::Scalar(_) => {}
+        }
+    }
+
+    fn vouch_for(&self, key: &str) -> bool {
+        let has_key = |item: &&Item| item.name() == key;
+        let scope = [&self.near, &self.in_files].into_iter().find(|items| items.iter().any(|it| has_key(&it)));
+        scope.is_some_and(|items| {
+            items.iter().filter(has_key).all(|item| {
+                let first = item.value[0];
+                self.is_sure(first, first.document.text(first.start()..item.range.end), MAX_STEPS)
+            })
+        })
+    }
+
+    /// `code` is text, since the body of `json!` is only tokens to the grammar.
+    fn is_sure(&self, place: Node<'a>, code: &str, steps: usize) -> bool {
+        let surface = surface(code);
+        let mut links: Vec<_> = surface.split('.').map(|link| link.trim().trim_start_matches('&')).collect();
+        let is_doubtful = match place.document.language {
+            Language::Python => self.is_converted_argument(links[links.len() - 1]),
+            Language::TypeScript => {
+                let last_resort = surface.rsplit("??").next().and_then(|it| it.rsplit("||").next()).unwrap_or_default();
+                last_resort.contains("?.") || MAYBE_NAN.iter().any(|mark| surface.contains(mark))
+            }
+            Language::Rust => {
+                while links.len() > 1 && links.pop_if(|link| TRANSPARENT.contains(&method(link))).is_some() {}
+                let last = method(links[links.len() - 1]);
+                OPTIONAL.contains(&last) || gives_option(place, last)
+            }
+        };
+        let definitions = match links[..] {
+            [variable] => definitions(place, variable),
+            _ => Vec::new(),
+        };
+        !is_doubtful && definitions.into_iter().all(|it| steps > 0 && self.is_sure(it, it.text(), steps - 1))
+    }
+
+    /// Whether `name` is published as a string, but reaches the handler as a `Path`, `date` or the like.
+    fn is_converted_argument(&self, name: &str) -> bool {
+        let parameters = self.fixer.tool().map(|tool| tool.parameters()).unwrap_or_default();
+        let strings = parameters.iter().filter(|it| it.schema.types().contains(&"string"));
+        let mut declared = strings.filter_map(|it| it.declaration).filter(|it| it.name == name);
+        declared.any(|it| {
+            let hint =
+                self.fixer.node(it.span).and_then(|node| node.field("type").or(node.first_part()?.field("type")));
+            hint.is_some_and(|hint| !hint.own(&["identifier"]).iter().any(|it| ["str", "Literal"].contains(&it.text())))
+        })
+    }
+}
+
+/// `code` with nothing inside its brackets and strings.
+fn surface(code: &str) -> String {
+    let (mut surface, mut depth, mut quote, mut is_escaped) = (String::new(), 0usize, None, false);
+    for character in code.chars() {
+        match (quote, character) {
+            (Some(open), _) => {
+                quote = (character != open || is_escaped).then_some(open);
+                is_escaped = character == '\\' && !is_escaped;
+            }
+            (None, '"' | '\'' | '`') => quote = Some(character),
+            (None, '(' | '[' | '{') => {
+                surface.extend((depth == 0).then_some(character));
+                depth += 1;
+            }
+            (None, _) => {
+                depth = depth.saturating_sub(usize::from(matches!(character, ')' | ']' | '}')));
+                surface.extend((depth == 0).then_some(character));
+            }
+        }
+    }
+    surface
+}
+
+/// The `name` of `name()` and `path::name()`; empty for anything else.
+fn method(link: &str) -> &str {
+    link.strip_suffix("()").and_then(|path| path.rsplit("::").next()).unwrap_or_default()
+}
+
+fn gives_option(place: Node, function: &str) -> bool {
+    let is_optional = |name: Node| name.parent()?.field("return_type").map(|it| it.text().starts_with("Option<"));
+    !function.is_empty() && place.document.mentions(function).any(|name| is_optional(name) == Some(true))
+}
+
+/// The values that `variable` is given in the functions around `place`.
+fn definitions<'a>(place: Node<'a>, variable: &str) -> Vec<Node<'a>> {
+    let Some(function) = place.ancestors().filter(|it| it.is_function()).last() else { return Vec::new() };
+    let value = |binding: Node<'a>| {
+        let target = ["name", "pattern", "left"].into_iter().find_map(|field| binding.field(field))?;
+        let value = binding.field("value").or(binding.field("right"))?;
+        (target.text() == variable && !value.span().contains(place.span())).then(|| value.bare())
+    };
+    let kinds = ["variable_declarator", "let_declaration", "assignment", "assignment_expression"];
+    function.descendants(|_| true).into_iter().filter(|it| it.is(&kinds)).filter_map(value).collect()
+}
