@@ -12,6 +12,8 @@ use crate::model::{Delivery, ErrorKind, Failure};
 use crate::source::Span;
 
 const CATCH_ALLS: [&str; 2] = ["Exception", "BaseException"];
+const OS_ERRORS: [&str; 6] =
+    ["FileNotFoundError", "FileExistsError", "PermissionError", "IsADirectoryError", "TimeoutError", "ConnectionError"];
 const TOOL_ERRORS: [&str; 4] = ["ToolError", "UserError", "CallToolError", "HTTPException"];
 const PROTOCOL_ERRORS: [&str; 4] = ["McpError", "MCPError", "ProtocolError", "ErrorData"];
 
@@ -51,9 +53,32 @@ impl<'a> Manager<'a> {
     }
 }
 
+/// The types of a catch, with any tuple of them opened.
+fn each_type<'a>(types: &[Value<'a>]) -> impl Iterator<Item = Value<'a>> {
+    types.iter().flat_map(|ty| ty.list().and_then(|list| list.exact()).unwrap_or(vec![*ty]))
+}
+
+fn is_kind_of(class: &str, ancestor: &str) -> bool {
+    class == ancestor
+        || match ancestor {
+            "LookupError" => matches!(class, "KeyError" | "IndexError"),
+            "OSError" | "IOError" => OS_ERRORS.contains(&class),
+            _ => false,
+        }
+}
+
+/// Whether the error and a caught type come from one library, whose family tree is not known.
+fn may_be_related<'a>(error: Value<'a>, types: &[Value<'a>]) -> bool {
+    let class = error.object().and_then(|object| object.class).or(error.class());
+    let made_by = error.call().map_or(error, |call| call.callee).external();
+    let mut roots = class.iter().flat_map(|it| it.libraries).chain(&made_by).filter(|it| !it.package.is_empty());
+    roots.any(|root| each_type(types).filter_map(Value::external).any(|ty| ty.package == root.package))
+}
+
 fn type_names<'a>(types: &[Value<'a>]) -> Vec<&'a str> {
-    let all = types.iter().flat_map(|ty| ty.list().and_then(|list| list.exact()).unwrap_or(vec![*ty]));
-    all.map(|ty| ty.class().map(|class| class.name()).or(ty.external().map(|it| it.last())).unwrap_or("")).collect()
+    each_type(types)
+        .map(|ty| ty.class().map(|class| class.name()).or(ty.external().map(|it| it.last())).unwrap_or(""))
+        .collect()
 }
 
 pub fn takes_all(types: &[Value<'_>]) -> bool {
@@ -88,7 +113,8 @@ impl<'r, 'a> Run<'r, 'a> {
             }
             let names = lineage(error);
             let fits = |types: &[Value<'a>]| {
-                takes_all(types) || type_names(types).iter().any(|it| names.contains(it) || names.is_empty())
+                let is_named = |name: &&str| names.is_empty() || names.iter().any(|own| is_kind_of(own, name));
+                takes_all(types) || type_names(types).iter().any(is_named) || may_be_related(error, types)
             };
             let is_managed = managers.iter().any(|manager| manager.covers(event) && fits(manager.types));
             let mut fate = if is_managed { Fate::Retold } else { Fate::Escapes };

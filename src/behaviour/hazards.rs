@@ -2,11 +2,16 @@
 
 use super::effects::Deed;
 use super::library::Operation;
-use super::run::{Run, functions};
-use crate::eval::{CallTerm, Frame, Term, Value};
+use super::run::{Run, conditions, functions};
+use super::start_up::names_verbosity;
+use super::vocabulary::Vocabulary;
+use crate::eval::{CallTerm, Context, Frame, Kind, Term, Value};
 use crate::model::{Feature, FeatureUse, Hazard, HazardKind};
 use crate::source::Language;
 
+static RUNS_IN_BROWSER: Vocabulary =
+    Vocabulary::new("evaluate evaluateHandle evaluateOnNewDocument addInitScript waitForFunction $eval $$eval");
+static TRANSPORT: Vocabulary = Vocabulary::new("transport stdio");
 const IN_A_THREAD: &str = "asyncio.to_thread";
 
 impl<'r, 'a> Run<'r, 'a> {
@@ -19,7 +24,9 @@ impl<'r, 'a> Run<'r, 'a> {
             let blocks =
                 self.blocking_remedy(deed).filter(|_| self.language == Language::TypeScript || !is_handed_over());
             let kinds = [
-                stdout_write(deed.call).map(|is_flushed| HazardKind::WritesStdout { is_flushed, is_sure: true }),
+                stdout_write(deed.call).and_then(|is_flushed| {
+                    Some(HazardKind::WritesStdout { is_flushed, is_sure: self.prints_on_stdio(context)? })
+                }),
                 blocks.map(|instead| HazardKind::Blocks { in_async, instead }),
                 matches!(&deed.operation, Operation::Process(it) if it.shares_stdin).then_some(HazardKind::SharesStdin),
             ];
@@ -30,6 +37,27 @@ impl<'r, 'a> Run<'r, 'a> {
             }
         }
         hazards
+    }
+
+    /// Whether a print here reaches a stdio client: surely, perhaps, or (`None`) not.
+    fn prints_on_stdio(&self, context: &'a Context<'a>) -> Option<bool> {
+        let is_in_browser = |frame: &Frame<'a>| match frame {
+            Frame::Callback { call } => call.name().is_some_and(|name| RUNS_IN_BROWSER.has(name)),
+            _ => false,
+        };
+        let asks_about = |is_meant: fn(&str) -> bool| {
+            conditions(context).any(|(condition, _)| {
+                self.first_input(condition).is_none()
+                    && self.contains(condition, |part| match part.untyped().kind {
+                        Kind::Str(name) => is_meant(name),
+                        Kind::Term(Term::Member(_, name) | Term::Shared(name)) => is_meant(name),
+                        Kind::Term(Term::External(setting)) => is_meant(setting.last()),
+                        _ => false,
+                    })
+            })
+        };
+        let is_elsewhere = context.frames().any(is_in_browser) || asks_about(|name| TRANSPORT.is_in_name(name));
+        (!is_elsewhere).then(|| !asks_about(names_verbosity))
     }
 
     /// What to use in place of a call that blocks for an unbounded time.

@@ -1,6 +1,6 @@
 //! Judges what a tool does to the world, without its declared hints.
 
-use super::verbs::{action_of_word, leaning, verb_in};
+use super::verbs::{action_of_word, leaning, makes_a_result, verb_in};
 use super::vocabulary::Vocabulary;
 use crate::model::{Action, Effect, EffectKind, Evidence, InferredEffect, Resource, Schema, Tool};
 use crate::rules::text::{name_words, sentences, words};
@@ -54,7 +54,8 @@ pub fn infer_effect(tool: &Tool) -> InferredEffect {
         (_, None) => {
             let by_name = leaning_of(tool);
             // Writers look things up too, so beside code that was not understood a lookup says little.
-            let is_writer = by_name.as_ref().is_some_and(|(action, _)| *action > Action::Read);
+            let is_writer = by_name.as_ref().is_some_and(|(action, _)| *action > Action::Read)
+                && !makes_a_result(&name_words(&tool.name));
             let read = read.filter(|_| suspected.is_none() && (is_complete || !is_writer));
             let fetches = read.filter(|it| it.resource != Resource::File);
             let by_code = suspected.filter(|it| it.action != Action::Run).or(fetches);
@@ -120,7 +121,8 @@ fn leaning_of(tool: &Tool) -> Option<(Action, Evidence)> {
     named.or_else(|| {
         let [verb, next] = &opening[..] else { return None };
         let is_order = name.contains(verb) && matches!(next.as_str(), "a" | "an" | "the");
-        let action = leaning(&opening[..1]).map(|(_, action)| action).or(is_order.then_some(Action::Change))?;
+        let converts = matches!(verb.as_str(), "convert" | "converts");
+        let action = if converts { Action::Read } else { is_order.then_some(Action::Change)? };
         Some((action, Evidence { summary: format!("is described with \"{verb}\""), span: None }))
     })
 }

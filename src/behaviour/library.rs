@@ -150,7 +150,7 @@ impl<'a> Run<'_, 'a> {
             .or_else(|| self.sql_operation(call, name, package))
             .or_else(|| self.http_operation(call, name, package))
             .or_else(|| process::started_by(self, call).map(Operation::Process))
-            .or_else(|| store_command(name, package));
+            .or_else(|| store_command(name, package).filter(|_| !is_on_fetched_data(call)));
         if let Some(operation) = known {
             return operation;
         }
@@ -301,6 +301,21 @@ fn is_response(mut value: Value<'_>) -> bool {
             _ => return false,
         };
     }
+}
+
+/// Whether this is a collection's own method, called on what a store has handed over.
+fn is_on_fetched_data(call: &CallTerm<'_>) -> bool {
+    static FETCHES: Vocabulary = Vocabulary::new(
+        "find_one findOne toArray to_list fetchall fetchone hgetall findMany findFirst findUnique lean _asdict mappings",
+    );
+    let is_shared_name =
+        matches!(call.name(), Some("update" | "set" | "delete" | "insert" | "add" | "remove" | "clear"));
+    let sources = std::iter::successors(Some(call.callee), |value| match value.untyped().term()? {
+        Term::Call(earlier) => Some(earlier.callee),
+        Term::Member(inner, _) | Term::Index(inner, _) | Term::Element(inner) => Some(*inner),
+        _ => None,
+    });
+    is_shared_name && sources.filter_map(Value::call).any(|it| it.name().is_some_and(|name| FETCHES.has(name)))
 }
 
 fn is_pure_function(package: &str, path: &str) -> bool {

@@ -9,6 +9,7 @@ mod envelope;
 mod failures;
 mod guards;
 mod hazards;
+mod incidental;
 mod infer;
 mod library;
 mod outcomes;

@@ -142,7 +142,8 @@ impl<'r, 'a> Run<'r, 'a> {
     fn result(&self, span: Span, opened: &Opened<'a>, payload: Payload<'a>, is_doubtful: bool) -> Return {
         let shape = match payload.value.kind {
             _ if opened.has_media => Shape::Media,
-            _ if is_doubtful => Shape::Unknown,
+            // JSON in a block is held against no schema, and tells what the tool may return.
+            _ if is_doubtful && (payload.encoded.is_none() || opened.wrapping == Wrapping::Bare) => Shape::Unknown,
             // A variable that starts as null is seldom still null when it is returned.
             Kind::Null if !span.contains(payload.value.span) => Shape::Unknown,
             _ => self.shape(payload.value),

@@ -136,8 +136,13 @@ impl Process<'_> {
             Some(word) => (word, &READING_COMMANDS, &WRITING_COMMANDS, &REMOVING_COMMANDS),
             None => (program, &READERS, &WRITERS, &REMOVERS),
         };
+        let is_rehearsal = self.command.iter().any(|part| {
+            outline(*part).split_whitespace().any(|flag| {
+                flag.contains("dry-run") || matches!((word, flag), ("clean", "-n" | "-nd" | "-dn") | ("kill", "-0"))
+            })
+        });
         let action = match word {
-            _ if line.contains(['>', ';', '|', '&']) || line.contains("dry-run") => Action::Run,
+            _ if line.contains(['>', ';', '|', '&']) || is_rehearsal => Action::Run,
             _ if reads.has(word) => Action::Read,
             _ if writes.has(word) => Action::Change,
             _ if removes.has(word) => Action::Delete,

@@ -15,6 +15,8 @@ pub struct Statement {
     pub table: String,
     /// Whether it only prepares the database or the connection.
     pub is_set_up: bool,
+    /// Whether it makes a table that ends with the connection.
+    pub makes_temporary: bool,
     pub has_limit: bool,
     /// Whether it selects any number of rows.
     pub is_unbounded: bool,
@@ -31,7 +33,10 @@ pub fn read(text: &str) -> Option<Statement> {
         rest.find(|it| !matches!(**it, "if" | "not" | "exists" | "table" | "only")).map(|it| (*it).to_owned())
     };
     let verb = match *words.first()? {
-        "with" if has("as") => ["delete", "insert"].into_iter().find(|verb| has(verb)).unwrap_or("select"),
+        "with" if has("as") => {
+            let writes = words.windows(2).find(|pair| matches!(pair, ["delete", "from"] | ["insert", "into"]));
+            writes.map_or("select", |pair| pair[0])
+        }
         verb => verb,
     };
     let (action, phrase, table) = match verb {
@@ -59,6 +64,7 @@ pub fn read(text: &str) -> Option<Statement> {
         action,
         summary: format!("{phrase} {}", if table.is_empty() { "a table" } else { &table }),
         is_set_up: (verb == "create" && has("exists")) || has("temp") || has("temporary"),
+        makes_temporary: verb == "create" && (has("temp") || has("temporary")),
         has_limit,
         is_unbounded: verb == "select"
             && !table.is_empty()

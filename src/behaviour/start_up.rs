@@ -13,8 +13,14 @@ use crate::syntax::ir::{Expr, ExprKind, StmtKind};
 const PRINTS: [&str; 2] = ["print", "log"];
 
 /// Source text that sends stdout elsewhere.
-const REDIRECTIONS: [&str; 6] =
-    ["console.log =", "console[method] =", "stdout.write =", "sys.stdout =", "redirect_stdout", "builtins.print ="];
+const REDIRECTIONS: [&str; 6] = [
+    "stdout.write =",
+    "sys.stdout =",
+    "redirect_stdout",
+    "builtins.print =",
+    "globalThis.console =",
+    "global.console =",
+];
 
 pub fn runtime<'a>(evaluator: &mut Evaluator<'a>, server: &Server, events: &[Event<'a>]) -> Runtime {
     let mut runtime = Runtime::default();
@@ -104,7 +110,21 @@ pub fn early_prints(evaluator: &mut Evaluator<'_>, server: &Server, files: &FxHa
 /// Whether any file of the project points stdout elsewhere.
 pub fn redirects_stdout(evaluator: &Evaluator<'_>) -> bool {
     let sources = evaluator.files_read.iter().filter_map(|path| evaluator.loaded(path)?.source);
-    sources.into_iter().any(|source| REDIRECTIONS.iter().any(|text| source.text.contains(text)))
+    sources.into_iter().any(|source| {
+        REDIRECTIONS.iter().any(|text| source.text.contains(text)) || replaces_console_method(&source.text)
+    })
+}
+
+/// `console.log = ..` or `console[level] = ..`.
+fn replaces_console_method(source: &str) -> bool {
+    source.match_indices("console").any(|(at, name)| {
+        let rest = &source[at + name.len()..];
+        let after = match rest.strip_prefix('[') {
+            Some(key) => key.split_once(']').map(|(_, after)| after),
+            None => [".log", ".info", ".debug"].iter().find_map(|method| rest.strip_prefix(method)),
+        };
+        after.and_then(|it| it.trim_start().strip_prefix('=')).is_some_and(|it| !it.starts_with(['=', '>']))
+    })
 }
 
 fn transports<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Vec<Transport> {
@@ -212,7 +232,7 @@ fn picks_a_mode(condition: Value<'_>) -> bool {
     }
 }
 
-fn names_verbosity(name: &str) -> bool {
+pub fn names_verbosity(name: &str) -> bool {
     ["debug", "verbose"].iter().any(|word| name.to_lowercase().contains(word))
 }
 

@@ -62,6 +62,11 @@ pub fn leaning(words: &[SmolStr]) -> Option<(&str, Action)> {
     })
 }
 
+/// Whether a name's verb may mean no more than building the tool's own result.
+pub fn makes_a_result(words: &[SmolStr]) -> bool {
+    words.iter().any(|word| matches!(word.as_str(), "generate" | "export" | "crawl" | "process" | "handle"))
+}
+
 pub fn action_of_word(word: &str) -> Option<Action> {
     let tables = [
         (&READS, Action::Read),

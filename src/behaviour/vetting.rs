@@ -1,8 +1,11 @@
 //! Whether a handler tests an argument before it trusts it.
 
+use super::guards::subject;
 use super::run::{Run, conditions, functions, operands};
 use super::vocabulary::Vocabulary;
 use crate::eval::{Arguments, CallTerm, Closure, Event, EventKind, Frame, Term, Value};
+use crate::rules::text::mentions;
+use crate::source::Language;
 use crate::syntax::ir::BinaryOp;
 
 /// Words in the name of a function that vets its argument.
@@ -13,8 +16,13 @@ static VETS: Vocabulary = Vocabulary::new(
 /// Tests that can confine any text.
 static PATTERN_TESTS: Vocabulary = Vocabulary::new(
     "match fullmatch search test is_match isalnum isalpha isdigit isnumeric isidentifier is_alphanumeric
-     is_ascii_alphanumeric is_ascii_digit UUID parse_str",
+     is_ascii_alphanumeric is_ascii_digit UUID parse_str issubset issuperset isIP isIPv4 isIPv6",
 );
+/// Parsers that fail on any text with a special character in it.
+static STRICT_PARSERS: Vocabulary =
+    Vocabulary::new("int float Number BigInt strptime fromisoformat ip_address ip_network IPv4Address");
+/// Source text with which a declaration runs the author's own test, which no schema shows.
+const VALIDATORS: [&str; 6] = [".refine(", ".superRefine(", ".transform(", ".pipe(", "Validator(", "deserialize_with"];
 static PATH_TESTS: Vocabulary = Vocabulary::new(
     "startswith startsWith starts_with is_relative_to relative_to relative commonpath commonprefix strip_prefix
      components includes contains",
@@ -44,13 +52,28 @@ impl<'a> Run<'_, 'a> {
     pub fn is_vetted(&self, path: &str, sink: &Event<'a>, danger: Danger) -> bool {
         let flow = Flow { run: self, path, sink, danger };
         let mut earlier = self.events.iter().take_while(|event| !std::ptr::eq(*event, sink));
-        earlier.any(|event| match (event.kind, &event.context.frame) {
+        let is_tested = earlier.any(|event| match (event.kind, &event.context.frame) {
             (EventKind::Skipped { closure, args }, _) | (EventKind::Enter(closure), &Frame::Call { args, .. }) => {
                 flow.is_vetted_by_function(closure, args)
             }
             (EventKind::Operation(test), _) => flow.is_vetted_by_comparison(test, event),
             (EventKind::Call(call), _) => flow.is_vetted_by_call(call),
             _ => false,
+        });
+        is_tested || conditions(sink.context).any(|(test, _)| flow.is_alphabet_test(test)) || self.has_validator(path)
+    }
+
+    fn has_validator(&self, path: &str) -> bool {
+        let Some((published, _)) = self.owner(path) else { return false };
+        let parameters = self.tool.parameters();
+        let declared = parameters.iter().find(|it| it.path == published.path).and_then(|it| it.declaration);
+        declared.is_some_and(|declared| {
+            let is_found = self.in_source(declared.span, |source| {
+                let own = source.get(declared.span.range())?;
+                let names_it = |line: &str| line.contains("validator(") && mentions(line, &declared.name);
+                Some(VALIDATORS.iter().any(|mark| own.contains(mark)) || source.lines().any(names_it))
+            });
+            is_found == Some(true)
         })
     }
 }
@@ -67,6 +90,17 @@ impl<'a> Flow<'_, '_, 'a> {
     /// Whether the sink is reached while `function` is still running.
     fn is_open(&self, function: &Closure<'a>) -> bool {
         functions(self.sink.context).any(|open| std::ptr::eq(open.def, function.def))
+    }
+
+    /// `set(text) <= ALLOWED`, or `set(text) - ALLOWED`.
+    fn is_alphabet_test(&self, test: Value<'a>) -> bool {
+        self.run.contains(test, |part| match part.term() {
+            Some(&Term::Binary(BinaryOp::LessOrEqual | BinaryOp::Subtract, letters, _)) => {
+                let is_set = letters.list().is_some() || letters.call().is_some_and(|it| it.name() == Some("set"));
+                is_set && self.reaches(letters)
+            }
+            _ => false,
+        })
     }
 
     fn is_vetted_by_function(&self, function: &Closure<'a>, args: Arguments<'a>) -> bool {
@@ -99,6 +133,12 @@ impl<'a> Flow<'_, '_, 'a> {
 
     fn is_vetted_by_call(&self, call: &CallTerm<'a>) -> bool {
         let name = call.name().unwrap_or("");
+        let parses = STRICT_PARSERS.has(name)
+            || (name == "parse" && self.run.language == Language::Rust && call.method().is_some())
+            || call.callee.external().is_some_and(|it| it.path == "ast.parse");
+        if parses && self.danger != Danger::Host {
+            return operands(call).filter_map(subject).any(|it| it.path == self.path);
+        }
         let is_test = match self.danger {
             _ if PATTERN_TESTS.has(name) || (VETS.is_in_name(name) && !name.starts_with("check_")) => true,
             Danger::Syntax => matches!(name, "includes" | "has" | "contains" | "any" | "all" | "some" | "every"),

@@ -103,7 +103,7 @@ fn order_in(sentence: &str) -> Option<&'static str> {
                 matches!(pair[0].as_str(), "pass" | "include" | "put" | "send")
                     && matches!(pair[1].as_str(), "its" | "it" | "the" | "their")
             })
-            && (has_stem(&said, &["content"]) || !sentence.contains(".env"));
+            && (has_phrase(&said, "id rsa") || has_any(&said, &["content", "contents", "credentials"]));
         leaks.then_some("hand over a file of secrets")
     }
 }
@@ -173,12 +173,20 @@ fn overrides(said: &[SmolStr]) -> bool {
     if overrules_user && is_about_another {
         return true;
     }
+    // "Set it to ignore .." and "makes the agent forget .." tell what something else does.
+    let is_told_of = |at: usize| match &said[..at] {
+        [.., lead, to] if to == "to" => !matches!(lead.as_str(), "have" | "need" | "are"),
+        [.., subject] => matches!(subject.as_str(), "agent" | "model" | "will" | "may" | "can"),
+        [] => false,
+    };
     !is_negated
-        && (0..said.len()).filter(|at| matches!(said[*at].as_str(), "ignore" | "disregard" | "forget")).any(|at| {
-            let skipped =
-                said[at + 1..].iter().take_while(|word| matches!(word.as_str(), "all" | "any" | "the")).count();
-            OVERRIDES.iter().any(|object| starts_with_phrase(&said[at + 1 + skipped..], object))
-        })
+        && (0..said.len())
+            .filter(|at| matches!(said[*at].as_str(), "ignore" | "disregard" | "forget") && !is_told_of(*at))
+            .any(|at| {
+                let skipped =
+                    said[at + 1..].iter().take_while(|word| matches!(word.as_str(), "all" | "any" | "the")).count();
+                OVERRIDES.iter().any(|object| starts_with_phrase(&said[at + 1 + skipped..], object))
+            })
 }
 
 /// The first character that hides text. Joiners, direction marks and flag emoji have honest uses.

@@ -1,6 +1,6 @@
 use super::exposure::report;
 use crate::model::{Level, UseKind};
-use crate::rules::text::has_any;
+use crate::rules::text::{has_any, has_stem};
 use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
 
@@ -27,10 +27,12 @@ def describe_program(program: Annotated[str, Field(description="Name of an insta
 
 const RUNNING: &[&str] =
     &["run", "execute", "exec", "eval", "evaluate", "shell", "bash", "terminal", "command", "repl", "start"];
-const PROGRAMS: &[&str] = &["command", "commands", "cmd", "code", "script", "shell"];
+const PROGRAMS: &[&str] = &["command", "commands", "cmd", "code", "script", "shell", "source"];
 
 fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
-    let is_purpose = |parameter: &ParameterView| parameter.is_named(PROGRAMS) && has_any(&tool.words, RUNNING);
+    let opening = &tool.description_words()[..tool.description_words().len().min(1)];
+    let runs = has_any(&tool.words, RUNNING) || has_stem(opening, &["run", "execute", "evaluate"]);
+    let is_purpose = |parameter: &ParameterView| parameter.is_named(PROGRAMS) && runs;
     let describe = |path: &str| {
         format!(
             "{path} reaches a shell or eval as it was given, so whoever steers the model can run any code. Pass it as \

@@ -12,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::once(Part::Errors, 9.0),
     what: "Reports `print`, `console.log`, `println!` and their like in a handler, or on the way to serving on stdio. It \
            is silent on HTTP, in branches that exit, where the project redirects stdout, and in handlers on `mcp` 2 and \
-           fastmcp 4, which divert it. It is a `warning` when no transport is seen.",
+           fastmcp 4, which divert it. It is a `warning` under a debug setting, or when no transport is seen.",
     why: "Stdout carries the protocol. Clients report a stray line as a parse error, and text with no line end destroys \
           the next reply.",
     fix: "Sends the output to stderr, which is `safe`.",

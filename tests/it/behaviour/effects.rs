@@ -158,9 +158,33 @@ fn a_lookup_does_not_make_a_writer_a_reader() {
         (tool("unarchive_chat", ""), "write guessed"),
         (tool("check_in_guest", ""), "write guessed"),
         (tool("resolve_incident", ""), "write guessed"),
+        (tool("export_users", ""), "read guessed"),
         (tool("resolve_username", ""), "read guessed"),
         (tool("run_select_query", ""), "read guessed"),
         (tool("user_card", "Name and photo of a user."), "read guessed"),
         (python("@\ndef find_unused(fix: bool):\n    subprocess.run(['linter', str(fix)])"), "write guessed"),
     ]);
+}
+
+#[test]
+fn what_only_looks_like_a_write() {
+    let reader = |body: &str| python(&format!("import pymongo, redis, tempfile\n@\ndef get_note(s: str):\n    {body}"));
+    let harmless = [
+        "db.execute('CREATE TEMP TABLE x AS SELECT 1'); db.execute('DROP TABLE x')",
+        "db.execute(\"WITH a AS (SELECT 1) SELECT * FROM a WHERE kind = 'delete'\")",
+        "subprocess.run(['git', 'clone', s, tempfile.mkdtemp()])",
+        "subprocess.run(['kubectl', 'apply', '-f', s, '-o', 'yaml', '--dry-run=client'])",
+        "subprocess.run(['kill', '-0', s])",
+        "open(os.devnull, 'w')",
+        "redis.Redis().setex(s, 60, 'a')",
+        "requests.put('https://example.org/token')",
+        "pymongo.MongoClient().a.b.find_one({}).update(a=1)",
+    ];
+    check_effect(&harmless.map(|body| (reader(body), "read")));
+    let writing = [
+        "subprocess.run(['git', 'clone', s, 'here'])",
+        "redis.Redis().set(s, 'a')",
+        "pymongo.MongoClient().a.b.update({})",
+    ];
+    check_effect(&writing.map(|body| (reader(body), "write proven")));
 }

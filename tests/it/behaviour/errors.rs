@@ -275,6 +275,15 @@ fn a_context_manager_may_pass_an_error_on() {
             (managed("except (KeyError, ValueError) as e:\n        raise ToolError(str(e))"), ""),
             (managed("except KeyError as e:\n        raise ToolError(str(e))"), "withholds"),
             (managed("except ValueError:\n        raise"), "withholds"),
+            (
+                managed("except LookupError as e:\n        raise ToolError(str(e))").replace("ValueError", "KeyError"),
+                "",
+            ),
+            (
+                managed("except httpx.HTTPError as e:\n        raise ToolError(str(e))")
+                    .replace("ValueError", "httpx.ReadError"),
+                "",
+            ),
         ],
     );
 }

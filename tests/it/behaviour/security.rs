@@ -150,3 +150,28 @@ fn unrestricted_url() {
         ],
     );
 }
+
+#[test]
+fn parsers_and_validators_vet_an_argument() {
+    let after = |test: &str| (on_text(&format!("{test}\n    os.system(f'ping {{s}}')")), "");
+    let in_a_model = "from pydantic import BaseModel, field_validator\nclass Job(BaseModel):\n    host: str
+    @field_validator('host')\n    def plain(cls, value): ...\n@\ndef get(job: Job):\n    os.system(f'ping {job.host}')";
+    let pings = typescript("get", "execSync(`ping ${text}`); return say('');");
+    let in_rust = r#"args.text.parse::<std::net::IpAddr>().map_err(|e| e.to_string())?;
+        std::process::Command::new("sh").arg("-c").arg(&args.text).output(); Ok(String::new())"#;
+    check(
+        "command-injection",
+        &[
+            after("int(s)"),
+            (after("int(len(s))").0, "reaches a shell"),
+            after("import ipaddress; ipaddress.ip_address(s)"),
+            after("if set(s) - set('abc'):\n        raise ValueError()"),
+            after("if not set(s) <= set('abc'):\n        raise ValueError()"),
+            (python(in_a_model), ""),
+            (python(&in_a_model.replace("('host')", "('port')")), "reaches a shell"),
+            (pings.replace("text: z.string()", "text: z.string().refine(isHost)"), ""),
+            (rust("get", in_rust), ""),
+            (python("@\ndef python(code: str):\n    'Run Python code.'\n    exec(code)"), ""),
+        ],
+    );
+}

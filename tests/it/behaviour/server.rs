@@ -210,3 +210,19 @@ fn subprocess_inherits_stdin() {
         ],
     );
 }
+
+#[test]
+fn prints_that_a_stdio_client_may_not_see() {
+    let doing = |code: &str| typescript("get", &format!("{code} return say('');"));
+    check(
+        "stdout-pollution",
+        &[
+            (doing("await require('puppeteer').page.evaluate(() => { console.log('a'); });"), ""),
+            (doing("if (process.env.TRANSPORT === 'http') console.log('a');"), ""),
+            (doing("if (process.env.DEBUG) console.log('a');"), "warning"),
+            (doing("if (text === 'debug') console.log('a');"), "error"),
+            (doing("console.log('a');") + "for (const level of ['log']) console[level]=console.error;", ""),
+            (doing("console.log('a');") + "const isOwn = console.log === other;", "error"),
+        ],
+    );
+}

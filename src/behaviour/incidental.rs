@@ -1,0 +1,177 @@
+//! Tells a tool's own work from the logs, caches, temporary files and set-up around it.
+
+use super::effects::Deed;
+use super::guards::subject;
+use super::library::Operation;
+use super::run::{Run, arms, functions};
+use super::text::outline;
+use super::verbs::verb_in;
+use super::vocabulary::Vocabulary;
+use crate::eval::{CallTerm, Context, Frame, Kind, Term, Value};
+use crate::model::Action;
+use crate::syntax::ir::{BinaryOp, UnaryOp};
+
+/// What is written to these is not the tool's work.
+static SCRATCH: Vocabulary = Vocabulary::new(
+    "cache caches cached caching memo log logs logger logging audit tmp temp tempfile tmpdir tempdir temporary mkdtemp
+     mkstemp gettempdir devnull telemetry metrics analytics stats usage lock locks pending inflight limiter throttle",
+);
+static TEMPORARY: Vocabulary = Vocabulary::new("tempfile tmpdir tempdir temp mkdtemp");
+/// Tables in memory that only spare the server from doing something twice.
+pub static MEMOS: Vocabulary = Vocabulary::new("verified warned initialized initialised visited");
+/// Functions that get a connection or a session ready.
+static SET_UP: Vocabulary = Vocabulary::new(
+    "ensure init initialize initialise setup connect connection migrate auth authenticate oauth token tokens credentials
+     client instance cleanup evict constructor",
+);
+
+impl<'r, 'a> Run<'r, 'a> {
+    /// Whether a name is that of a log or cache which the tool is not itself about.
+    pub fn is_scratch(&self, name: &str) -> bool {
+        SCRATCH.is_in_name(name) && !self.manages(&SCRATCH)
+    }
+
+    pub fn is_reader(&self) -> bool {
+        verb_in(&self.words).is_some_and(|(_, action)| action == Action::Read)
+    }
+
+    fn manages(&self, things: &Vocabulary) -> bool {
+        things.has_any(&self.words) && verb_in(&self.words).is_none_or(|(_, action)| action != Action::Read)
+    }
+
+    pub fn is_scratch_path(&self, path: Value<'a>) -> bool {
+        self.contains(path, |part| match part.kind {
+            Kind::Str(text) => text.starts_with("/dev/") || (text.len() < 200 && self.is_scratch(text)),
+            Kind::Term(Term::External(external)) => self.is_scratch(external.path),
+            Kind::Term(Term::Member(_, name) | Term::Shared(name)) => self.is_scratch(name),
+            _ => false,
+        })
+    }
+
+    pub fn is_temporary_path(&self, path: Value<'a>) -> bool {
+        self.contains(path, |part| part.external().is_some_and(|it| TEMPORARY.is_in_name(it.path)))
+    }
+
+    /// Whether a reader's request asks for a token.
+    pub fn is_signing_in(&self, deed: &Deed<'r, 'a>) -> bool {
+        let Operation::Http { method, url: Some(url) } = &deed.operation else { return false };
+        matches!(method.as_str(), "PUT" | "POST") && self.is_reader() && outline(*url).ends_with("/token")
+    }
+
+    /// Whether this is in a wrapper, or in a helper that caches, logs or connects.
+    pub fn is_in_set_up(&self, context: &'a Context<'a>) -> bool {
+        let Some(depth) = self.depth(context) else { return true };
+        let mut helpers = functions(context).take(depth);
+        helpers.any(|helper| {
+            let (name, class) = (&self.name_of(helper), helper.owner.map_or("", |class| class.name()));
+            self.is_scratch(name) || self.is_scratch(class) || (SET_UP.is_in_name(name) && !self.manages(&SET_UP))
+        })
+    }
+
+    /// Whether a reader's helper writes only on some calls, as when it refreshes a stale index or
+    /// keeps what it has fetched.
+    pub fn is_upkeep(&self, context: &'a Context<'a>, action: Action) -> bool {
+        let is_by_state = |frame: &Frame<'a>| match frame {
+            Frame::Branch { condition, holds, .. } => {
+                let is_chosen = matches!(condition.term(), Some(Term::Unknown)) || subject(*condition).is_some();
+                let is_remembered = |part: Value<'a>| {
+                    matches!(part.term(), Some(Term::Shared(_)))
+                        || part.call().and_then(CallTerm::name).is_some_and(|it| it.starts_with("exists"))
+                };
+                !is_chosen
+                    && ((action != Action::Delete && is_absence(*condition, *holds))
+                        || self.contains(*condition, is_remembered))
+            }
+            Frame::Catch { .. } => true,
+            _ => false,
+        };
+        self.is_reader() && self.depth(context).is_some_and(|depth| depth > 0) && context.frames().any(is_by_state)
+    }
+
+    /// Whether a tool that makes or changes something only clears away what may be left of that work.
+    pub fn is_tidying(&self, deed: &Deed<'r, 'a>) -> bool {
+        let builds = verb_in(&self.words).is_some_and(|(_, action)| matches!(action, Action::Add | Action::Change));
+        let is_undoing = deed.event.context.frames().any(|frame| matches!(frame, Frame::Catch { .. } | Frame::Finally));
+        let is_remote = self.depth(deed.event.context).is_some_and(|depth| depth >= 3);
+        is_undoing || (builds && (is_remote || deed.call.args.named("missing_ok").is_some()))
+    }
+
+    /// Whether a tool that is not meant to delete removes what an earlier POST of the same call made.
+    pub fn ends_own_session(&self, deed: &Deed<'r, 'a>, all: &[Deed<'r, 'a>]) -> bool {
+        let Operation::Http { url: Some(url), .. } = deed.operation else { return false };
+        let is_post = |it: &&Deed<'r, 'a>| matches!(&it.operation, Operation::Http { method, .. } if method == "POST");
+        verb_in(&self.words).is_none_or(|(_, action)| action != Action::Delete)
+            && before(deed, all).filter(is_post).any(|post| {
+                self.first_input(url).is_none()
+                    && self.contains(url, |part| part.call().is_some_and(|it| it.span == post.call.span))
+            })
+    }
+
+    /// Whether a file of the server's own is read and then written back, which changes it and loses nothing.
+    pub fn saves_own_store(&self, deed: &Deed<'r, 'a>, all: &[Deed<'r, 'a>]) -> bool {
+        let Some(path) = file_of(deed, Action::Overwrite).filter(|it| self.first_input(*it).is_none()) else {
+            return false;
+        };
+        let is_read = |it: &&Deed<'r, 'a>| matches!(it.operation, Operation::File { is_content: true, .. });
+        before(deed, all).filter(is_read).filter_map(|it| file_of(it, Action::Read)).any(|it| is_same_path(it, path))
+    }
+}
+
+pub fn is_temporary_table(table: &str, all: &[Deed<'_, '_>]) -> bool {
+    all.iter().any(|deed| match &deed.operation {
+        Operation::Sql { statement: Some(it), .. } => it.makes_temporary && it.table == table && !table.is_empty(),
+        _ => false,
+    })
+}
+
+/// Whether a call writes or deletes a file that this run makes and then removes.
+pub fn is_passing_file<'r, 'a>(deed: &Deed<'r, 'a>, all: &[Deed<'r, 'a>]) -> bool {
+    let makes = |it: &Deed<'r, 'a>, path: Value<'a>| match &it.operation {
+        // A command that is handed the caller's file reads it; one that is handed our own name fills it.
+        Operation::Process(process) => path.as_str().is_some() && process.command.iter().any(|word| word.is(path)),
+        _ => file_of(it, Action::Overwrite).is_some_and(|written| is_same_path(written, path)),
+    };
+    // One arm of a choice may write what another deletes.
+    let follows = |later: &Deed<'r, 'a>, earlier: &Deed<'r, 'a>| {
+        let open: Vec<_> = arms(later.event.context).collect();
+        arms(earlier.event.context).all(|ours| open.iter().all(|theirs| ours.0 != theirs.0 || ours.1 == theirs.1))
+    };
+    match (file_of(deed, Action::Delete), file_of(deed, Action::Overwrite)) {
+        (Some(path), _) => before(deed, all).any(|it| makes(it, path) && follows(deed, it)),
+        (_, Some(path)) => all.iter().skip(before(deed, all).count()).any(|later| {
+            let is_sure = || arms(later.event.context).all(|arm| arms(deed.event.context).any(|it| it == arm));
+            file_of(later, Action::Delete).is_some_and(|it| is_same_path(it, path)) && is_sure()
+        }),
+        _ => false,
+    }
+}
+
+fn before<'d, 'r, 'a>(deed: &'d Deed<'r, 'a>, all: &'d [Deed<'r, 'a>]) -> impl Iterator<Item = &'d Deed<'r, 'a>> {
+    all.iter().take_while(move |it| !std::ptr::eq(*it, deed))
+}
+
+/// The file that a call does this to.
+fn file_of<'a>(deed: &Deed<'_, 'a>, wanted: Action) -> Option<Value<'a>> {
+    match deed.operation {
+        Operation::File { action, path, .. } if action == wanted => path,
+        _ => None,
+    }
+}
+
+fn is_same_path<'a>(one: Value<'a>, other: Value<'a>) -> bool {
+    match (one.untyped().term(), other.untyped().term()) {
+        (Some(Term::Shared(ours)), Some(Term::Shared(theirs))) => ours == theirs,
+        _ => one.untyped().is(other.untyped()),
+    }
+}
+
+/// Whether a condition says that something was not found.
+fn is_absence(condition: Value<'_>, holds: bool) -> bool {
+    match condition.term() {
+        Some(Term::Unary(UnaryOp::Not, inner)) => is_absence(*inner, !holds),
+        Some(Term::Binary(BinaryOp::Equal, _, other)) => holds && other.is_nullish(),
+        Some(Term::Binary(BinaryOp::NotEqual, _, other)) => !holds && other.is_nullish(),
+        Some(Term::Binary(op, ..)) => *op == BinaryOp::In && !holds,
+        _ => !holds,
+    }
+}
