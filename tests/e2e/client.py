@@ -6,7 +6,6 @@ import os
 import queue
 import shutil
 import subprocess
-import tempfile
 import threading
 from pathlib import Path
 from typing import Any, Self
@@ -20,7 +19,9 @@ REPLY_TIMEOUT = 90
 def without_network() -> list[str]:
     """The command prefix that cuts a process off from the network, where the system allows it."""
     prefix = ["unshare", "--net"]
-    works = shutil.which("unshare") and subprocess.run([*prefix, "true"], capture_output=True, check=False).returncode == 0
+    works = (
+        shutil.which("unshare") and subprocess.run([*prefix, "true"], capture_output=True, check=False).returncode == 0
+    )
     return prefix if works else []
 
 
@@ -29,17 +30,19 @@ class Client:
         self.stray_lines: list[str] = []
         self._messages: queue.Queue[Json | None] = queue.Queue()
         self._last_id = 0
-        self._log = tempfile.TemporaryFile("w+")
+        self._log: list[str] = []
         self._process = subprocess.Popen(
             [*without_network(), *command],
             cwd=folder,
             env={**os.environ, "FASTMCP_CHECK_FOR_UPDATES": "off", "PYTHONUNBUFFERED": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=self._log,
+            stderr=subprocess.PIPE,
             text=True,
         )
         threading.Thread(target=self._read, daemon=True).start()
+        self._log_reader = threading.Thread(target=self._log.extend, args=[self._process.stderr], daemon=True)
+        self._log_reader.start()
 
     def __enter__(self) -> Self:
         try:
@@ -54,7 +57,6 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self._process.kill()
         self._process.wait()
-        self._log.close()
 
     def tools(self) -> dict[str, Json]:
         return {tool["name"]: tool for tool in self.request("tools/list", {})["result"]["tools"]}
@@ -69,8 +71,8 @@ class Client:
         while message := self._messages.get(timeout=REPLY_TIMEOUT):
             if message.get("id") == self._last_id and "method" not in message:
                 return message
-        self._log.seek(0)
-        raise RuntimeError(f"the server ended before it answered {method}:\n{self._log.read()}")
+        self._log_reader.join(REPLY_TIMEOUT)
+        raise RuntimeError(f"the server ended before it answered {method}:\n{''.join(self._log)}")
 
     def _send(self, message: Json) -> None:
         assert self._process.stdin
