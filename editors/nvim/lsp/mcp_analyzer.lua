@@ -13,6 +13,12 @@ return {
   },
   -- Neovim pulls only for the buffer being edited; pushes cover the other files too.
   init_options = { pullDiagnostics = false, notifyChanges = true },
+  on_init = function(client)
+    -- A tool's name often has several findings, and unsorted, a mild one hides the sign of a grave one.
+    if not vim.diagnostic.config().severity_sort then
+      vim.diagnostic.config({ severity_sort = true }, vim.lsp.diagnostic.get_namespace(client.id))
+    end
+  end,
   commands = {
     ["mcp-analyzer.showDefinition"] = function(command, context)
       local client = assert(vim.lsp.get_client_by_id(context.client_id))

@@ -49,6 +49,12 @@ wait_for("a diagnostic", function()
 end)
 
 go_to(finding("missing-annotations"))
+local line = finding("missing-annotations").lnum
+local signs = vim.api.nvim_buf_get_extmarks(0, -1, { line, 0 }, { line, -1 }, { type = "sign", details = true })
+local top = vim.iter(signs):fold(signs[1], function(best, sign)
+  return sign[4].priority >= best[4].priority and sign or best
+end)
+assert(top[4].sign_hl_group == "DiagnosticSignWarn", "a milder finding hides the warning's sign")
 vim.lsp.buf.hover()
 other_window_shows("/100")
 vim.cmd.fclose()

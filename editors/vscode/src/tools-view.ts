@@ -75,7 +75,7 @@ function toolRow(tool: Tool): Row {
 
 function findingRow(finding: Finding): Row {
   return new Row(finding.rule, finding.location, [], {
-    description: finding.parameter ?? "",
+    description: finding.parameter ?? `line ${finding.location.range.start.line + 1}`,
     tooltip: finding.message,
     iconPath: LEVEL_ICONS[finding.level],
   });

@@ -38,9 +38,7 @@ await withWorkbench({ folder, file: "python/server.py", settings }, async (workb
     await workbench.find(".monaco-hover", "missing-annotations").waitFor();
     await page.keyboard.press("Escape");
 
-    // Before the light bulb is there, VS Code may answer the key from an earlier, empty request.
-    await page.locator(".lightBulbWidget, .glyph-margin-widgets [class*=lightbulb]").first().waitFor();
-    await page.keyboard.press("Control+.");
+    await workbench.openQuickFixes();
     await workbench.find(".action-widget .monaco-list-row", /read-only/).waitFor();
     await page.keyboard.press("Enter");
     await workbench.find(".view-line", hint).waitFor();

@@ -49,6 +49,21 @@ export class Workbench {
     await this.pick(`>${title}`, title);
   }
 
+  /** Soon after a hover, VS Code at times says "No code actions available" while its light bulb has some. */
+  async openQuickFixes() {
+    const menu = this.find(".action-widget", "Quick Fix");
+    for (let triesLeft = 5; ; triesLeft--) {
+      await this.page.keyboard.press("Control+.");
+      try {
+        await menu.waitFor({ timeout: 10_000 });
+        return;
+      } catch (error) {
+        if (triesLeft === 0) throw error;
+        await this.page.keyboard.press("Escape");
+      }
+    }
+  }
+
   /** @param {string} selector @param {string | RegExp} text */
   find(selector, text) {
     return this.page.locator(selector, { hasText: text }).filter({ visible: true }).first();

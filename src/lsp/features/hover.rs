@@ -94,7 +94,7 @@ fn effect(tool: &ToolRef) -> String {
     });
     let clauses: Vec<_> = clauses.collect();
     let reason = match tool.effect.kind {
-        _ if !clauses.is_empty() => format!(" It {}.", clauses.join("; ")),
+        _ if !clauses.is_empty() => format!(" It {}.", and_list(clauses)),
         EffectKind::Unknown => " Neither its handler nor its name settles it.".to_owned(),
         _ => String::new(),
     };
