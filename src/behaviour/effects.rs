@@ -6,7 +6,7 @@ use super::library::Operation;
 use super::run::{Run, conditions};
 use super::text::{HOLE, outline};
 use super::verbs::verb_in;
-use crate::eval::{CallTerm, Context, Event, EventKind, Kind, Mutation, Term, Value};
+use crate::eval::{CallTerm, Context, Event, EventKind, Flavor, Kind, Mutation, Term, Value};
 use crate::model::{Action, Effect, Resource};
 use crate::syntax::ir::UnaryOp;
 
@@ -125,6 +125,8 @@ impl<'r, 'a> Run<'r, 'a> {
         let EventKind::Write { target, name, mutation, value } = event.kind else { return None };
         let outlives = match target.kind {
             Kind::Term(_) | Kind::Either(_) => target.alternatives().any(is_shared_state),
+            // The request is made before the call, and ends with it.
+            Kind::Object(object) => object.flavor != Flavor::Handle || object.library.is_some(),
             _ => true,
         };
         outlives.then(|| self.memory_effect(event, name, mutation, value)).flatten()

@@ -103,6 +103,9 @@ impl<'r, 'a> Run<'r, 'a> {
                 hops.extend(made.map(|hop| Hop { span: self.arm_giving(value, hop.event), ..hop }));
             }
             let mut result = self.result(site.span, &opened, payload, is_doubtful);
+            if result.shape == Shape::Null && self.ends_a_helper(site) {
+                result.shape = Shape::Unknown;
+            }
             // What a formatter makes of the data may turn on its type, which is not known here.
             let is_formatted = opened
                 .structured
@@ -157,6 +160,13 @@ impl<'r, 'a> Run<'r, 'a> {
         let flattened = payload.encoded.is_none().then(|| self.flattening(payload.value)).flatten();
         let (tells_of_more, may_identify) = self.contents(payload.value);
         Return { span, shape, envelope, encoded: payload.encoded, flattened, tells_of_more, may_identify }
+    }
+
+    /// Whether this is a helper's last statement, which after a loop of retries is often never reached.
+    fn ends_a_helper(&self, hop: Hop<'r, 'a>) -> bool {
+        let is_chosen =
+            |frame: &Frame<'a>| matches!(frame, Frame::Branch { is_after: false, .. } | Frame::Catch { .. });
+        self.depth(hop.context).is_some_and(|depth| depth > 0) && !local_frames(hop.context).any(is_chosen)
     }
 
     fn is_surely_flagged(&self, result: Value<'a>) -> bool {

@@ -5,8 +5,9 @@ use super::vocabulary::Vocabulary;
 use crate::model::Action;
 
 static AGGREGATES: Vocabulary = Vocabulary::new("count sum avg min max exists group distinct version");
-static CATALOGUES: Vocabulary =
-    Vocabulary::new("sqlite_master sqlite_schema information_schema pg_catalog pg_tables pg_class system sys");
+static CATALOGUES: Vocabulary = Vocabulary::new(
+    "sqlite_master sqlite_schema information_schema pg_catalog pg_tables pg_class system system_schema sys",
+);
 
 pub struct Statement {
     pub action: Action,

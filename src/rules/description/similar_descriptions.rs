@@ -117,7 +117,9 @@ fn are_alike((one, ours): (&ToolView, &[SmolStr]), (other, theirs): (&ToolView, 
     };
     // `add_item_to_list` has another object than `add_list`.
     let is_nested = |tool: &ToolView| tool.words.iter().any(|word| is_grammar(word));
+    let takes_many = |tool: &ToolView| has_any(&tool.words, &["many", "batch", "bulk", "multi", "multiple"]);
     match (action_of(&one.words), action_of(&other.words)) {
+        _ if takes_many(one) != takes_many(other) => false,
         // Two ways to search for one thing compete, however their names differ.
         (Some((_, "search")), Some((_, "search"))) if one.words.last() == other.words.last() => true,
         (Some((_, ours_does)), Some((_, theirs_does)))

@@ -186,7 +186,8 @@ fn advised_tools<'a>(tool: &'a ToolView) -> impl Iterator<Item = &'a str> {
 
 /// `get_order` does; `start_date` and `search_type`, which name values, do not.
 fn reads_as_a_tool(name: &str) -> bool {
-    let values = ["date", "time", "at", "by", "id", "type", "mode", "only", "index", "string", "options", "token"];
+    let values =
+        ["date", "time", "at", "by", "id", "type", "mode", "only", "index", "string", "options", "token", "params"];
     let words = name_words(name);
     action_of(&words).is_some_and(|(at, action)| {
         at < 2

@@ -47,6 +47,8 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         [] => return,
         // In a store of keys, these are the commands' own names.
         ["get" | "set"] => return,
+        // Here "process" is a noun.
+        ["get", "process", ..] => return,
         _ if words.iter().all(is_filler) || words == ["tool"] || words == ["my", "tool"] => {
             format!("{name} could name any tool, so a model cannot pick it by name. Name the action and its object.")
         }

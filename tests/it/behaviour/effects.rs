@@ -1,4 +1,4 @@
-use super::{check, check_each, python, rust, typescript};
+use super::{check, check_each, python, rust, typescript, typescript_server};
 use crate::support::analyse;
 
 /// Expects `kind`, then `proven` or `guessed`, then the first evidence.
@@ -187,4 +187,17 @@ fn what_only_looks_like_a_write() {
         "pymongo.MongoClient().a.b.update({})",
     ];
     check_effect(&writing.map(|body| (reader(body), "write proven")));
+}
+
+#[test]
+fn changing_the_request_is_no_write() {
+    let project = typescript_server(
+        "import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+         server.server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: [{ name: 'notes', inputSchema: {} }] }));
+         server.server.setRequestHandler(CallToolRequestSchema, async (request) => {
+           request.params.arguments = { ...request.params.arguments };
+           return say('');
+         });",
+    );
+    check_effect(&[(project, "read")]);
 }

@@ -105,6 +105,20 @@ fn return_type_mismatch() {
             (returning("Size", "{'lines': 1}"), "returns no words"),
             (returning("list[str]", "None"), "returns null"),
             (returning("str | None", "None"), ""),
+            (
+                returning("str", "load(s)").replace(
+                    "class Size",
+                    "def load(s):\n    for _ in s:\n        return s\n    return None\nclass Size",
+                ),
+                "",
+            ),
+            (
+                returning("str", "load(s)").replace(
+                    "class Size",
+                    "def load(s):\n    if not s:\n        return None\n    return 'a'\nclass Size",
+                ),
+                "returns null",
+            ),
             (returning("int", "'5'"), ""),
             (returning("int", "1 if s else 'Error: blank'"), "returns text where"),
             (returning("Size", "{'words': 1, 'lines': 1}"), ""),

@@ -53,6 +53,8 @@ fn long_descriptions_are_measured_in_characters() {
 
 #[test]
 fn similar_descriptions() {
+    let text = "Change the labels that are stored with a message in the mailbox";
+    check("similar-descriptions", described(&[("edit_mail", text), ("batch_edit_mail", &format!("{text} now"))]), &[]);
     let rule = "similar-descriptions";
     let text = "Return the orders that a customer placed this year";
     check(rule, described(&[("list_orders", text), ("list_purchases", text)]), &["info", "info"]);

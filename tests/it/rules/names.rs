@@ -39,7 +39,11 @@ fn vague_names() {
     for vague in ["process_data", "run", "search_notes_tool", "weather", "tool1"] {
         check("vague-tool-name", named(&[vague]), &["info"]);
     }
-    check("vague-tool-name", named(&["git_status", "call_tool", "email_customer", "hgetall", "web_search"]), &[]);
+    check(
+        "vague-tool-name",
+        named(&["git_status", "call_tool", "email_customer", "hgetall", "get_process_info", "web_search"]),
+        &[],
+    );
 }
 
 #[test]
