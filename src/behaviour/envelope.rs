@@ -3,7 +3,7 @@
 use super::run::{Run, chain};
 use super::vocabulary::Vocabulary;
 use crate::eval::{CallTerm, EventKind, Term, Value};
-use crate::model::{SdkKind, ToolForm};
+use crate::model::{SdkKind, Shape, ToolForm};
 use crate::source::{Language, Span};
 use crate::syntax::ir::{BinaryOp, ListKind};
 
@@ -62,6 +62,20 @@ impl<'a> Run<'_, 'a> {
         let blocks =
             || self.open_blocks(value).filter(|_| self.language != Language::TypeScript || value.call().is_some());
         opened.or_else(blocks).unwrap_or(Opened { content: Some(value), ..Opened::default() })
+    }
+
+    /// What the handler's return type says of results that were not reached.
+    pub fn declared_shape(&self) -> Shape {
+        let declared = self.events.iter().find_map(|event| match event.kind {
+            EventKind::Enter(closure) if closure.def.span == self.handler => Some(closure.def.returns.as_ref()?.span),
+            _ => None,
+        });
+        let names_media = |span: Span| {
+            self.in_source(span, |source| {
+                source.get(span.range())?.split(|c: char| !c.is_alphanumeric()).find(|it| MEDIA.has(it)).map(drop)
+            })
+        };
+        declared.and_then(names_media).map_or(Shape::Unknown, |()| Shape::Media)
     }
 
     fn result_of(&self, content: Option<Value<'a>>) -> Opened<'a> {

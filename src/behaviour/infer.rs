@@ -44,6 +44,8 @@ pub fn infer_effect(tool: &Tool) -> InferredEffect {
             (Some(action), [seen(write)].into_iter().chain(said.map(|it| it.1)).collect(), true)
         }
         (_, Some((Action::Read, said))) => {
+            // A call that is only named like a lookup, such as one for a token, says less than the tool's own name.
+            let read = gravest(|it| it.action == Action::Read && it.is_certain);
             (Some(Action::Read), read.map(seen).into_iter().chain([said]).collect(), is_harmless)
         }
         (_, Some((Action::Run, _)) | None) if is_harmless => {

@@ -259,8 +259,7 @@ impl<'a> Run<'_, 'a> {
             let default = if call.args.at(1).is_none_or(is_closed) { "GET" } else { "" };
             return request(self.option(call, "method"), default, self.option(call, "url").or(url));
         }
-        let is_known = HTTP_CLIENTS.has(package)
-            && call.method().is_none_or(|(client, _)| !is_response(client) && !is_table(call.subject));
+        let is_known = HTTP_CLIENTS.has(package) && call.method().is_none_or(|(client, _)| !is_response(client));
         if is_known && matches!(name, "request" | "stream") && !call.args.0.is_empty() {
             return match url.and_then(|options| self.field(options, "url")) {
                 Some(url) => request(self.option(call, "method"), "GET", Some(url)),
@@ -270,7 +269,9 @@ impl<'a> Run<'_, 'a> {
         let is_method = matches!(name, "get" | "head" | "post" | "put" | "patch" | "delete");
         let looks_like_url =
             || url.map(outline).is_some_and(|it| it.starts_with("http") || is_route(&it, call.subject));
-        (is_method && url.is_some() && (is_known || looks_like_url())).then(|| request(None, name, url)).flatten()
+        (is_method && url.is_some() && !is_table(call.subject) && (is_known || looks_like_url()))
+            .then(|| request(None, name, url))
+            .flatten()
     }
 }
 

@@ -136,7 +136,7 @@ fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>, changed: &FxHashSet<Span>) 
         outcomes.allow_for_unseen_caller();
     }
     if trace.is_cut_short {
-        outcomes.allow_for_more(run.handler);
+        outcomes.allow_for_more(run.handler, run.declared_shape());
     }
     let mut uses = run.limits(&outcomes.refusals, &deeds, changed);
     run.add_decodings(&outcomes.refusals, &deeds, &mut uses);

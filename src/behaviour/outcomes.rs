@@ -47,10 +47,10 @@ impl Outcomes<'_> {
     }
 
     /// Stands in for the results that were not reached.
-    pub fn allow_for_more(&mut self, span: Span) {
+    pub fn allow_for_more(&mut self, span: Span, shape: Shape) {
         self.returns.push(Return {
             span,
-            shape: Shape::Unknown,
+            shape,
             envelope: Envelope::Bare,
             encoded: None,
             flattened: None,
@@ -74,7 +74,7 @@ impl<'r, 'a> Run<'r, 'a> {
         let (returns, mut outcomes) = (Returns::new(self), Outcomes::default());
         let routes = returns.routes(self);
         if routes.len() == MAX_ROUTES {
-            outcomes.allow_for_more(self.handler);
+            outcomes.allow_for_more(self.handler, self.declared_shape());
         }
         for route in routes {
             match route.value.error() {

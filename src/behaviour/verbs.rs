@@ -91,8 +91,9 @@ pub fn verb_in(words: &[SmolStr]) -> Option<(&str, Action)> {
             ("check", Some("in" | "out")) => Action::Change,
             ("return", _) if rest.last().is_some_and(|last| LENT.has(last)) => Action::Change,
             ("resolve", _) if rest.last().is_some_and(|last| CASES.has(last)) => Action::Change,
-            ("run" | "execute", _) if rest.iter().any(|it| matches!(it.as_str(), "select" | "readonly" | "read")) => {
-                Action::Read
+            ("run" | "execute", _) => {
+                let kind = rest.iter().find(|it| matches!(it.as_str(), "select" | "readonly" | "read"));
+                return Some(kind.map_or((verb, Action::Run), |kind| (kind.as_str(), Action::Read)));
             }
             _ => action_of_word(verb)?,
         };

@@ -1,7 +1,7 @@
 use super::missing_description::is_missing;
 use super::siblings::gives_guidance;
 use crate::model::Level;
-use crate::rules::text::{Substance, and_list, has_stem, quote, split_words};
+use crate::rules::text::{Substance, action_of, and_list, has_stem, quote, split_words};
 use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
 use crate::syntax::docstring::Docstring;
@@ -16,7 +16,8 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::once(Part::Description, 25.0).graded(severity),
     what: "Counts the distinct words of the prose, without `Args:` and `Returns:`, that are not grammar, filler or part \
            of the name. With none, the description scores as if it were missing. With one or two it is a `warning` and \
-           costs half. One short sentence is only `info`, and costs a fifth.",
+           costs half. One short sentence is only `info`, and costs a fifth. It is enough beside full `Args:` and `Returns:`, \
+           unless the tool has a look-alike or needs an identifier.",
     why: "A model needs to know what the tool does, when to use it, what it returns and what it needs first. The name \
           already told it the rest.",
     example: Example::python(
@@ -73,8 +74,27 @@ fn has_later_prose(tool: &ToolView) -> bool {
     Substance::of(before_errors, counted.iter().chain(&tool.words)).new_words > Substance::PLENTY
 }
 
-fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+/// Whether sections tell what it takes and returns, and no sibling leaves a doubt about when to use it.
+fn needs_no_more(review: &Review, tool: &ToolView) -> bool {
+    let sections = tool.sections();
+    let tells = |text: &str| Substance::glance(text, tool.all_name_words()).new_words > 0;
+    let action = action_of(&tool.words).map(|(_, action)| action);
+    let is_rival = |other: &ToolView| {
+        other.index != tool.index
+            && other.words.last() == tool.words.last()
+            && action_of(&other.words).map(|(_, theirs)| theirs) == action
+    };
+    sections.returns.as_deref().is_some_and(tells)
+        && tool.parameters.iter().all(|it| it.entry_in(sections).or(it.description().known().copied()).is_some())
+        && needed_identifier(tool).is_none()
+        && !review.tools.iter().any(is_rival)
+}
+
+fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     let Some(thinness) = thinness(tool) else { return };
+    if thinness == Thinness::OneSentence && needs_no_more(review, tool) {
+        return;
+    }
     let (level, verdict) = match thinness {
         Thinness::Placeholder => (Level::Warning, "is a placeholder, so a model has only the name to choose it by"),
         Thinness::NameAgain => (Level::Warning, "only repeats the name, so a model learns nothing from it"),
@@ -98,18 +118,22 @@ fn lacking(tool: &ToolView, thinness: Thinness) -> Vec<String> {
     if !has_stem(tool.description_words(), &["return"]) {
         lacking.push("what it returns".to_owned());
     }
-    let is_needed_id = |parameter: &&ParameterView| {
-        parameter.depth == 0
-            && parameter.required == Some(true)
-            && parameter.words.last().is_some_and(|last| last == "id")
-    };
-    if let Some(identifier) = tool.parameters.iter().find(is_needed_id) {
+    if let Some(identifier) = needed_identifier(tool) {
         lacking.push(format!("where {} comes from", identifier.name));
     }
     if lacking.is_empty() {
         lacking.push("what it needs first, and where it stops".to_owned());
     }
     lacking
+}
+
+fn needed_identifier<'t, 'a>(tool: &'t ToolView<'a>) -> Option<&'t ParameterView<'a>> {
+    let is_needed_id = |parameter: &&ParameterView| {
+        parameter.depth == 0
+            && parameter.required == Some(true)
+            && parameter.words.last().is_some_and(|last| last == "id")
+    };
+    tool.parameters.iter().find(is_needed_id)
 }
 
 fn severity(tool: &ToolView, _: Option<&ParameterView>) -> f64 {

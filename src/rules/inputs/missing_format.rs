@@ -47,7 +47,7 @@ const OTHER_FORMS: &[&str] = &[
 /// Nobody passes an empty one of these on purpose.
 #[rustfmt::skip]
 const REFERENCES: &[&str] = &[
-    "id", "key", "path", "file", "filename", "filepath", "dir", "directory", "folder", "timezone", "date", "account",
+    "id", "key", "path", "file", "filename", "filepath", "dir", "directory", "folder", "timezone", "date", "account", "url",
 ];
 
 fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {

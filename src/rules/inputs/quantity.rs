@@ -43,6 +43,14 @@ impl Quantity {
         if is_stored { Self { minimum: 0.0, maximum: None, ..self } } else { self }
     }
 
+    /// Whether it is the upper end of a filter, as `max_size` is beside `min_size`, and so limits no work.
+    pub fn is_filter(tool: &ToolView, parameter: &ParameterView) -> bool {
+        let [first, rest @ ..] = &parameter.words[..] else { return false };
+        let is_lower_end =
+            |other: &ParameterView| other.words.split_first().is_some_and(|it| it.0 == "min" && it.1 == rest);
+        first == "max" && tool.effect.kind == EffectKind::Read && tool.parameters.iter().any(is_lower_end)
+    }
+
     pub fn of(parameter: &ParameterView) -> Option<Self> {
         let words: Vec<&str> = parameter.words.iter().map(|word| word.as_str()).collect();
         let has = |wanted: &[&str]| parameter.is_named(wanted);
@@ -66,7 +74,7 @@ impl Quantity {
         } else if let Some(longest) = longest_duration(&words) {
             bounded(0.0, longest, "any length of time")
         } else if last == "depth" && (words.len() > 1 || parameter.is_only("integer")) {
-            bounded(0.0, 20.0, "a walk that never ends")
+            bounded(0.0, 20.0, "any depth")
         } else if is_cap && (has(&["bytes"]) || (has(&["file"]) && has(&["size"]))) {
             bounded(1.0, PRACTICAL_LIMIT, "more than its context holds")
         } else if ((is_cap || has(&["limit", "context"])) && has(TEXT_SIZES)) || (is_cap && has(&["size"])) {

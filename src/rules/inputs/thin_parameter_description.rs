@@ -1,7 +1,7 @@
 use super::undocumented_parameter::POINTS;
 use crate::model::Level;
 use crate::rules::output::lists::{identified_thing, lister_of};
-use crate::rules::text::{Substance, has_any, has_stem, is_english, quote, words};
+use crate::rules::text::{Substance, has_any, has_phrase, has_stem, is_english, quote, words};
 use crate::rules::{Check, Draft, Example, ParameterView, Review, Rule, ToolView};
 use crate::score::Cost;
 
@@ -46,7 +46,12 @@ fn lack(tool: &ToolView, parameter: &ParameterView) -> Option<Lack> {
         return Some(Lack::Everything);
     }
     if substance.new_words == 0 {
-        return Some(Lack::AllButName);
+        // A remark needs no more, and "Sheet it is on" tells how the sheet relates to the rest.
+        let is_remark =
+            parameter.required == Some(false) && parameter.words.last().is_some_and(|last| last == "comment");
+        let said: Vec<_> = words(text).collect();
+        let relates = ["it is on", "it is in"].iter().any(|phrase| has_phrase(&said, phrase));
+        return (!is_remark && !relates).then_some(Lack::AllButName);
     }
     let is_duration = parameter.words.last().is_some_and(|last| {
         ["timeout", "duration", "delay", "interval", "ttl"].contains(&last.as_str())

@@ -12,8 +12,8 @@ pub(super) static RULE: Rule = Rule {
     has_fix: true,
     cost: Cost::each(Part::Inputs, 5.0, 10.0),
     what: "Reports a count, size, depth or duration that lacks a minimum or a maximum, a page or offset that lacks a \
-           minimum, and any number whose handler or prose has a bound that the schema lacks. Identifiers, amounts and \
-           coordinates are left alone. The safe-integer range that zod adds is no bound.",
+           minimum, and any number whose handler or prose has a bound that the schema lacks. Identifiers, amounts, \
+           coordinates and the ends of a filter's range are left alone. The safe-integer range that zod adds is no bound.",
     why: "A model learns the limits from the schema. Without them it asks for a million rows or for -1, and a handler \
           that clamps the value returns less than was asked for without saying so.",
     fix: "Publishing the bounds that the handler or the prose already has is `safe`. A suggested bound, which always \
@@ -50,6 +50,7 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
     let (low, high) = End::both(parameter);
     let cuts_result = parameter.uses.iter().any(|argument_use| argument_use.kind == UseKind::Limits);
     let quantity = Quantity::of(parameter)
+        .filter(|_| !Quantity::is_filter(tool, parameter))
         .map(|quantity| quantity.in_tool(tool, parameter))
         .or(cuts_result.then_some(Quantity { minimum: 0.0, maximum: None, excess: "" }));
     let lacks_minimum = quantity.is_some() && low == End::Absent && !takes_negatives(tool, parameter);

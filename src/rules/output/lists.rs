@@ -61,5 +61,6 @@ pub fn lister_of<'r, 'a>(review: &'r Review<'a>, thing: &str, asking: &ToolView)
             && tool.effect.kind == EffectKind::Read
             && is_listing(tool)
     });
-    listers.min_by_key(|tool| (!has_any(&tool.words, &["list"]), tool.words.len()))
+    // Where a server fronts several services, the names tell which tools belong together.
+    listers.min_by_key(|tool| tool.words.first() != asking.words.first())
 }

@@ -1,6 +1,6 @@
 use super::lists::returns;
 use crate::model::{Envelope, Fact, Intent, Json, Level, Return, Safety, Schema, SdkKind, Shape};
-use crate::rules::text::and_list;
+use crate::rules::text::{action_of, and_list};
 use crate::rules::{Check, Draft, Example, Review, Rule, ToolView};
 use crate::score::{Cost, Part};
 
@@ -11,8 +11,9 @@ pub(super) static RULE: Rule = Rule {
     has_fix: true,
     cost: Cost::once(Part::Output, 10.0),
     what: "Reports a tool with no output schema, or with one that only wraps a string or an open object. It is a \
-           `warning` when the handler visibly returns records, else `info`. Tools that return images, audio, resources \
-           or nothing are left alone.",
+           `warning` when the handler visibly returns records, `info` when it returns JSON text or a list, and else \
+           a `hint`. Tools that return images, audio, resources \
+           or nothing are left alone, as are those that delete, set or move something and only confirm it.",
     why: "Without a schema a model learns the fields only by calling the tool, and a program cannot chain its result \
           into another call.",
     fix: "Derives a type or schema from the records that the handler returns. It is `unsafe`, since the SDK then \
@@ -49,7 +50,8 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     let results = returns(tool);
     let is_void = |result: &Return| result.shape == Shape::Null || result.span.start == result.span.end;
     let has_nothing_to_describe = results.iter().any(|result| result.shape == Shape::Media)
-        || (!results.is_empty() && results.iter().all(is_void));
+        || (!results.is_empty() && results.iter().all(is_void))
+        || only_confirms(tool);
     // fastapi-mcp cannot publish one.
     if has_nothing_to_describe || review.server.sdk.kind == SdkKind::FastApiMcp {
         return;
@@ -74,10 +76,33 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
                 "{name} {lack}, so a model cannot tell what it will get back before calling. Return named fields and \
                  declare them."
             );
-            Draft::new(tool.origin.anchor, message).level(Level::Info)
+            Draft::new(tool.origin.anchor, message).level(if results.iter().any(is_data) {
+                Level::Info
+            } else {
+                Level::Hint
+            })
         }
     };
     drafts.push(draft);
+}
+
+/// Whether a result is seen to be data, as against prose, a report of work done or something unknown.
+fn is_data(result: &Return) -> bool {
+    result.encoded.is_some() || result.flattened.is_some() || matches!(result.shape, Shape::List(_))
+}
+
+/// Whether it changes what the caller names, and only says so in words made of its arguments.
+fn only_confirms(tool: &ToolView) -> bool {
+    let action = action_of(&tool.words).map(|(_, action)| action);
+    let is_confirmation = |result: &Return| {
+        result.shape == Shape::Text
+            && !result.may_identify
+            && result.encoded.is_none()
+            && !matches!(result.envelope, Envelope::Result { structured: Some(_) })
+    };
+    matches!(action, Some("delete" | "clear" | "set" | "rename" | "move"))
+        && !returns(tool).is_empty()
+        && returns(tool).iter().all(is_confirmation)
 }
 
 /// How a schema fails to say anything.

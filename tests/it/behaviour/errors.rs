@@ -155,6 +155,11 @@ fn unhelpful_error() {
         "unhelpful-error",
         &[
             (with_lister("raise ToolError('Note not found')"), "Point to list_notes"),
+            (
+                with_lister("raise ToolError('Note not found')").replace("get_note", "wiki_get_note")
+                    + "@mcp.tool()\ndef wiki_search_notes():\n    return []",
+                "Point to wiki_search_notes",
+            ),
             (with_lister("raise ToolError('Note not found, see list_notes')"), ""),
             (python(&refusing("raise ToolError('It broke. See the log.')")), "points to logs"),
             (python(&refusing("raise ToolError('The store is busy')")), "whether to retry"),

@@ -15,7 +15,17 @@ fn missing_output_schema() {
         &[
             (returning("dict", "{'words': 1}"), "warning [get] get returns records with words"),
             (returning("str", "json.dumps([{'words': 1}])"), "only wraps a string"),
-            (returning("str", "s"), "info"),
+            (returning("str", "s"), "hint"),
+            (returning("str", "json.dumps(os.listdir())"), "info"),
+            (
+                returning("TextContent | ImageContent", "s").replace(
+                    "    return s",
+                    "    for a in range(999):\n        for b in range(999):\n            s = a\n    return s",
+                ),
+                "",
+            ),
+            (typescript("delete_note", "return say(`Deleted ${text}`);"), ""),
+            (typescript("delete_note", "return say(`Deleted ${db.prepare('DELETE FROM n').run().changes}`);"), "hint"),
             (returning("Size", "{'words': 1}"), ""),
             (returning("list[str]", "[s]"), ""),
             (returning("list", "[ImageContent(type='image', data=s, mimeType='image/png')]"), ""),
@@ -97,9 +107,15 @@ fn missing_structured_content() {
 #[test]
 fn return_type_mismatch() {
     let structured = |value: &str| with_schema(&format!("return {{ ...say(text), structuredContent: {value} }};"));
+    let in_rust = |value: &str| {
+        rust_result("get", &format!("Ok(CallToolResult::structured(serde_json::json!({value})))"))
+            .replace("#[tool]", "#[tool(output_schema = rmcp::handler::server::tool::schema_for_type::<Args>())]")
+    };
     check(
         "return-type-mismatch",
         &[
+            (in_rust(r#"{"text": "a"}"#), "returns no limit"),
+            (in_rust(r#"{"text": "a", "limit": 1}"#), ""),
             (returning("Size", "json.dumps({'words': 1})"), "returns text where"),
             (returning("str", "{'words': 1}"), "returns an object where"),
             (returning("Size", "{'lines': 1}"), "returns no words"),

@@ -183,6 +183,7 @@ fn blocking_call() {
                 "warning [requests.get",
             ),
             (python("@\ndef get():\n    time.sleep(1)"), "info"),
+            (python("@\nasync def get():\n    requests.Session().adapters.get('https://')"), ""),
             (python_on_mcp_2("@\ndef get():\n    time.sleep(1)"), ""),
             (python("@\nasync def get():\n    await asyncio.to_thread(time.sleep, 1)"), ""),
             (python("@\nasync def get():\n    await httpx.AsyncClient().get('https://example.org')"), ""),

@@ -40,6 +40,9 @@ fn thin_descriptions() {
     }
     check(rule, saying("List the orders that a customer placed this year."), &["info"]);
     check(rule, saying("List the orders that a customer placed. Use it to find a parcel number."), &[]);
+    let with_result = "List the orders that a customer placed this year.\n\nReturns:\n    Rows with a price and date.";
+    check(rule, saying(with_result), &[]);
+    check(rule, described(&[("list_orders", with_result), ("list_old_orders", with_result)]), &["info", "info"]);
     check(rule, saying("Показывает заказы."), &[]);
     let message = message(rule, &saying("Lists orders.")[0]);
     assert!(message.ends_with("Say what it does, when to use it and what it returns."), "{message}");

@@ -110,6 +110,8 @@ fn thin_parameter_descriptions() {
     ] {
         check(rule, one(name, json_type, text), &[&format!("info {name}")]);
     }
+    check(rule, one("sheet", "string", "Sheet it is on."), &[]);
+    check(rule, one("version_comment", "string", "Comment for this version"), &[]);
     check(rule, one("direction", "string", "For fill."), &[]);
     check(rule, one("timeout", "integer", "How many seconds to wait"), &[]);
     check(rule, one("timeout", "integer", "Сколько ждать"), &[]);
@@ -131,6 +133,7 @@ fn numbers_without_bounds() {
         "#[schemars(range(max = 9))]\nn: u32,",
     ];
     check(rule, declared(bounded), &[]);
+    check(rule, with_properties(json!({"min_bytes": {"type": "integer"}, "max_bytes": {"type": "integer"}})), &[]);
     for name in ["chat_id", "max_price", "latitude", "issue_number", "stars"] {
         check(rule, one(name, "number", "Which"), &[]);
     }
