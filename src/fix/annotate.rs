@@ -75,8 +75,7 @@ fn create(fixer: &Fixer, slot: &Slot, wanted: Wanted) -> Option<()> {
             };
         }
         SlotKind::Builder if fixer.server.sdk.kind == SdkKind::Rmcp => {
-            place.chain(&format!("annotate({})", rust_value(fixer, place, wanted)?));
-            return Some(());
+            return fixer.chain(slot.container, &format!("annotate({})", rust_value(fixer, place, wanted)?));
         }
         SlotKind::Builder | SlotKind::Replace => rust_value(fixer, place, wanted)?,
         SlotKind::Keyword if takes_a_model(fixer, place) => python_model(place, wanted),
@@ -124,7 +123,7 @@ fn method(hint: Hint) -> &'static str {
 
 fn merge(fixer: &Fixer, tool: &Tool, published: &Json, wanted: Wanted) -> Option<()> {
     if is_private(fixer, tool, published.span) {
-        return merge_into(fixer.node(published.span)?, published, wanted);
+        return merge_into(fixer.value(published.span)?, published, wanted);
     }
     let definition = tool.origin.definition;
     if fixer.other_tools().any(|other| other.origin.definition == definition) {

@@ -42,6 +42,28 @@ impl<'a> Fixer<'a> {
         self.open(span.file)?.node(span.range())
     }
 
+    /// The value at `span`. Among the tokens of a Rust macro, only a `json!` body and a lone token are nodes.
+    pub fn value(&self, span: Span) -> Option<Node<'a>> {
+        let node = self.node(span)?;
+        if node.kind() != "token_tree" || node.span() == span || node.enclosing(&["attribute_item"]).is_some() {
+            return Some(node);
+        }
+        let is_json = |body: &Node| {
+            let name = node.document.text(span.range().start..body.start());
+            name.ends_with("json!") || name.ends_with("object!")
+        };
+        self.last_token(span).filter(is_json)
+    }
+
+    /// Adds a method call to the value at `span`.
+    pub fn chain(&self, span: Span, call: &str) -> Option<()> {
+        match self.value(span) {
+            Some(value) => value.chain(call),
+            None => self.open(span.file)?.replace(span.range().end..span.range().end, format!(".{call}")),
+        }
+        Some(())
+    }
+
     /// The innermost node at the end of `span`. The span of a Rust item or field takes in its
     /// attributes, so no one node matches it.
     pub fn last_token(&self, span: Span) -> Option<Node<'a>> {
@@ -96,8 +118,8 @@ impl<'a> Fixer<'a> {
                 let list = container.list().filter(|list| !list.has_spread() && index <= list.items.len())?;
                 list.insert(Some(index), &[value.to_owned()]);
             }
-            SlotKind::Builder => container.chain(&format!("with_{key}({value})")),
-            SlotKind::Replace => container.replace(format!("Some({value})")),
+            SlotKind::Builder => self.chain(slot.container, &format!("with_{key}({value})"))?,
+            SlotKind::Replace => container.document.replace(slot.container.range(), format!("Some({value})")),
             _ => match self.options(slot) {
                 Some(list) => add_option(&list, key, value)?,
                 None => self.open_options(slot, &[format!("{key}{}{value}", equals(container))])?,
@@ -119,7 +141,7 @@ impl<'a> Fixer<'a> {
     }
 
     fn holder(&self, slot: &Slot) -> Option<Node<'a>> {
-        let container = self.node(slot.container)?;
+        let container = self.value(slot.container)?;
         match slot.kind {
             SlotKind::Attribute | SlotKind::FlatAttribute => {
                 container.enclosing(&["attribute_item"])?.first_part().filter(|it| !it.text().starts_with("cfg_attr"))

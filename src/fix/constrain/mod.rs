@@ -31,7 +31,7 @@ pub fn describe(fixer: &Fixer, text: &str) -> Option<()> {
 }
 
 pub fn add_items(fixer: &Fixer, array: Span, element: Option<JsonType>) -> Option<()> {
-    let node = fixer.node(array)?;
+    let node = fixer.value(array)?;
     literal::add_items(node, element).or_else(|| zod::add_items(node, element?))
 }
 
@@ -50,7 +50,7 @@ fn write(fixer: &Fixer, parameter: &Parameter, addition: Addition) -> Option<()>
         DeclarationForm::PythonParameter | DeclarationForm::PythonField => python::write(fixer, parameter, addition),
         DeclarationForm::Zod => zod::write(fixer, parameter, addition),
         DeclarationForm::SchemarsField | DeclarationForm::McpSchemaField => rust::write(fixer, parameter, addition),
-        DeclarationForm::Literal => literal::write(fixer.node(declaration.span)?, parameter, addition),
+        DeclarationForm::Literal => literal::write(fixer.value(declaration.span)?, parameter, addition),
     }
 }
 

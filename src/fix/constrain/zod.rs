@@ -9,6 +9,8 @@ use crate::model::{Constraint, Format, JsonType, Parameter};
 
 /// Methods that every zod type has, so that the base before them can change.
 const UNIVERSAL: &[&str] = &["optional", "nullable", "nullish", "default", "describe", "meta"];
+/// Parts of the names that authors give to a call's arguments.
+const ARGUMENT_WORDS: &[&str] = &["arg", "input", "option", "param", "payload", "raw", "req"];
 
 pub(super) fn write(fixer: &Fixer, parameter: &Parameter, addition: Addition) -> Option<()> {
     let declaration = parameter.declaration?;
@@ -23,6 +25,9 @@ pub(super) fn write(fixer: &Fixer, parameter: &Parameter, addition: Addition) ->
     };
     let base = fixer.node(declaration.base?)?;
     let document = base.document;
+    if checks_other_data(fixer, base) {
+        return None;
+    }
     let later: Vec<_> = std::iter::successors(base.next_call(), |call| call.next_call()).collect();
     // The base of a named schema has to keep its type, since other chains may go on from the name.
     let can_change = !declaration.is_shared
@@ -57,6 +62,20 @@ pub(super) fn write(fixer: &Fixer, parameter: &Parameter, addition: Addition) ->
         }
     }
     Some(())
+}
+
+/// Whether the named schema around `base` also parses something that does not look like a call's arguments.
+fn checks_other_data(fixer: &Fixer, base: Node) -> bool {
+    let Some(name) = base.enclosing(&["variable_declarator"]).and_then(|it| it.field("name")) else { return false };
+    let is_other = |data: Node| {
+        let text = data.text().to_lowercase();
+        !ARGUMENT_WORDS.iter().any(|word| text.contains(word))
+    };
+    fixer.mentions(name).into_iter().any(|mention| {
+        let schema = mention.parent().filter(|it| it.last_name() == mention).unwrap_or(mention);
+        let parse = schema.next_call().filter(|call| call.called().to_lowercase().contains("parse"));
+        parse.and_then(|call| call.argument(0)).is_some_and(is_other)
+    })
 }
 
 /// Whether the handlers still compile when the argument's type narrows from `string` to `choices`.

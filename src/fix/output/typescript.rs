@@ -109,11 +109,11 @@ pub(super) fn add_structured_content(fixer: &Fixer, success: &Success, is_list: 
     }
     let encoded = fixer.node(success.known.encoded?)?;
     let encoder = plain_encoder(encoded)?;
-    // npm fastmcp makes both forms from a plain object.
+    // npm fastmcp makes both forms from a plain object, so wrapping a list would change the text too.
     if fixer.server.sdk.kind == SdkKind::TypeScriptFastMcp {
-        (encoder == value && exit.statement.is_some() && exit.function.field("return_type").is_none()).then_some(())?;
-        let data = encoded.dressed().text_at(value.indent())?;
-        value.replace(if is_list { document.object(&[(LIST_KEY, data)]) } else { data });
+        let is_free = exit.statement.is_some() && exit.function.field("return_type").is_none();
+        (encoder == value && is_free && !is_list).then_some(())?;
+        value.replace(encoded.dressed().text_at(value.indent())?);
         return Some(());
     }
     let is_result = value.list().filter(|_| value.is_object()).is_none_or(|members| members.get("content").is_some());
