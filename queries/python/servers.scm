@@ -1,6 +1,7 @@
-; Where a field tells a node's kind, the node is `_`: each named parent adds milliseconds to start-up.
+; In a pattern with children every node is `_`, since tree-sitter takes milliseconds to analyse each named one.
+; Where the kind matters, our own `#kind?` tests it.
 
 ; FastMCP("name"), fastmcp.FastMCP.from_fastapi(app)
 (_
-  function: [(identifier) @name (_ attribute: (identifier) @name) (_ value: (identifier) @name)]
+  function: [(_) @name (_ attribute: (_) @name) (_ value: (_) @name)]
   (#any-of? @name "FastMCP" "MCPServer" "Server" "FastApiMCP" "FastAPI" "from_fastapi" "from_openapi")) @server

@@ -1,19 +1,19 @@
 ; @mcp.tool, mcp.add_tool(f), @server.list_tools()
 (_
-  attribute: (identifier) @name
+  attribute: (_) @name
   (#any-of? @name "tool" "add_tool" "list_tools" "call_tool" "from_function" "from_tool" "mount" "import_server")) @registration
 
 ; @tool, @tool(name="a")
-(decorator
-  [(identifier) @name (_ function: (identifier) @name)]
-  (#any-of? @name "tool" "mcp_tool")) @registration
+((_ [(_) @name (_ function: (_) @name)]) @registration
+  (#kind? @registration decorator)
+  (#any-of? @name "tool" "mcp_tool"))
 
 ; Tool(name="a"), types.Tool(name="a")
 (_
-  function: [(identifier) @name (_ attribute: (identifier) @name)]
+  function: [(_) @name (_ attribute: (_) @name)]
   (#any-of? @name "Tool" "FunctionTool" "MCPTool")) @definition
 
-(_ name: (identifier) @definition (#eq? @definition "inputSchema"))
+(_ name: (_) @definition (#eq? @definition "inputSchema"))
 
 ((string_content) @definition (#eq? @definition "inputSchema"))
 

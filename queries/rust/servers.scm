@@ -1,6 +1,7 @@
-; Where a field tells a node's kind, the node is `_`: each named parent adds milliseconds to start-up.
+; In a pattern with children every node is `_`, since tree-sitter takes milliseconds to analyse each named one.
+; Where the kind matters, our own `#kind?` tests it.
 
 ; impl ServerHandler for Docs
 (_
-  trait: [(type_identifier) @name (_ name: (type_identifier) @name)]
+  trait: [(_) @name (_ name: (_) @name)]
   (#any-of? @name "ServerHandler" "ServerHandlerCore")) @server

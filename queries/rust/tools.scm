@@ -1,10 +1,12 @@
 ; #[tool], #[rmcp::tool_router]
-(attribute
-  [(identifier) @name (_ name: (identifier) @name)]
-  (#any-of? @name "tool" "mcp_tool" "tool_router" "tool_handler")) @registration
+((_ [(_) @name (_ name: (_) @name)]) @registration
+  (#kind? @registration attribute)
+  (#any-of? @name "tool" "mcp_tool" "tool_router" "tool_handler"))
 
 ; #[cfg_attr(feature = "mcp", tool_router)]
-(token_tree (identifier) @registration (#any-of? @registration "mcp_tool" "tool_router" "tool_handler"))
+((_ (_) @registration) @tokens
+  (#kind? @tokens token_tree)
+  (#any-of? @registration "mcp_tool" "tool_router" "tool_handler"))
 
 ; Tool::new(..), Tool { .. }, also as the bare tokens of a macro's arguments
 ([(identifier) (type_identifier)] @definition (#any-of? @definition "Tool" "ToolBuilder"))

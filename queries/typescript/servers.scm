@@ -1,8 +1,9 @@
-; Where a field tells a node's kind, the node is `_`: each named parent adds milliseconds to start-up.
+; In a pattern with children every node is `_`, since tree-sitter takes milliseconds to analyse each named one.
+; Where the kind matters, our own `#kind?` tests it.
 
 ; new McpServer({ name: "a" })
 (_
-  constructor: [(identifier) @name (_ property: (property_identifier) @name)]
+  constructor: [(_) @name (_ property: (_) @name)]
   (#any-of? @name "McpServer" "Server" "FastMCP" "MCPServer")) @server
 
-(_ function: (identifier) @name (#eq? @name "createMcpHandler")) @server
+(_ function: (_) @name (#eq? @name "createMcpHandler")) @server

@@ -1,13 +1,13 @@
 ; server.registerTool("a", ..), registerAppTool(server, "a", ..)
 (_
-  function: [(identifier) @name (_ property: (property_identifier) @name)]
+  function: [(_) @name (_ property: (_) @name)]
   (#any-of? @name
     "registerTool" "registerToolTask" "registerAppTool" "tool" "addTool" "addTools" "setRequestHandler")) @registration
 
 ; The grammar reads `await a.b<T>()` as `(await a.b)<T>()`.
-(await_expression
-  (_ property: (property_identifier) @name)
-  (#any-of? @name "registerTool" "tool" "addTool")) @registration
+((_ (_ property: (_) @name)) @registration
+  (#kind? @registration await_expression)
+  (#any-of? @name "registerTool" "tool" "addTool"))
 
 ([(property_identifier) (shorthand_property_identifier) (string_fragment)] @definition
   (#eq? @definition "inputSchema"))

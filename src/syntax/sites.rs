@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tree_sitter::{Query, QueryCursor, StreamingIterator, Tree};
+use tree_sitter::{Node, Query, QueryCursor, QueryMatch, QueryPredicateArg, StreamingIterator, Tree};
 
 use super::flat::{FlatNode, FlatTree};
 use super::grammar::Grammar;
@@ -73,9 +73,14 @@ fn ask(grammar: Grammar, tree: &Tree, text: &str, lineage: &[&FlatNode]) -> Opti
     let query = query(grammar);
     let word = lineage[0].range();
     let mut cursor = QueryCursor::new();
-    let mut matches = cursor.set_byte_range(word.clone()).matches(query, tree.root_node(), text.as_bytes());
+    // From the root, every `_` on the way down would start a match.
+    let top = lineage[lineage.len() - 1];
+    let within = tree.root_node().descendant_for_byte_range(top.start as usize, top.end as usize)?;
+    let start = std::iter::successors(Some(within), Node::parent).find(|node| node.kind_id() == top.kind)?;
+    cursor.set_max_start_depth(Some(PATTERN_DEPTH as u32));
+    let mut matches = cursor.set_byte_range(word.clone()).matches(query, start, text.as_bytes());
     while let Some(found) = matches.next() {
-        if found.captures().iter().all(|capture| capture.node.byte_range() != word) {
+        if found.captures().iter().all(|capture| capture.node.byte_range() != word) || !has_kinds(query, found) {
             continue;
         }
         for capture in found.captures() {
@@ -90,4 +95,14 @@ fn ask(grammar: Grammar, tree: &Tree, text: &str, lineage: &[&FlatNode]) -> Opti
         }
     }
     None
+}
+
+/// Tests each `(#kind? @capture kind)` of the pattern.
+fn has_kinds(query: &Query, found: &QueryMatch) -> bool {
+    query.general_predicates(found.pattern_index).iter().all(|predicate| match &*predicate.args {
+        [QueryPredicateArg::Capture(capture), QueryPredicateArg::String(kind)] => {
+            found.nodes_for_capture_index(*capture).all(|node| node.kind() == &**kind)
+        }
+        _ => false,
+    })
 }
