@@ -9,7 +9,7 @@ use crate::source::{Encoding, Language, SourceFile, decode};
 /// The largest source or data file that is read, in bytes.
 pub const MAX_FILE_SIZE: u64 = 10 << 20;
 pub(super) const MAX_LOCK_FILE_SIZE: u64 = 64 << 20;
-/// JavaScript is minified when most of it is code on lines longer than this.
+/// JavaScript is minified when most of its code is on lines longer than this.
 const MINIFIED_LINE_LENGTH: usize = 20_000;
 /// Code has a `(` or `;` at least this often; a long string or table has not.
 const BYTES_PER_CODE_MARK: usize = 100;
@@ -78,16 +78,18 @@ pub(super) fn check_written(source: &SourceFile) -> Result<(), FileProblem> {
 }
 
 fn is_minified(bytes: &[u8]) -> bool {
-    let (mut start, mut packed) = (0, 0);
+    let (mut start, mut packed, mut ordinary) = (0, 0, 0);
     for end in memchr::memchr2_iter(b'\n', b'\r', bytes).chain([bytes.len()]) {
         let line = &bytes[std::mem::replace(&mut start, end)..end];
         // A line of little but brackets is no code either.
         let like_code = line.len() / BYTES_PER_CODE_MARK + 1..=line.len() / 2;
-        if line.len() > MINIFIED_LINE_LENGTH && like_code.contains(&code_marks(line)) {
+        if line.len() <= MINIFIED_LINE_LENGTH {
+            ordinary += line.len();
+        } else if like_code.contains(&code_marks(line)) {
             packed += line.len();
         }
     }
-    packed > bytes.len() / 2
+    packed > ordinary
 }
 
 /// Counts `(` and `;`, but not in the line's last string, which may hold a whole web page.

@@ -224,6 +224,8 @@ fn a_binary_file() {
 #[test]
 fn a_minified_file() {
     TYPESCRIPT.loses_file(&"a(b);".repeat(100_000), "it is minified");
+    let with_table = format!("{}\nconst table = [{}];", "a(b);".repeat(10_000), "1,".repeat(100_000));
+    TYPESCRIPT.loses_file(&with_table, "it is minified");
 }
 
 #[cfg(unix)]
