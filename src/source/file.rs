@@ -2,7 +2,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::{Encoding, FileId, LineIndex, Span};
+use super::{Encoding, FileId, Habits, LineIndex, Span};
 
 /// JavaScript and TSX count as TypeScript: one lowering reads all three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -34,11 +34,20 @@ pub struct SourceFile {
     /// How the text is stored on disk.
     pub encoding: Encoding,
     lines: OnceLock<LineIndex>,
+    habits: OnceLock<Box<Habits>>,
 }
 
 impl SourceFile {
     pub fn new(id: FileId, path: PathBuf, text: String) -> Self {
-        Self { id, language: Language::of(&path), path, text, encoding: Encoding::Utf8, lines: OnceLock::new() }
+        Self {
+            id,
+            language: Language::of(&path),
+            path,
+            text,
+            encoding: Encoding::Utf8,
+            lines: OnceLock::new(),
+            habits: OnceLock::new(),
+        }
     }
 
     /// The text under `span`; empty when the span does not fit this version of the file.
@@ -60,6 +69,10 @@ impl SourceFile {
 
     pub fn lines(&self) -> &LineIndex {
         self.lines.get_or_init(|| LineIndex::new(&self.text))
+    }
+
+    pub fn habits(&self) -> &Habits {
+        self.habits.get_or_init(|| Box::new(Habits::of(self)))
     }
 
     /// What ends the first line, and so should end new ones.

@@ -8,6 +8,8 @@ use crate::source::Language;
 
 /// How many variables a value is followed through.
 const MAX_STEPS: usize = 4;
+/// How far above the text of a key its record is, at most.
+const KEY_DEPTH: usize = 4;
 /// Rust methods that give an `Option` or `Result`, where they end a chain.
 const OPTIONAL: &[&str] = &[
     "and_then",
@@ -34,24 +36,22 @@ const TRANSPARENT: &[&str] = &["as_deref", "as_ref", "clone", "cloned", "copied"
 /// JavaScript that may give `NaN`, which is no number to a schema.
 const MAYBE_NAN: &[&str] = &["parseInt()", "parseFloat()", "Number()", "/"];
 
-/// The members of the record literals around the places where a tool's results are made.
+/// The functions and the files in which a tool's results are made.
 pub struct Sources<'f, 'a> {
     fixer: &'f Fixer<'a>,
-    near: Vec<Item<'a>>,
-    in_files: Vec<Item<'a>>,
+    functions: Vec<Node<'a>>,
+    files: Vec<Node<'a>>,
 }
 
 impl<'f, 'a> Sources<'f, 'a> {
     pub fn around(fixer: &'f Fixer<'a>, places: &[Node<'a>]) -> Self {
-        let members = |mut scopes: Vec<Node<'a>>| {
+        let distinct = |mut scopes: Vec<Node<'a>>| {
             scopes.sort_by_key(|it| it.span());
             scopes.dedup();
-            let nodes = scopes.into_iter().flat_map(|scope| scope.descendants(|_| true));
-            let records = nodes.filter(|it| it.is_object() || it.called() == "dict").filter_map(Node::list);
-            records.flat_map(|list| list.items).collect()
+            scopes
         };
-        let near = members(places.iter().filter_map(|it| it.function()).collect());
-        Self { fixer, near, in_files: members(places.iter().map(|it| it.document.root()).collect()) }
+        let functions = distinct(places.iter().filter_map(|it| it.function()).collect());
+        Self { fixer, functions, files: distinct(places.iter().map(|it| it.document.root()).collect()) }
     }
 
     pub fn weaken(&self, layout: &mut Layout) {
@@ -71,10 +71,9 @@ impl<'f, 'a> Sources<'f, 'a> {
     }
 
     fn vouch_for(&self, key: &str) -> bool {
-        let has_key = |item: &&Item| item.name() == key;
-        let scope = [&self.near, &self.in_files].into_iter().find(|items| items.iter().any(|it| has_key(&it)));
-        scope.is_some_and(|items| {
-            items.iter().filter(has_key).all(|item| {
+        let in_all = |scopes: &Vec<Node<'a>>| Vec::from_iter(scopes.iter().flat_map(|it| members_named(*it, key)));
+        [&self.functions, &self.files].into_iter().map(in_all).find(|items| !items.is_empty()).is_some_and(|items| {
+            items.iter().all(|item| {
                 let first = item.value[0];
                 self.is_sure(first, first.document.text(first.start()..item.range.end), MAX_STEPS)
             })
@@ -115,6 +114,21 @@ impl<'f, 'a> Sources<'f, 'a> {
             hint.is_some_and(|hint| !hint.own(&["identifier"]).iter().any(|it| ["str", "Literal"].contains(&it.text())))
         })
     }
+}
+
+/// The members called `key` of the record literals in `scope`. Searching the text is far quicker than walking the tree.
+fn members_named<'a>(scope: Node<'a>, key: &str) -> impl Iterator<Item = Item<'a>> {
+    let text = scope.text();
+    let may_be_key = move |at: &usize| {
+        !text[..*at].ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c))
+            && text[at + key.len()..].trim_start_matches(['"', '\'']).trim_start().starts_with([':', '=', ',', '}'])
+    };
+    text.match_indices(key).map(|(at, _)| at).filter(may_be_key).filter_map(move |at| {
+        let at = scope.start() + at;
+        let mut around = scope.document.node(at..at + key.len())?.ancestors().take(KEY_DEPTH);
+        let record = around.find(|it| it.is_object() || it.called() == "dict")?;
+        record.list()?.items.into_iter().find(|item| item.range.contains(&at) && item.name() == key)
+    })
 }
 
 /// `code` with nothing inside its brackets and strings.

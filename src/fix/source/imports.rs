@@ -3,6 +3,7 @@
 use heck::ToUpperCamelCase;
 
 use super::{Document, Node};
+use crate::rules::text::mentions;
 use crate::source::Language;
 use crate::syntax::ir::{Import, Imported, Stmt, StmtKind};
 use crate::workspace::Resolution;
@@ -260,7 +261,7 @@ impl<'a> Document<'a> {
         match package {
             "__future__" => Block::Future,
             "" => Block::Own,
-            _ if STANDARD_LIBRARY.split(' ').any(|name| name == package) => Block::Standard,
+            _ if mentions(STANDARD_LIBRARY, package) => Block::Standard,
             _ if matches!(self.workspace.resolve_import(&self.source.path, module), Resolution::File(_)) => Block::Own,
             _ => Block::Installed,
         }

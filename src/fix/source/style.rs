@@ -1,94 +1,22 @@
-//! Literals as a file writes them, and the habits that its text shows.
+//! Literals as a file writes them.
 
 use std::fmt::Write;
 
 use super::Document;
 use crate::source::Language;
 
-/// Habits show within this many lines, and reading no more keeps a fix cheap in a long file.
-const SAMPLE_LINES: usize = 300;
-/// For a file of very long lines.
-const SAMPLE_BYTES: usize = 60_000;
-const COMMON_WIDTHS: [usize; 4] = [80, 88, 100, 120];
-/// For a file that keeps to none of them.
-const LOOSE_WIDTH: usize = 160;
-
 impl Document<'_> {
-    fn sample(&self) -> impl Iterator<Item = &str> {
-        let text = &self.source.text;
-        let line_end = if self.source.line_end() == "\r" { '\r' } else { '\n' };
-        let lines = text[..text.floor_char_boundary(SAMPLE_BYTES)].split_terminator(line_end);
-        lines.map(|line| line.trim_end_matches('\r')).take(SAMPLE_LINES)
-    }
-
-    fn quote(&self) -> char {
-        let first_quote = |line: &str| {
-            let at = line.find(['"', '\'', '#', '/', '*', '`'])?;
-            let opens_a_value = line[..at].ends_with(['(', '[', '=', ' ', '{']) && !line[at..].starts_with("\"\"\"");
-            line[at..].chars().next().filter(|_| opens_a_value)
-        };
-        let vote = |line| match first_quote(line) {
-            Some('\'') => 1,
-            Some('"') => -1,
-            _ => 0,
-        };
-        if self.language != Language::Rust && self.sample().map(vote).sum::<i32>() > 0 { '\'' } else { '"' }
-    }
-
-    /// One level of indentation.
     pub fn indent_unit(&self) -> &str {
-        let (mut previous, mut indents) = ("", Vec::new());
-        for line in self.sample().filter(|line| !line.trim().is_empty()) {
-            let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-            let opens_a_block =
-                previous.trim_end().ends_with([':', '{']) && !previous.starts_with([' ', '\t', '/', '#']);
-            if opens_a_block && !indent.is_empty() {
-                indents.push(indent);
-            }
-            previous = line;
-        }
-        let usual = indents.iter().rev().max_by_key(|indent| indents.iter().filter(|it| it == indent).count());
-        usual.copied().unwrap_or(if self.language == Language::TypeScript { "  " } else { "    " })
+        &self.source.habits().indent_unit
     }
 
-    /// The width of the language's usual formatter.
-    pub(super) fn least_width(&self) -> usize {
-        match self.language {
-            Language::TypeScript => 80,
-            Language::Python => 88,
-            Language::Rust => 100,
-        }
-    }
-
-    /// The width that the file's lines keep to. Formatters leave long strings and comments alone.
-    pub(super) fn width(&self) -> usize {
-        let is_breakable = |line: &&str| !line.trim_start().starts_with(['"', '\'', '`', '#', '/', '*']);
-        let lengths: Vec<_> = self.sample().filter(is_breakable).map(|line| line.chars().count()).collect();
-        let holds = |width: &usize| lengths.iter().filter(|&length| length > width).count() * 40 <= lengths.len();
-        COMMON_WIDTHS.into_iter().filter(|&width| width >= self.least_width()).find(holds).unwrap_or(LOOSE_WIDTH)
-    }
-
-    /// Whether a list with one item a line has a comma after the last.
-    pub(super) fn has_trailing_commas(&self) -> bool {
-        let (mut previous, mut votes) = ("", 0);
-        for line in self.sample().map(str::trim).filter(|line| !line.is_empty()) {
-            if line.starts_with([')', ']']) || line.starts_with("},") || line.starts_with("})") {
-                votes += i32::from(previous.ends_with(',')) - i32::from(!previous.ends_with([',', ';', '}', '"']));
-            }
-            previous = line;
-        }
-        votes >= 0 || self.language != Language::TypeScript
-    }
-
-    /// What ends a statement.
     pub fn semicolon(&self) -> &'static str {
-        let is_bare = self.language == Language::Python || !self.sample().any(|line| line.ends_with(';'));
-        if is_bare && self.language != Language::Rust { "" } else { ";" }
+        self.source.habits().semicolon
     }
 
     /// A string literal that holds exactly `text`, on one line.
     pub fn string(&self, text: &str) -> String {
-        let usual = self.quote();
+        let usual = self.source.habits().quote;
         let other = if usual == '"' { '\'' } else { '"' };
         let saves_escapes = self.language != Language::Rust && text.contains(usual) && !text.contains(other);
         let quote = if saves_escapes { other } else { usual };
@@ -111,7 +39,7 @@ impl Document<'_> {
 
     /// A string literal for a regular expression, raw where the language has that.
     pub fn pattern(&self, pattern: &str) -> String {
-        let quote = self.quote();
+        let quote = self.source.habits().quote;
         match self.language == Language::TypeScript || pattern.contains(quote) {
             true => self.string(pattern),
             false => format!("r{quote}{pattern}{quote}"),

@@ -51,10 +51,10 @@ fn wrapped<'a>(document: &'a Document<'a>, run: &[Change]) -> Option<Change> {
     let changed = run[0].0.start - whole.start..new.len();
     new += document.text(at..whole.end);
     let longest = |text: &str| text.split(['\n', '\r']).map(columns).max().unwrap_or_default();
-    if longest(&new) <= document.least_width() {
+    if longest(&new) <= document.source.habits().least_width {
         return None;
     }
-    let width = document.width();
+    let width = document.source.habits().width;
     let is_in_text = |offset| document.node(offset..offset + 1).is_some_and(|it| is_in_long_text(it, offset));
     if (longest(old) > width && longest(&new) <= longest(old) + SLIGHT_GROWTH)
         || is_in_text(whole.start)
@@ -67,7 +67,12 @@ fn wrapped<'a>(document: &'a Document<'a>, run: &[Change]) -> Option<Change> {
     let first = whole.start + document.indent_at(whole.start).len();
     let first = document.node(first..first + 1)?;
     let is_in_attribute = first.enclosing(&["attribute_item"]).is_some();
-    let layout = Layout { language, width, unit, trailing_comma: document.has_trailing_commas() && !is_in_attribute };
+    let layout = Layout {
+        language,
+        width,
+        unit,
+        trailing_comma: document.source.habits().has_trailing_commas && !is_in_attribute,
+    };
     let holds_all_items = holds_all_items(first, &whole) && !new.contains('\n');
     let (mut lines, mut start) = (Vec::new(), 0);
     for line in new.split('\n') {

@@ -1,0 +1,93 @@
+//! How a file's author lays out code.
+
+use super::{Language, SourceFile};
+
+/// Habits show within this many lines.
+const SAMPLE_LINES: usize = 300;
+/// For a file of very long lines.
+const SAMPLE_BYTES: usize = 60_000;
+const COMMON_WIDTHS: [usize; 4] = [80, 88, 100, 120];
+/// For a file that keeps to none of them.
+const LOOSE_WIDTH: usize = 160;
+
+#[derive(Debug)]
+pub struct Habits {
+    pub quote: char,
+    /// One level of indentation.
+    pub indent_unit: String,
+    /// The width of the language's usual formatter.
+    pub least_width: usize,
+    /// The width that the file's lines keep to.
+    pub width: usize,
+    /// Whether a list with one item a line has a comma after the last.
+    pub has_trailing_commas: bool,
+    /// What ends a statement.
+    pub semicolon: &'static str,
+}
+
+impl Habits {
+    pub(super) fn of(source: &SourceFile) -> Self {
+        let line_end = if source.line_end() == "\r" { '\r' } else { '\n' };
+        let lines = source.text[..source.text.floor_char_boundary(SAMPLE_BYTES)].split_terminator(line_end);
+        let lines: Vec<_> = lines.map(|line| line.trim_end_matches('\r')).take(SAMPLE_LINES).collect();
+        let (least_width, usual_indent, has_semicolons) = match source.language {
+            Some(Language::TypeScript) => (80, "  ", lines.iter().any(|line| line.ends_with(';'))),
+            Some(Language::Rust) => (100, "    ", true),
+            _ => (88, "    ", false),
+        };
+        Self {
+            quote: if source.language != Some(Language::Rust) && prefers_single_quotes(&lines) { '\'' } else { '"' },
+            indent_unit: commonest_indent(&lines).unwrap_or(usual_indent).to_owned(),
+            least_width,
+            width: width(&lines, least_width),
+            has_trailing_commas: source.language != Some(Language::TypeScript) || has_trailing_commas(&lines),
+            semicolon: if has_semicolons { ";" } else { "" },
+        }
+    }
+}
+
+fn prefers_single_quotes(lines: &[&str]) -> bool {
+    let first_quote = |line: &str| {
+        let at = line.find(['"', '\'', '#', '/', '*', '`'])?;
+        let opens_a_value = line[..at].ends_with(['(', '[', '=', ' ', '{']) && !line[at..].starts_with("\"\"\"");
+        line[at..].chars().next().filter(|_| opens_a_value)
+    };
+    let vote = |line: &&str| match first_quote(line) {
+        Some('\'') => 1,
+        Some('"') => -1,
+        _ => 0,
+    };
+    lines.iter().map(vote).sum::<i32>() > 0
+}
+
+fn commonest_indent<'a>(lines: &[&'a str]) -> Option<&'a str> {
+    let (mut previous, mut indents) = ("", Vec::new());
+    for line in lines.iter().filter(|line| !line.trim().is_empty()) {
+        let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+        let opens_a_block = previous.trim_end().ends_with([':', '{']) && !previous.starts_with([' ', '\t', '/', '#']);
+        if opens_a_block && !indent.is_empty() {
+            indents.push(indent);
+        }
+        previous = line;
+    }
+    indents.iter().rev().max_by_key(|indent| indents.iter().filter(|it| it == indent).count()).copied()
+}
+
+/// Formatters leave long strings and comments alone.
+fn width(lines: &[&str], least: usize) -> usize {
+    let is_breakable = |line: &&&str| !line.trim_start().starts_with(['"', '\'', '`', '#', '/', '*']);
+    let lengths: Vec<_> = lines.iter().filter(is_breakable).map(|line| line.chars().count()).collect();
+    let holds = |width: &usize| lengths.iter().filter(|&length| length > width).count() * 40 <= lengths.len();
+    COMMON_WIDTHS.into_iter().filter(|&width| width >= least).find(holds).unwrap_or(LOOSE_WIDTH)
+}
+
+fn has_trailing_commas(lines: &[&str]) -> bool {
+    let (mut previous, mut votes) = ("", 0);
+    for line in lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty()) {
+        if line.starts_with([')', ']']) || line.starts_with("},") || line.starts_with("})") {
+            votes += i32::from(previous.ends_with(',')) - i32::from(!previous.ends_with([',', ';', '}', '"']));
+        }
+        previous = line;
+    }
+    votes >= 0
+}
