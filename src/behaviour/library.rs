@@ -142,7 +142,8 @@ impl<'a> Run<'_, 'a> {
         let origin = call.callee.origin();
         let package = origin.map_or("?", |origin| origin.package);
         let name = call.name().unwrap_or("");
-        let is_stream = origin.is_some_and(|it| it.path.contains("stderr") || it.path.contains("stdout"));
+        let is_stream =
+            origin.is_some_and(|it| it.path.as_bytes().windows(6).any(|word| word == b"stderr" || word == b"stdout"));
         if LOGGERS.has(package) || is_stream || (LOG_CALLS.has(name) && !package.starts_with("rmcp")) {
             return Operation::Log;
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::run::{Run, Step, conditions, functions};
+use super::run::{Run, Seen, Step, conditions, functions};
 use crate::eval::{Alternative, Context, Event, EventKind, Frame, Kind, Value};
 use crate::source::{Language, Span};
 
@@ -157,9 +157,12 @@ impl<'r, 'a> Run<'r, 'a> {
             let is_about_it = |it: &Alternative<'a>| {
                 value.span.contains(it.value.span) || results.iter().any(|result| std::ptr::eq(result.when, it.when))
             };
-            conditions(hop.context).chain(conditions(hop.event.context)).any(|(condition, _)| {
-                self.contains(condition, |part| matches!(part.kind, Kind::Either(all) if all.iter().any(is_about_it)))
-            })
+            let mut visit = |part: Value<'a>| match part.kind {
+                Kind::Either(all) if all.iter().any(is_about_it) => Step::Stop,
+                _ => Step::Enter,
+            };
+            let (mut tests, mut seen) = (conditions(hop.context).chain(conditions(hop.event.context)), Seen::default());
+            tests.any(|(condition, _)| self.walk_unseen(condition, &mut seen, &mut visit))
         })
     }
 }

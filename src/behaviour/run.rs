@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::eval::{
     CallTerm, Closure, Context, Entry, Evaluator, Event, EventKind, Flavor, Frame, Kind, Object, Term, Value,
@@ -12,6 +12,7 @@ use crate::source::{Language, Span};
 
 /// The parts that one walk may look at.
 const MAX_VISITS: usize = 4_000;
+const TYPICAL_VISITS: usize = 24;
 
 pub struct Run<'r, 'a> {
     pub evaluator: RefCell<&'r mut Evaluator<'a>>,
@@ -115,20 +116,25 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Visits `value` and all that it was made from. Gives whether `visit` stopped it.
     pub fn walk(&self, value: Value<'a>, visit: &mut dyn FnMut(Value<'a>) -> Step) -> bool {
-        self.walk_unseen(value, &mut Seen::default(), visit)
+        self.walk_unseen(value, &mut Seen::with_capacity_and_hasher(TYPICAL_VISITS, FxBuildHasher), visit)
     }
 
     /// As [`Self::walk`], leaving out what earlier walks have been through.
     pub fn walk_unseen(&self, value: Value<'a>, seen: &mut Seen, visit: &mut dyn FnMut(Value<'a>) -> Step) -> bool {
-        let mut pending = vec![value];
+        // Most walks end at their first value, and so allocate nothing.
+        let (mut first, mut pending) = (Some(value), Vec::new());
         for _ in 0..MAX_VISITS {
-            let Some(value) = pending.pop() else { break };
-            if address(value).is_some_and(|address| !seen.insert(address)) {
+            let Some(value) = first.take().or_else(|| pending.pop()) else { break };
+            let address = address(value);
+            if address.is_some_and(|address| !seen.insert(address)) {
                 continue;
             }
             match visit(value) {
-                Step::Enter => self.push_parts(value, &mut pending),
-                Step::Skip => {}
+                Step::Enter if address.is_some() || matches!(value.kind, Kind::Variant(_)) => {
+                    pending.reserve(TYPICAL_VISITS);
+                    self.push_parts(value, &mut pending);
+                }
+                Step::Enter | Step::Skip => {}
                 Step::Stop => return true,
             }
         }
@@ -209,6 +215,8 @@ fn address(value: Value<'_>) -> Option<usize> {
         Kind::List(list) => Some(std::ptr::from_ref(list).addr()),
         Kind::Object(object) => Some(std::ptr::from_ref(object).addr()),
         Kind::Either(alternatives) => Some(alternatives.as_ptr().addr()),
+        // These have no parts, and are too common to be worth remembering.
+        Kind::Term(Term::External(_) | Term::Unknown) => None,
         Kind::Term(term) => Some(std::ptr::from_ref(term).addr()),
         _ => None,
     }

@@ -1,6 +1,6 @@
 //! Which arguments a handler reads, decodes and cuts its result with.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::effects::Deed;
 use super::guards::subject;
@@ -51,7 +51,9 @@ impl<'r, 'a> Run<'r, 'a> {
     /// Adds the reads and lookups.
     pub fn add_reads(&self, deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) -> Reach {
         let (mut reads, mut escapes) = (Vec::new(), false);
-        let (mut seen, mut seen_contexts) = (Seen::default(), FxHashSet::<*const Context<'a>>::default());
+        let mut seen = Seen::with_capacity_and_hasher(2 * self.events.len(), FxBuildHasher);
+        let mut seen_contexts =
+            FxHashSet::<*const Context<'a>>::with_capacity_and_hasher(self.events.len(), FxBuildHasher);
         let mut visit = |value: Value<'a>, may_escape: bool, uses: &mut Vec<ArgumentUse>| {
             self.walk_unseen(value, &mut seen, &mut |part| {
                 match part.input() {

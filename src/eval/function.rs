@@ -11,6 +11,10 @@ use crate::workspace::WorkingOn;
 
 /// Calls this close to a handler share all of its steps.
 const HANDLER_TRUNK_DEPTH: usize = 4;
+/// Under pressure, a function that has taken this many steps without once being read whole is only
+/// glanced at, which leaves each handler's steps for its own work.
+const MAX_WASTED_STEPS: u64 = 6_000;
+const GLANCE_STEPS: u64 = 200;
 /// How often one function may be on the stack, when it is working through known data.
 const MAX_RECURSION: usize = 12;
 
@@ -107,8 +111,9 @@ impl<'a> Evaluator<'a> {
         }
         let _blame = WorkingOn(def.span.file);
         let is_first_entry = !self.in_handler && self.entered.insert(def.span);
-        let outer_limit = self.step_limit;
-        self.step_limit = outer_limit.min(self.steps.saturating_add(self.allowance(closure, args)));
+        let (outer_limit, first_step, skips) = (self.step_limit, self.steps, self.skips);
+        let own_limit = self.steps.saturating_add(self.allowance(closure, args));
+        self.step_limit = outer_limit.min(own_limit);
         let serial = self.tick();
         let Some(yielded) = self.list_of([], call.span).list() else { return Ok(Value::unknown(call.span)) };
         self.calls.push(ActiveCall { def, serial, results: Vec::new(), yielded, is_generator: false });
@@ -121,6 +126,9 @@ impl<'a> Evaluator<'a> {
             this.give_back(value, body.tail.as_ref().map_or(end, |tail| tail.span))
         });
         self.step_limit = outer_limit;
+        if self.in_handler && self.calls.len() > HANDLER_TRUNK_DEPTH && self.steps < outer_limit {
+            self.note_reading(def, self.steps - first_step, self.steps < own_limit && self.skips == skips);
+        }
         let Some(active) = self.calls.pop() else { return flow };
         match flow {
             Err(Exit::OutOfSteps) => {
@@ -172,14 +180,27 @@ impl<'a> Evaluator<'a> {
     /// The steps that one call may take, so that it cannot starve the code after it.
     fn allowance(&self, closure: &'a Closure<'a>, args: Arguments<'a>) -> u64 {
         match self.in_handler {
-            true if self.calls.len() >= HANDLER_TRUNK_DEPTH => HANDLER_CALL_STEPS,
+            true if self.calls.len() < HANDLER_TRUNK_DEPTH => u64::MAX,
+            true if self.pressure() > 0 && self.wasted.get(&closure.def.span) >= Some(&MAX_WASTED_STEPS) => {
+                GLANCE_STEPS
+            }
+            true => HANDLER_CALL_STEPS,
             false if !closure.scope.module.is_eager && !args.values().any(is_data) => SIDE_CALL_STEPS,
             false if !closure.scope.module.is_eager => 10 * SIDE_CALL_STEPS,
             _ => u64::MAX,
         }
     }
 
+    fn note_reading(&mut self, def: &ir::Function, steps: u64, is_whole: bool) {
+        if !is_whole {
+            *self.wasted.entry(def.span).or_default() += steps;
+        } else if steps > GLANCE_STEPS {
+            self.wasted.remove(&def.span);
+        }
+    }
+
     fn skipped(&mut self, closure: &'a Closure<'a>, call: &CallTerm<'a>) -> Value<'a> {
+        self.skips += u64::from(self.in_handler);
         self.record_in_handler(EventKind::Skipped { closure, args: call.args }, call.span);
         let result = self.derived(&call.args.values().collect::<Vec<_>>(), call.span);
         self.with_declared_type(result, closure.def.returns.as_ref(), closure.scope)

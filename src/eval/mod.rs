@@ -72,7 +72,7 @@ const MAX_ITEMS: usize = 50_000;
 /// For all the values of one project.
 const MAX_HEAP_BYTES: usize = 600 << 20;
 /// With each doubling of the values beyond this, later handlers get half the steps.
-const COMFORTABLE_HEAP_BYTES: usize = 32 << 20;
+const COMFORTABLE_HEAP_BYTES: usize = 16 << 20;
 
 /// Owns everything that values borrow, so that they are `Copy` and are freed at once.
 #[derive(Default)]
@@ -143,6 +143,10 @@ pub struct Evaluator<'a> {
     pub closures: Vec<&'a Closure<'a>>,
     pub classes: Vec<&'a Class<'a>>,
     entered: FxHashSet<Span>,
+    /// The steps that handlers have spent in each function since it was last read whole.
+    wasted: FxHashMap<Span, u64>,
+    /// How many calls in handlers were not read to their end.
+    skips: u64,
     pub files_read: Vec<PathBuf>,
     pub problems: Vec<FileProblem>,
 }
@@ -173,6 +177,8 @@ impl<'a> Evaluator<'a> {
             closures: Vec::new(),
             classes: Vec::new(),
             entered: FxHashSet::default(),
+            wasted: FxHashMap::default(),
+            skips: 0,
             files_read: Vec::new(),
             problems: Vec::new(),
         }
@@ -280,7 +286,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn handler_steps(&self) -> u64 {
-        HANDLER_STEPS / (self.arena.values.allocated_bytes() / COMFORTABLE_HEAP_BYTES).max(1) as u64
+        HANDLER_STEPS / self.pressure().max(1)
+    }
+
+    /// How much work has been done; zero in all but heavy projects.
+    fn pressure(&self) -> u64 {
+        (self.arena.values.allocated_bytes() / COMFORTABLE_HEAP_BYTES) as u64
     }
 
     fn heap_is_full(&self) -> bool {

@@ -140,7 +140,8 @@ pub struct CallTerm<'a> {
 
 impl<'a> External<'a> {
     pub fn last(self) -> &'a str {
-        self.path.rsplit('.').next().unwrap_or(self.path)
+        // On such short texts a plain loop is several times faster than `rsplit`.
+        self.path.bytes().rposition(|byte| byte == b'.').map_or(self.path, |dot| &self.path[dot + 1..])
     }
 
     /// Whether the path is `tail`, or ends in `.tail`.

@@ -101,7 +101,12 @@ fn vocabulary(tool: &ToolView) -> Vec<SmolStr> {
 }
 
 fn are_alike((one, ours): (&ToolView, &[SmolStr]), (other, theirs): (&ToolView, &[SmolStr])) -> bool {
-    let common = ours.iter().filter(|word| theirs.binary_search(word).is_ok()).count();
+    let mut rest = theirs.iter().peekable();
+    let is_shared = |word: &&SmolStr| {
+        while rest.next_if(|other| other < word).is_some() {}
+        rest.next_if_eq(word).is_some()
+    };
+    let common = ours.iter().filter(is_shared).count();
     if (common as f64) < ALIKE * (ours.len() + theirs.len() - common) as f64 {
         return false;
     }

@@ -55,8 +55,10 @@ pub(super) fn record<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> 
 
 fn function<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, call: &CallTerm<'a>) -> Option<Value<'a>> {
     let callee = evaluator.without_type_arguments(call.callee).external()?;
-    let is_globbed = callee.package.is_empty()
-        && call.scope.module.source.is_some_and(|source| source.text.contains("mcp.types import *"));
+    let is_globbed = || {
+        callee.package.is_empty()
+            && call.scope.module.source.is_some_and(|source| source.text.contains("mcp.types import *"))
+    };
     match (kind_of(callee.package), callee.last()) {
         (Some(kind), "FastMCP" | "MCPServer" | "Server") => Some(new_server(evaluator, registry, kind, call, None)),
         (Some(kind), "from_openapi" | "as_proxy" | "create_proxy") => {
@@ -65,7 +67,9 @@ fn function<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, call: &C
             Some(server)
         }
         (Some(SdkKind::PythonFastMcp), "tool" | "mcp_tool") => declare(evaluator, call, call.args.at(0)?),
-        (kind, name) if RECORDS.contains(&name) && (kind.is_some() || is_globbed || callee.package == "mcp_types") => {
+        (kind, name)
+            if RECORDS.contains(&name) && (kind.is_some() || is_globbed() || callee.package == "mcp_types") =>
+        {
             let record = record(evaluator, call);
             Some(evaluator.announce(record))
         }
