@@ -110,6 +110,7 @@ fn tool(entry: &Json) -> Option<Tool> {
             signature: None,
             declared_name: None,
             doc: None,
+            has_foreign_wrapper: false,
             annotations_slot: None,
             title_slot: None,
             description_slot: None,

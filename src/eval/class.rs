@@ -138,7 +138,7 @@ impl<'a> Evaluator<'a> {
     /// Runs what may register something: the methods' decorators, and a base's `__init_subclass__`.
     fn run_class_body(&mut self, class: &'a Class<'a>) {
         for method in class.def.methods.iter().filter(|method| !method.decorators.is_empty()) {
-            self.own_member(class, &method.name.as_ref().map_or("", |name| name.name.as_str()));
+            self.own_member(class, method.name.as_ref().map_or("", |name| name.name.as_str()));
         }
         let hook = class.ancestors.iter().find_map(|base| self.own_member(base, "__init_subclass__"));
         if let Some(hook) = hook.and_then(Value::function) {

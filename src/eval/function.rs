@@ -9,6 +9,8 @@ use crate::source::{Language, Span};
 use crate::syntax::ir::{self, FunctionKind};
 use crate::workspace::WorkingOn;
 
+/// The attribute that marks a function to which a library's decorator was applied.
+pub const FOREIGN_WRAPPER: &str = "<foreign wrapper>";
 /// Calls this close to a handler share all of its steps.
 const HANDLER_TRUNK_DEPTH: usize = 4;
 /// Under pressure, a function that has taken this many steps without once being read whole is only
@@ -93,6 +95,9 @@ impl<'a> Evaluator<'a> {
             let context = self.context;
             let result = self.apply(&call).unwrap_or(value);
             self.context = context;
+            if let Some(function) = value.function().filter(|_| result.call().is_some()) {
+                self.set(function.attributes, FOREIGN_WRAPPER, result);
+            }
             let mut usable = result.alternatives().filter(|it| !it.is_unknown() && !it.is_nullish());
             value = usable.clone().find(|it| !it.is(value)).or(usable.next()).unwrap_or(value);
         }

@@ -39,7 +39,7 @@ pub use self::arguments::{Argument, Arguments, Passing, param_name};
 pub use self::builtins::python_title;
 pub use self::class::Class;
 pub use self::expr::last_name;
-pub use self::function::Closure;
+pub use self::function::{Closure, FOREIGN_WRAPPER};
 pub use self::heap::{Entry, Flavor, Item, List, Object};
 pub use self::input::Dispatch;
 pub use self::module::Module;

@@ -19,6 +19,8 @@ pub struct Origin {
     pub declared_name: Option<SmolStr>,
     /// The docstring, doc comment or JSDoc of the handler, whether or not the SDK publishes it.
     pub doc: Option<(String, Span)>,
+    /// Whether a decorator that was not read stands between the SDK and that function.
+    pub has_foreign_wrapper: bool,
     /// Where each option that is not set could be written so that it reaches the client, for
     /// this tool alone.
     pub annotations_slot: Option<Slot>,

@@ -38,6 +38,7 @@ impl<'a> Draft<'a> {
             signature: None,
             declared_name: None,
             doc: None,
+            has_foreign_wrapper: false,
             annotations_slot: None,
             title_slot: None,
             description_slot: None,

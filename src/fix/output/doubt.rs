@@ -75,13 +75,13 @@ impl<'f, 'a> Sources<'f, 'a> {
         [&self.functions, &self.files].into_iter().map(in_all).find(|items| !items.is_empty()).is_some_and(|items| {
             items.iter().all(|item| {
                 let first = item.value[0];
-                self.is_sure(first, first.document.text(first.start()..item.range.end), MAX_STEPS)
+                self.is_sure(first, first.document.text(first.start()..item.range.end), &mut Vec::new())
             })
         })
     }
 
     /// `code` is text, since the body of `json!` is only tokens to the grammar.
-    fn is_sure(&self, place: Node<'a>, code: &str, steps: usize) -> bool {
+    fn is_sure(&self, place: Node<'a>, code: &str, followed: &mut Vec<String>) -> bool {
         let surface = surface(code);
         let mut links: Vec<_> = surface.split('.').map(|link| link.trim().trim_start_matches('&')).collect();
         let is_doubtful = match place.document.language {
@@ -97,10 +97,15 @@ impl<'f, 'a> Sources<'f, 'a> {
             }
         };
         let definitions = match links[..] {
-            [variable] => definitions(place, variable),
+            [variable] if !followed.iter().any(|it| it == variable) => definitions(place, variable),
             _ => Vec::new(),
         };
-        !is_doubtful && definitions.into_iter().all(|it| steps > 0 && self.is_sure(it, it.text(), steps - 1))
+        if !definitions.is_empty() {
+            followed.push(links[0].to_owned());
+        }
+        !is_doubtful
+            && followed.len() <= MAX_STEPS
+            && definitions.into_iter().all(|it| self.is_sure(it, it.text(), followed))
     }
 
     /// Whether `name` is published as a string, but reaches the handler as a `Path`, `date` or the like.

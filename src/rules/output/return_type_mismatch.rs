@@ -30,6 +30,10 @@ def measure_text(text: Annotated[str, Field(description="Plain prose, without ma
 
 fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     let (Some(json), Some(behaviour)) = (tool.output.known(), &tool.behaviour) else { return };
+    // The wrapper may convert the result.
+    if tool.origin.has_foreign_wrapper {
+        return;
+    }
     let form = tool.origin.form;
     let is_pydantic = matches!(form, ToolForm::PythonFunction | ToolForm::Route);
     let failures = behaviour.failures.iter().filter_map(|failure| match &failure.delivery {

@@ -2,7 +2,7 @@
 
 use super::output;
 use crate::behaviour::Invocation;
-use crate::eval::{Argument, CallTerm, Closure, Evaluator, GapKind, Value, param_name};
+use crate::eval::{Argument, CallTerm, Closure, Evaluator, FOREIGN_WRAPPER, GapKind, Value, param_name};
 use crate::model::{DeclarationForm, Defect, DefectKind, Fact, Intent, Json, MemberSource, Sdk, SdkKind, ToolForm};
 use crate::sdk::annotations::is_hint_key;
 use crate::sdk::draft::{self, Draft, Place};
@@ -179,7 +179,10 @@ fn read_function<'a>(
     let layers = std::iter::successors(Some(closure), |layer| {
         evaluator.entry(layer.attributes, "__wrapped__")?.value.function()
     });
-    if layers.take(16).any(|layer| layer.attributes.has("__signature__") || layer.attributes.has("__annotations__")) {
+    let layers: Vec<_> = layers.take(16).collect();
+    let has = |attribute| layers.iter().any(|layer| layer.attributes.has(attribute));
+    draft.tool.origin.has_foreign_wrapper = has(FOREIGN_WRAPPER);
+    if has("__signature__") || has("__annotations__") {
         draft.tool.output = Fact::Unknown;
         return;
     }

@@ -13,8 +13,10 @@ use crate::source::Span;
 use crate::syntax::docstring;
 use crate::syntax::ir::{self, BinaryOp};
 
-/// Library types that are one plain schema: the name, the type, and a keyword with its value.
-const SCALARS: [(&str, &str, Option<(&str, &str)>); 33] = [
+/// A library type that is one plain schema: the name, the type, and a keyword with its value.
+type Scalar = (&'static str, &'static str, Option<(&'static str, &'static str)>);
+
+const SCALARS: [Scalar; 33] = [
     ("str", "string", None),
     ("StrictStr", "string", None),
     ("int", "integer", None),
@@ -447,11 +449,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             |base: &crate::eval::External<'a>| !matches!(base.package, "pydantic" | "typing" | "abc" | "sqlmodel" | "");
         let mut schema =
             Json::of_properties(properties, class.has_unknown_base || class.libraries.iter().any(is_foreign), span);
-        match self.setting(class, "extra").and_then(Value::as_str) {
-            Some(extra @ ("forbid" | "allow")) => {
-                schema.put("additionalProperties", Json::bool(extra == "allow", span), MemberSource::Author)
-            }
-            _ => {}
+        if let Some(extra @ ("forbid" | "allow")) = self.setting(class, "extra").and_then(Value::as_str) {
+            schema.put("additionalProperties", Json::bool(extra == "allow", span), MemberSource::Author);
         }
         match self.setting(class, "json_schema_extra") {
             Some(extra) if extra.object().is_some() => {

@@ -471,7 +471,7 @@ impl<'r, 'a> Reader<'r, 'a> {
                         keyword.to_owned(),
                         attributes
                             .value(name)
-                            .filter(|_| name != "default" || !attributes.nested("default").span.is_some()),
+                            .filter(|_| name != "default" || attributes.nested("default").span.is_none()),
                     )
                 })
                 .collect();

@@ -118,6 +118,7 @@ fn return_type_mismatch() {
             (in_rust(r#"{"text": "a", "limit": 1}"#), ""),
             (returning("Size", "json.dumps({'words': 1})"), "returns text where"),
             (returning("str", "{'words': 1}"), "returns an object where"),
+            (returning("str", "{'words': 1}").replace("def get", "@toolkit.as_json\ndef get"), ""),
             (returning("Size", "{'lines': 1}"), "returns no words"),
             (returning("list[str]", "None"), "returns null"),
             (returning("str | None", "None"), ""),
