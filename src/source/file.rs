@@ -2,7 +2,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+
 use super::{Encoding, FileId, Habits, LineIndex, Span};
+
+/// Searching a shorter text again and again is quicker than indexing it.
+const INDEXED_BYTES: usize = 100_000;
 
 /// JavaScript and TSX count as TypeScript: one lowering reads all three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -35,6 +40,7 @@ pub struct SourceFile {
     pub encoding: Encoding,
     lines: OnceLock<LineIndex>,
     habits: OnceLock<Box<Habits>>,
+    words: OnceLock<FxHashSet<Box<str>>>,
 }
 
 impl SourceFile {
@@ -47,6 +53,7 @@ impl SourceFile {
             encoding: Encoding::Utf8,
             lines: OnceLock::new(),
             habits: OnceLock::new(),
+            words: OnceLock::new(),
         }
     }
 
@@ -73,6 +80,12 @@ impl SourceFile {
 
     pub fn habits(&self) -> &Habits {
         self.habits.get_or_init(|| Box::new(Habits::of(self)))
+    }
+
+    /// False only when this identifier stands nowhere in the text.
+    pub fn may_have_word(&self, word: &str) -> bool {
+        let words = || self.text.split(|c: char| !c.is_alphanumeric() && c != '_').map(Box::from).collect();
+        self.text.len() < INDEXED_BYTES || self.words.get_or_init(words).contains(word)
     }
 
     /// What ends the first line, and so should end new ones.

@@ -178,5 +178,11 @@ fn definitions<'a>(place: Node<'a>, variable: &str) -> Vec<Node<'a>> {
         (target.text() == variable && !value.span().contains(place.span())).then(|| value.bare())
     };
     let kinds = ["variable_declarator", "let_declaration", "assignment", "assignment_expression"];
-    function.descendants(|_| true).into_iter().filter(|it| it.is(&kinds)).filter_map(value).collect()
+    let text = function.text();
+    let may_be_bound = |at: &usize| text[at + variable.len()..].trim_start().starts_with([':', '=']);
+    let places = text.match_indices(variable).map(|(at, _)| at).filter(may_be_bound).map(|at| function.start() + at);
+    let bindings = places.filter_map(|at| {
+        function.document.node(at..at + variable.len()).filter(|name| name.text() == variable)?.parent()
+    });
+    bindings.filter(|it| it.is(&kinds)).filter_map(value).collect()
 }

@@ -87,10 +87,12 @@ impl<'a> Document<'a> {
 
     /// Whether the file uses `name` for anything that a new definition could hide.
     pub fn is_taken(&self, name: &str) -> bool {
-        self.mentions(name).any(|node| {
-            let is_key = node.parent().is_some_and(|it| it.kind() == "keyword_argument" && it.start() == node.start());
-            !is_key && node.kind() != "property_identifier" && !self.text(0..node.start()).ends_with('.')
-        })
+        self.source.may_have_word(name)
+            && self.mentions(name).any(|node| {
+                let is_key =
+                    node.parent().is_some_and(|it| it.kind() == "keyword_argument" && it.start() == node.start());
+                !is_key && node.kind() != "property_identifier" && !self.text(0..node.start()).ends_with('.')
+            })
     }
 
     pub fn replace(&self, range: Range<usize>, text: impl Into<String>) {

@@ -109,7 +109,12 @@ impl<'a> Node<'a> {
     }
 
     pub fn first_part(self) -> Option<Self> {
-        self.parts().first().copied()
+        self.raw.named_children(&mut self.raw.walk()).map(|raw| self.with(raw)).find(|it| !it.is_comment())
+    }
+
+    pub fn next_part(self) -> Option<Self> {
+        let later = std::iter::successors(self.raw.next_named_sibling(), tree_sitter::Node::next_named_sibling);
+        later.map(|raw| self.with(raw)).find(|it| !it.is_comment())
     }
 
     pub fn parent(self) -> Option<Self> {
