@@ -108,6 +108,7 @@ pub fn analyse_projects(
             }
             if projects.len() > 1 {
                 workspace.release(&project.files);
+                analysis.compact();
             }
             done.push((index, analysis));
             options.progress.inspect(|tell| tell(finished.fetch_add(1, Ordering::Relaxed) + 1, projects.len()));

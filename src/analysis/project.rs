@@ -201,6 +201,14 @@ impl Reviewed {
 }
 
 impl ProjectAnalysis {
+    /// For a result that is kept among many: a copy has no spare capacity, and pins no half-empty pages.
+    pub fn compact(&mut self) {
+        for reviewed in &mut self.servers {
+            (reviewed.server, reviewed.findings) = (reviewed.server.clone(), reviewed.findings.clone());
+            reviewed.score = reviewed.score.clone();
+        }
+    }
+
     pub(super) fn work_out_edits(&mut self, workspace: &Workspace) {
         for reviewed in &mut self.servers {
             let mut fixes = vec![None; reviewed.findings.len()];

@@ -27,6 +27,7 @@ use crate::eval::STACK_SIZE;
 
 /// The `source` of diagnostics, and the prefix of our own methods and commands.
 const NAME: &str = "mcp-analyzer";
+const SERVERS_METHOD: &str = "mcp-analyzer/servers";
 
 /// Serves on stdio until the client says `exit` or goes away.
 pub fn serve() -> ExitCode {
@@ -49,7 +50,7 @@ fn run() -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_SIZE).build()?;
     let output = Output::start()?;
     let (service, socket) = LspService::build(|client| Backend::new(client, output.clone()))
-        .custom_method("mcp-analyzer/servers", Backend::servers)
+        .custom_method(SERVERS_METHOD, Backend::servers)
         .custom_method("mcp-analyzer/toolList", Backend::tool_list)
         .finish();
     let outcome = runtime.block_on(transport::serve(service, socket, output));

@@ -8,6 +8,7 @@ use std::task::{Context, Poll};
 use serde::Serialize;
 use tokio::io::AsyncWrite;
 use tokio::sync::oneshot;
+use tower_lsp_server::jsonrpc::Id;
 use tower_lsp_server::ls_types::notification::Notification;
 
 enum Item {
@@ -45,8 +46,18 @@ impl Output {
             params: P,
         }
         let Ok(body) = serde_json::to_vec(&Message { jsonrpc: "2.0", method: N::METHOD, params }) else { return };
-        let header = format!("Content-Length: {}\r\n\r\n", body.len());
-        self.0.send(Item::Bytes([header.as_bytes(), &body].concat())).ok();
+        self.send(&[&body]);
+    }
+
+    /// `result` is JSON text. As the library's tree, a large one would take ten times the memory.
+    pub fn answer(&self, id: &Id, result: &str) {
+        let Ok(id) = serde_json::to_vec(id) else { return };
+        self.send(&[br#"{"jsonrpc":"2.0","id":"#, &id, br#","result":"#, result.as_bytes(), b"}"]);
+    }
+
+    fn send(&self, body: &[&[u8]]) {
+        let header = format!("Content-Length: {}\r\n\r\n", body.iter().map(|part| part.len()).sum::<usize>());
+        self.0.send(Item::Bytes([&[header.as_bytes()], body].concat().concat())).ok();
     }
 
     /// Waits until all that was sent so far is written, or cannot be.

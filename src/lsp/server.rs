@@ -13,7 +13,7 @@ use tower_lsp_server::{Client, LanguageServer};
 use super::capabilities::{Editor, watch_all_files};
 use super::documents::Documents;
 use super::features::batch::Resolver;
-use super::features::overview::{Selection, ServerItem};
+use super::features::overview::Selection;
 use super::features::{actions, completion, diagnostics, hints, hover, lens, overview};
 use super::outbox::Outbox;
 use super::output::Output;
@@ -90,8 +90,10 @@ impl Backend {
         work.await.map_err(|_| Error::internal_error())
     }
 
-    pub async fn servers(&self, _: Value) -> Result<Vec<ServerItem>> {
-        self.session().worker.ask(Needs::Everything, overview::servers).await
+    /// The result as JSON text, which `transport` sends as it is.
+    pub async fn servers(&self, _: Value) -> Result<String> {
+        let servers = self.session().worker.ask(Needs::Everything, overview::servers).await?;
+        serde_json::to_string(&servers).map_err(|_| tower_lsp_server::jsonrpc::Error::internal_error())
     }
 
     pub async fn tool_list(&self, selection: Selection) -> Result<Option<String>> {

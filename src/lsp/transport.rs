@@ -54,7 +54,7 @@ pub async fn serve(service: LspService<Backend>, socket: ClientSocket, output: O
         tokio::time::sleep(GRACE).await;
     };
     tokio::select! {
-        () = server.serve(Guarded { service, seen: seen.clone() }) => {}
+        () = server.serve(Guarded { service, output: output.clone(), seen: seen.clone() }) => {}
         () = overdue => {}
         () = editor_ends(seen.subscribe()) => return Err(Failure::EditorGone),
     }
@@ -98,6 +98,7 @@ impl AsyncRead for Input {
 
 struct Guarded {
     service: LspService<Backend>,
+    output: Output,
     seen: watch::Sender<Seen>,
 }
 
@@ -138,13 +139,22 @@ impl Service<Request> for Guarded {
 
     fn call(&mut self, request: Request) -> Self::Future {
         let id = request.id().cloned();
+        let output = (request.method() == super::SERVERS_METHOD).then(|| self.output.clone());
         let mut answer = self.service.call(self.prepare(request));
-        Box::pin(poll_fn(move |context| {
+        let answer = poll_fn(move |context| {
             // The panic hook has logged the cause.
             catch_unwind(AssertUnwindSafe(|| answer.as_mut().poll(context))).unwrap_or_else(|_| {
                 Poll::Ready(Ok(id.clone().map(|id| Response::from_error(id, Error::internal_error()))))
             })
-        }))
+        });
+        Box::pin(async move {
+            let response = answer.await?;
+            match (output, response.as_ref().and_then(|it| Some((it.id(), it.result()?.as_str()?)))) {
+                (Some(output), Some((id, json))) => output.answer(id, json),
+                _ => return Ok(response),
+            }
+            Ok(None)
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! `check --output-format json`.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::summary::unknown_parts;
@@ -13,17 +13,34 @@ use crate::score::{ToolScore, grade};
 
 pub(super) const VERSION: u32 = 1;
 
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    servers: Lazy<'a>,
+    findings: Lazy<'a>,
+    problems: Value,
+    baselined: usize,
+}
+
+/// An array whose items are made as they are written: as values they take many times the room of their text.
+struct Lazy<'a>(&'a dyn Fn() -> Box<dyn Iterator<Item = Value> + 'a>);
+
+impl Serialize for Lazy<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
 pub fn json(report: &Report) -> String {
     let problems = report.problems();
     let problems = problems.map(|it| json!({"file": relative(&it.path, report.folder), "message": it.reason}));
-    // Built from its members, since `json!` would copy each of them.
-    pretty(&Map::from_iter([
-        ("version".to_owned(), VERSION.into()),
-        ("servers".to_owned(), report.servers.iter().map(|it| server(report, it)).collect()),
-        ("findings".to_owned(), report.items().map(|it| finding(report, it)).collect()),
-        ("problems".to_owned(), problems.collect()),
-        ("baselined".to_owned(), report.baselined.into()),
-    ]))
+    pretty(&Document {
+        version: VERSION,
+        servers: Lazy(&|| Box::new(report.servers.iter().map(|it| server(report, it)))),
+        findings: Lazy(&|| Box::new(report.items().map(|it| finding(report, it)))),
+        problems: problems.collect(),
+        baselined: report.baselined,
+    })
 }
 
 pub(super) fn pretty(value: &impl Serialize) -> String {

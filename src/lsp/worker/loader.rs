@@ -32,7 +32,8 @@ impl Loader {
         let (orders, inbox) = channel::<(ProjectId, Arc<Project>)>();
         spawn("loader", move || {
             for (id, project) in inbox {
-                let analysis = analyse_project(&workspace, &configuration, &project);
+                let mut analysis = analyse_project(&workspace, &configuration, &project);
+                analysis.compact();
                 events.send(Event::Loaded(Box::new(Loaded { id, analysis }))).ok();
             }
         })?;
