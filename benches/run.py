@@ -82,8 +82,11 @@ def compare(setup: Setup) -> Iterator[Result]:
     """CPU time on real servers, against mcp-doctor's."""
     if not setup.servers or not shutil.which(setup.doctor):
         sys.exit("compare needs --servers, and mcp-doctor (pip install mcp-server-lint==0.35.7)")
-    ours = sum(check(setup, folder, runs=1).cpu for folder in setup.servers)
-    theirs = sum(cost([setup.doctor, folder, "--json"]).cpu for folder in setup.servers)
+    ours = theirs = 0.0
+    # By turns, so that both meet the same machine.
+    for folder in setup.servers:
+        ours += check(setup, folder, runs=1).cpu
+        theirs += cost([setup.doctor, folder, "--json"]).cpu
     detail = f"{ours:.2f} s against {theirs:.1f} s, 1/{theirs / ours:.0f}"
     yield Result(f"CPU time / mcp-doctor's, {len(setup.servers)} servers", ours / theirs, 1 / 20, detail)
 

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::effects::Deed;
 use super::guards::subject;
 use super::library::Operation;
-use super::run::{Run, Seen, Step, is_within, operands};
+use super::run::{Published, Run, Seen, Step, is_within, operands};
 use super::vocabulary::Vocabulary;
 use crate::eval::{CallTerm, Context, Event, EventKind, Frame, Term, Value};
 use crate::model::{ArgumentUse, Encoding, UseKind};
@@ -50,6 +50,40 @@ pub enum Reach {
 impl<'r, 'a> Run<'r, 'a> {
     /// Adds the reads and lookups.
     pub fn add_reads(&self, deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) -> Reach {
+        let mentioned = self.events.iter().filter_map(|event| match event.kind {
+            EventKind::InputRead(path) => Some((path, event.span)),
+            _ => None,
+        });
+        let named: FxHashSet<_> = mentioned.clone().map(|(path, _)| path).collect();
+        let is_settled = |it: &Published| {
+            named.contains(it.declared.as_str()) && !it.types.iter().any(|name| matches!(*name, "integer" | "number"))
+        };
+        // The search is costly, and adds nothing when each argument is named and none can be clamped.
+        let is_needed = named.contains("") || !self.parameters.iter().all(is_settled);
+        let (reads, escapes) = if is_needed { self.search_values(deeds, uses) } else { (Vec::new(), false) };
+        let mut done = FxHashSet::default();
+        for (path, span) in mentioned.chain(reads) {
+            if let Some((parameter, _)) = self.owner(path).filter(|(it, _)| done.insert(it.path.as_str())) {
+                uses.push(ArgumentUse { parameter: parameter.path.clone(), kind: UseKind::Read, span });
+            }
+        }
+        // When none of several parameters is read, it is likelier that the arguments were lost track of.
+        let is_lost = done.is_empty() && (self.parameters.len() > 2 || !self.is_caller_known);
+        if !is_lost || self.is_caller_known {
+            self.add_lookups(uses);
+        }
+        self.add_unreached_reads(uses);
+        let reflects =
+            |deed: &Deed<'r, 'a>| deed.call.callee.external().is_some_and(|it| matches!(it.path, "locals" | "vars"));
+        match (escapes || deeds.iter().any(reflects), is_lost) {
+            (true, _) => Reach::Escaped,
+            (_, true) => Reach::Lost,
+            _ => Reach::Followed,
+        }
+    }
+
+    /// Adds the clamps. Gives the arguments that any value is made from, and whether all of them are passed on.
+    fn search_values(&self, deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) -> (Vec<(&'a str, Span)>, bool) {
         let (mut reads, mut escapes) = (Vec::new(), false);
         let mut seen = Seen::with_capacity_and_hasher(2 * self.events.len(), FxBuildHasher);
         let mut seen_contexts =
@@ -89,29 +123,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 }
             }
         }
-        let mentioned = self.events.iter().filter_map(|event| match event.kind {
-            EventKind::InputRead(path) => Some((path, event.span)),
-            _ => None,
-        });
-        let mut done = FxHashSet::default();
-        for (path, span) in mentioned.chain(reads) {
-            if let Some((parameter, _)) = self.owner(path).filter(|(it, _)| done.insert(it.path.as_str())) {
-                uses.push(ArgumentUse { parameter: parameter.path.clone(), kind: UseKind::Read, span });
-            }
-        }
-        // When none of several parameters is read, it is likelier that the arguments were lost track of.
-        let is_lost = done.is_empty() && (self.parameters.len() > 2 || !self.is_caller_known);
-        if !is_lost || self.is_caller_known {
-            self.add_lookups(uses);
-        }
-        self.add_unreached_reads(uses);
-        let reflects =
-            |deed: &Deed<'r, 'a>| deed.call.callee.external().is_some_and(|it| matches!(it.path, "locals" | "vars"));
-        match (escapes || deeds.iter().any(reflects), is_lost) {
-            (true, _) => Reach::Escaped,
-            (_, true) => Reach::Lost,
-            _ => Reach::Followed,
-        }
+        (reads, escapes)
     }
 
     fn add_lookups(&self, uses: &mut Vec<ArgumentUse>) {

@@ -133,7 +133,9 @@ impl Workspace {
                 let mut parsed = parse(source, syntax.take());
                 if !file.is_unsaved() {
                     parsed.reusable = None;
-                    parsed.tree.take_if(|_| !self.keeps_trees);
+                    // Most fixes are made in files that register tools; any other is parsed again.
+                    let has_sites = parsed.module.as_ref().is_ok_and(|module| !module.sites.is_empty());
+                    parsed.tree.take_if(|_| !(self.keeps_trees && has_sites));
                 }
                 syntax.insert(parsed).module.clone()
             }

@@ -27,6 +27,7 @@ pub(super) struct Layout {
     manifests: Memo<PathBuf, Option<Arc<Value>>>,
     members: Memo<(PathBuf, Language), Arc<Members>>,
     pub ignore_files: Memo<PathBuf, Arc<ignore::gitignore::Gitignore>>,
+    pub crate_roots: Memo<PathBuf, bool>,
     pub imports: Memo<(PathBuf, String), Resolution>,
     pub dependencies: Memo<(PathBuf, Language, String), Option<Dependency>>,
     pub locked: Memo<(PathBuf, String), Arc<[dependency::Locked]>>,
@@ -40,6 +41,7 @@ impl Layout {
         self.manifests.clear();
         self.members.clear();
         self.ignore_files.clear();
+        self.crate_roots.clear();
         self.imports.clear();
         self.locked.clear();
         self.dependencies.clear();

@@ -68,6 +68,10 @@ impl Workspace {
     }
 
     fn is_crate_root(&self, file: &Path) -> bool {
+        self.layout.crate_roots.get(file, || self.starts_crate(file))
+    }
+
+    fn starts_crate(&self, file: &Path) -> bool {
         if Language::of(file) != Some(Language::Rust) {
             return false;
         }
