@@ -11,7 +11,8 @@ use crate::source::{Language, Span};
 use crate::syntax::ir::{BinaryOp, UnaryOp};
 
 const MAX_DEPTH: usize = 5;
-const MAX_ITEMS: usize = 8;
+const MAX_DEEP_ITEMS: usize = 8;
+const MAX_ITEMS: usize = 100;
 /// One record reads as prose until it has this many fields.
 const MIN_LABELLED_FIELDS: usize = 4;
 
@@ -30,9 +31,7 @@ impl<'a> Run<'_, 'a> {
 
     fn shape_at(&self, value: Value<'a>, depth: usize) -> Shape {
         let Some(depth) = depth.checked_sub(1) else { return Shape::Unknown };
-        let of_all = |values: &mut dyn Iterator<Item = Value<'a>>| {
-            values.take(MAX_ITEMS).map(|it| self.shape_at(it, depth)).reduce(joined).unwrap_or(Shape::Unknown)
-        };
+        let of_all = |values: &mut dyn Iterator<Item = Value<'a>>| self.common_shape(values, depth);
         match value.plain().untyped().kind {
             Kind::Null => Shape::Null,
             Kind::Bool(_) | Kind::Term(Term::Unary(UnaryOp::Not, _)) => Shape::Bool,
@@ -42,12 +41,7 @@ impl<'a> Run<'_, 'a> {
             Kind::List(list) if list.is_shared() => Shape::List(Box::new(Shape::Unknown)),
             Kind::List(list) => Shape::List(Box::new(of_all(&mut list.items().into_iter().map(|item| item.value)))),
             Kind::Object(object) => self.record(object, depth),
-            Kind::Either(_) => value
-                .alternatives()
-                .take(MAX_ITEMS)
-                .map(|it| self.shape_at(it, depth + 1))
-                .reduce(joined)
-                .unwrap_or(Shape::Unknown),
+            Kind::Either(_) => self.common_shape(&mut value.alternatives(), depth + 1),
             Kind::Term(Term::Input(path)) => self.argument_shape(path),
             Kind::Term(Term::Slice { object, .. }) => self.shape_at(*object, depth + 1),
             Kind::Term(Term::Member(_, "length")) if self.language == Language::TypeScript => Shape::Number,
@@ -66,6 +60,16 @@ impl<'a> Run<'_, 'a> {
             Kind::Term(Term::Call(call)) => self.call_shape(call, depth),
             _ => Shape::Unknown,
         }
+    }
+
+    /// A shape that covers all of `values`. Past the first few, only their outer level is read.
+    fn common_shape(&self, values: &mut dyn Iterator<Item = Value<'a>>, depth: usize) -> Shape {
+        let shape = |(index, value)| match index {
+            ..MAX_DEEP_ITEMS => self.shape_at(value, depth),
+            MAX_DEEP_ITEMS..MAX_ITEMS => self.shape_at(value, depth.min(1)),
+            _ => Shape::Unknown,
+        };
+        values.take(MAX_ITEMS + 1).enumerate().map(shape).reduce(joined).unwrap_or(Shape::Unknown)
     }
 
     fn record(&self, object: &'a Object<'a>, depth: usize) -> Shape {

@@ -7,7 +7,7 @@ use crate::sdk::draft::{self, Draft, Place};
 use crate::sdk::registry::{Registry, ServerId};
 use crate::sdk::schema::JsonExt;
 use crate::sdk::schema::zod::{self, Direction};
-use crate::source::Span;
+use crate::source::{SourceFile, Span};
 
 /// A registration being read.
 struct Reading<'r, 'a> {
@@ -303,16 +303,7 @@ impl<'r, 'a> Reading<'r, 'a> {
                 .workspace
                 .source(span.file)
                 .filter(|_| name == "date" && direction == Direction::Input);
-            let namespace = source
-                .as_ref()
-                .and_then(|source| source.slice(span).split_once('.'))
-                .map(|(namespace, _)| namespace.trim());
-            let remedy = namespace.map(|z| {
-                (
-                    "Take an ISO date and time, and convert it".to_owned(),
-                    Intent::Rewrite(vec![(span, format!("{z}.iso.datetime().transform((text) => new Date(text))"))]),
-                )
-            });
+            let remedy = source.and_then(|source| date_from_text(&source, span));
             let defect = Defect {
                 kind: DefectKind::UnrepresentableType,
                 parameter: Some(path),
@@ -382,4 +373,24 @@ impl<'r, 'a> Reading<'r, 'a> {
         );
         self.registry.add_tool(self.id, self.draft);
     }
+}
+
+/// Rewrites the zod date at `span` so that it takes text and still gives a `Date`.
+fn date_from_text(source: &SourceFile, span: Span) -> Option<(String, Intent)> {
+    let written = source.slice(span);
+    let (z, rest) = written.split_once('.')?;
+    let z = z.trim();
+    // Only a date has these methods.
+    let after = source.text.get(span.range().end..)?.trim_start();
+    if [".min(", ".max("].iter().any(|bound| after.starts_with(bound)) {
+        return None;
+    }
+    let (title, schema) = match rest.trim_start().starts_with("coerce") {
+        true => ("Take the date as text", format!("{z}.string().pipe({written})")),
+        false => (
+            "Take an ISO date and time, and convert it",
+            format!("{z}.iso.datetime().transform((text) => new Date(text))"),
+        ),
+    };
+    Some((title.to_owned(), Intent::Rewrite(vec![(span, schema)])))
 }
