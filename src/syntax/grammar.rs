@@ -13,9 +13,6 @@ use crate::source::{Language, SourceFile};
 const BYTES_PER_REPORT: usize = 10;
 const FREE_REPORTS: usize = 2_000;
 
-/// Nodes whose children are siblings in the tree but nest once lowered.
-const CHAINS: [&str; 4] = ["if_statement", "comparison_operator", "let_chain", "dotted_name"];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Grammar {
     Python,
@@ -41,6 +38,7 @@ pub(super) struct Kind {
     pub is_named: bool,
     /// A comment or a line continuation.
     pub is_trivia: bool,
+    /// Its children are siblings in the tree, but nest once lowered.
     pub is_chain: bool,
 }
 
@@ -52,7 +50,7 @@ impl Symbols {
                 name: name.into(),
                 is_named: language.node_kind_is_named(id),
                 is_trivia: name.ends_with("comment") || name == "line_continuation",
-                is_chain: CHAINS.contains(&name),
+                is_chain: name == "let_chain",
             }
         };
         let kinds = (0..language.node_kind_count() as u16).chain([u16::MAX]).map(kind).collect();

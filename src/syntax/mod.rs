@@ -24,16 +24,30 @@ use repair::{Guide, Repaired};
 /// How deeply a file's syntax may nest. Each term of `a + b + c` and each `elif` is a level.
 pub const MAX_DEPTH: usize = 2_000;
 
-/// A file with its syntax tree, kept so that the next version can be parsed incrementally.
+/// A lowered file, with what lets its next version be parsed incrementally.
 #[derive(Debug)]
 pub struct Parsed {
-    /// If the module has errors, this may be the tree of a copy with those places blanked out.
-    pub tree: Tree,
     pub module: Arc<ir::Module>,
+    /// `None` for valid Python in which no query can match.
+    concrete: Option<Concrete>,
+}
+
+/// What tree-sitter made of a file.
+#[derive(Debug)]
+struct Concrete {
+    tree: Tree,
     /// What the parser read, where that is not the source's text.
     altered_text: Option<String>,
     flat: FlatTree,
     fragments: lower::Fragments,
+}
+
+impl Parsed {
+    /// The syntax tree, if one was needed. If the module has errors, this may be the tree of a copy
+    /// with those places blanked out.
+    pub fn tree(&self) -> Option<&Tree> {
+        self.concrete.as_ref().map(|concrete| &concrete.tree)
+    }
 }
 
 /// Why a file was given up.
@@ -58,28 +72,48 @@ pub fn reparse(source: &SourceFile, old_source: &SourceFile, old: &Parsed) -> Re
 }
 
 fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Result<Parsed, ParseError> {
-    let grammar = Grammar::of(source)?;
-    let old = old.filter(|(_, old)| old.flat.grammar == grammar).map(|(before, old)| {
-        (old, old.altered_text.as_deref().unwrap_or(&before.text), Edit::between(&before.text, &source.text))
-    });
-    let guide = old.map(|(old, text, edit)| Guide::new(grammar, text, &old.tree, edit));
-    let Repaired { text, tree, patched } = repair::parse(grammar, parser_text(source), guide)?;
-    let flat = FlatTree::new(grammar, &tree, old.map(|(old, _, edit)| (&old.flat, edit)))?;
-
+    let (grammar, written) = (Grammar::of(source)?, parser_text(source));
     // A repair may have added brackets at the end.
     let length = source.text.len();
     let span = |range: Range<usize>| Span::new(source.id, range.start.min(length)..range.end.min(length));
-    let (body, fragments) = lower::file(&flat, &text, span(0..length), old.map(|(old, ..)| &old.fragments));
+    let module = |body, sites, errors| {
+        Arc::new(ir::Module { file: source.id, language: grammar.language(), body, sites, errors })
+    };
+
+    let python = (grammar == Grammar::Python).then(|| lower::Python::of(&written)).transpose()?;
+    let needs_no_tree = |it: &&lower::Python| it.errors().next().is_none() && !sites::may_match(grammar, it.words());
+    if let Some(python) = python.as_ref().filter(needs_no_tree) {
+        let module = module(python.statements(span(0..length))?, Vec::new(), Vec::new());
+        return Ok(Parsed { module, concrete: None });
+    }
+
+    let old = old.and_then(|(before, old)| {
+        let old = old.concrete.as_ref().filter(|old| old.flat.grammar == grammar)?;
+        Some((old, old.altered_text.as_deref().unwrap_or(&before.text), Edit::between(&before.text, &source.text)))
+    });
+    let guide = old.map(|(old, text, edit)| Guide::new(grammar, text, &old.tree, edit));
+    let Repaired { text, tree, patched } = repair::parse(grammar, Cow::Borrowed(&written), guide)?;
+    let flat = FlatTree::new(grammar, &tree, old.map(|(old, _, edit)| (&old.flat, edit)))?;
     let sites = sites::find(&flat, &tree, &text).into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) });
     let mut errors: Vec<Span> = patched.into_iter().chain(flat.errors()).map(span).collect();
+
+    let (body, fragments) = match python {
+        Some(as_written) => {
+            let python = if text == written { as_written } else { lower::Python::of(&text)? };
+            // Where no repair was found, each parser recovers in its own way.
+            errors.extend(python.errors().filter(|_| tree.root_node().has_error()).map(span));
+            (python.statements(span(0..length))?, lower::Fragments::default())
+        }
+        None => lower::file(&flat, &text, span(0..length), old.map(|(old, ..)| &old.fragments)),
+    };
     if errors.is_empty() && tree.root_node().has_error() {
         errors.push(span(length..length));
     }
     errors.sort();
 
-    let module = ir::Module { file: source.id, language: grammar.language(), body, sites: sites.collect(), errors };
-    let altered_text = if let Cow::Owned(text) = text { Some(text) } else { None };
-    Ok(Parsed { tree, module: Arc::new(module), altered_text, flat, fragments })
+    let module = module(body, sites.collect(), errors);
+    let altered_text = (text != source.text).then(|| text.into_owned());
+    Ok(Parsed { module, concrete: Some(Concrete { tree, altered_text, flat, fragments }) })
 }
 
 /// The syntax tree alone, of the text as it is written.
@@ -89,9 +123,7 @@ pub fn parse_tree(source: &SourceFile) -> Result<Tree, ParseError> {
 
 /// Lowers a type that was written as a string, such as `"Model | None"`. Every part gets `span`.
 pub fn parse_python_type(text: &str, span: Span) -> Option<ir::Expr> {
-    let text = format!("({text}\n)");
-    let tree = Grammar::Python.parse_valid(&text, None)?;
-    lower::python_expression(&FlatTree::new(Grammar::Python, &tree, None).ok()?, &text, span)
+    lower::Python::of(&format!("({text}\n)")).ok()?.expression(span)
 }
 
 /// tree-sitter does not end a line at a lone CR, so it reads a copy with LF in its place.

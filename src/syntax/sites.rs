@@ -48,6 +48,12 @@ fn query(grammar: Grammar) -> &'static Query {
     QUERIES[grammar as usize].get_or_init(compile)
 }
 
+/// Whether a file with these tokens can have a site.
+pub(super) fn may_match<'a>(grammar: Grammar, mut tokens: impl Iterator<Item = &'a str>) -> bool {
+    let words = words(grammar);
+    tokens.any(|token| words.contains(token.as_bytes()))
+}
+
 /// In source order.
 pub(super) fn find(flat: &FlatTree, tree: &Tree, text: &str) -> Vec<(SiteKind, Range<usize>)> {
     let words = words(flat.grammar);

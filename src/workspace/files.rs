@@ -146,18 +146,14 @@ impl Workspace {
     pub fn tree(&self, source: &Arc<SourceFile>) -> Option<tree_sitter::Tree> {
         let file = self.files.at(&source.path);
         let mut syntax = lock(&file.syntax);
-        match &mut *syntax {
-            Some(known) if Arc::ptr_eq(&known.source, source) => {
-                if known.tree.is_none() && known.module.is_ok() {
-                    known.tree = syntax::parse_tree(source).ok();
-                }
-                known.tree.clone()
-            }
-            _ => {
-                let parsed = parse(source, syntax.take());
-                syntax.insert(parsed).tree.clone()
-            }
+        let known = match syntax.take() {
+            Some(known) if Arc::ptr_eq(&known.source, source) => syntax.insert(known),
+            old => syntax.insert(parse(source, old)),
+        };
+        if known.tree.is_none() && known.module.is_ok() {
+            known.tree = syntax::parse_tree(source).ok();
         }
+        known.tree.clone()
     }
 
     /// Parses `sources` on all cores, ahead of the calls to [`module`](Self::module).
@@ -261,7 +257,7 @@ fn parse(source: &Arc<SourceFile>, old: Option<Syntax>) -> Syntax {
         Ok(Err(error)) => (Err(FileProblem::new(&source.path, error)), None),
         Err(panic) => (Err(FileProblem::new(&source.path, panic.reason)), None),
     };
-    Syntax { source: source.clone(), module, tree: reusable.as_ref().map(|parsed| parsed.tree.clone()), reusable }
+    Syntax { source: source.clone(), module, tree: reusable.as_ref().and_then(Parsed::tree).cloned(), reusable }
 }
 
 /// `None` when the system refuses the threads; files are then parsed as they are needed.

@@ -29,6 +29,10 @@ impl<'a> Document<'a> {
     pub fn open(workspace: &'a Workspace, file: FileId) -> Option<Self> {
         let source = workspace.source(file)?;
         let (language, tree, module) = (source.language?, workspace.tree(&source)?, workspace.module(&source).ok()?);
+        // The grammar rejects some valid Python, and then nothing tells which nodes are sound.
+        if tree.root_node().has_error() && module.errors.is_empty() {
+            return None;
+        }
         Some(Self {
             workspace,
             source,

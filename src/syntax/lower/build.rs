@@ -75,7 +75,7 @@ pub(super) fn operator(text: &str) -> Option<BinaryOp> {
         "<<" => BinaryOp::ShiftLeft,
         "|" => BinaryOp::Union,
         "==" | "===" | "is" => BinaryOp::Equal,
-        "!=" | "!==" | "<>" | "is not" => BinaryOp::NotEqual,
+        "!=" | "!==" | "is not" => BinaryOp::NotEqual,
         "<" => BinaryOp::Less,
         "<=" => BinaryOp::LessOrEqual,
         ">" => BinaryOp::Greater,
@@ -104,9 +104,10 @@ pub(super) fn infix(node: Node, lower: fn(Node) -> Expr) -> ExprKind {
     binary(node.get("operator").kind(), lower(node.get("left")), lower(node.get("right")))
 }
 
-/// `a and b and c`.
-pub(super) fn conjunction(terms: impl Iterator<Item = Expr>, span: Span) -> Expr {
-    let join = |left: Expr, right: Expr| Expr { span: left.span.through(right.span), kind: binary("and", left, right) };
+/// `a and b and c`, or the same with another operator.
+pub(super) fn chain(symbol: &str, terms: impl Iterator<Item = Expr>, span: Span) -> Expr {
+    let join =
+        |left: Expr, right: Expr| Expr { span: left.span.through(right.span), kind: binary(symbol, left, right) };
     terms.reduce(join).unwrap_or_else(|| unknown(span))
 }
 
@@ -114,10 +115,15 @@ pub(super) fn assign(target: Expr, value: Expr) -> ExprKind {
     ExprKind::Assign { target: Box::new(target), op: None, value: Box::new(value) }
 }
 
-/// A node such as `a += b`. An operator without a shape leaves the target unknown.
+/// A node such as `a += b`.
 pub(super) fn compound_assign(node: Node, lower: fn(Node) -> Expr) -> ExprKind {
-    let (target, value) = (lower(node.get("left")), lower(node.get("right")));
-    match node.get("operator").kind().strip_suffix('=').and_then(operator) {
+    let symbol = node.get("operator").kind().strip_suffix('=').unwrap_or_default();
+    assign_with(symbol, lower(node.get("left")), lower(node.get("right")))
+}
+
+/// An operator without a shape leaves the target unknown.
+pub(super) fn assign_with(symbol: &str, target: Expr, value: Expr) -> ExprKind {
+    match operator(symbol) {
         None => assign(target, obscured(value)),
         op => ExprKind::Assign { target: Box::new(target), op, value: Box::new(value) },
     }

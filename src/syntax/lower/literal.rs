@@ -14,7 +14,7 @@ pub(super) fn number(text: &str) -> ExprKind {
         return ExprKind::Int(value);
     }
     let text = text.replace('_', "").to_ascii_lowercase();
-    let text = RUST_SUFFIXES.iter().chain(&["n", "l"]).find_map(|suffix| text.strip_suffix(suffix)).unwrap_or(&text);
+    let text = RUST_SUFFIXES.iter().chain(&["n"]).find_map(|suffix| text.strip_suffix(suffix)).unwrap_or(&text);
     let (digits, radix) = match text.split_at_checked(2) {
         Some(("0x", digits)) => (digits, 16),
         Some(("0o", digits)) => (digits, 8),
@@ -51,13 +51,8 @@ pub(super) fn unescape(text: &str, language: Language) -> Option<Cow<'_, str>> {
 
 /// Decodes the escape that `text` starts with, after its backslash, and returns what follows it.
 fn escape<'a>(text: &'a str, language: Language, value: &mut String) -> Option<&'a str> {
-    let Some(letter) = text.chars().next() else {
-        // In an f-string, just before a replacement field.
-        value.push('\\');
-        return Some(text);
-    };
+    let letter = text.chars().next()?;
     let rest = &text[letter.len_utf8()..];
-    let is_python = language == Language::Python;
     let (code, rest) = match letter {
         '\n' if language == Language::Rust => return Some(rest.trim_start_matches([' ', '\t', '\n'])),
         '\n' => return Some(rest),
@@ -67,22 +62,17 @@ fn escape<'a>(text: &'a str, language: Language, value: &mut String) -> Option<&
         'b' => (0x08, rest),
         'f' => (0x0C, rest),
         'v' => (0x0B, rest),
-        'a' if is_python => (0x07, rest),
         '0' if language == Language::Rust => (0, rest),
         '0'..='7' => {
             let length = text.bytes().take(3).take_while(|digit| (b'0'..=b'7').contains(digit)).count();
             (u32::from_str_radix(&text[..length], 8).ok()?, &text[length..])
         }
         'x' => hex(rest, 2)?,
-        'U' if is_python => hex(rest, 8)?,
-        'N' if is_python => return None,
         'u' if rest.starts_with('{') => {
             let (digits, rest) = rest[1..].split_once('}')?;
             (u32::from_str_radix(&digits.replace('_', ""), 16).ok()?, rest)
         }
         'u' => utf16_escape(rest)?,
-        '\\' | '\'' | '"' => (letter.into(), rest),
-        _ if is_python => ('\\'.into(), text),
         _ => (letter.into(), rest),
     };
     value.push(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER));

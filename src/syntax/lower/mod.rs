@@ -1,4 +1,4 @@
-//! Lowers flat syntax trees to [`ir`](super::ir).
+//! Lowers syntax trees to [`ir`](super::ir).
 
 mod build;
 mod literal;
@@ -10,11 +10,13 @@ mod typescript;
 use std::cell::{Cell, RefCell};
 
 use node::{Context, View};
+pub(super) use python::Reading as Python;
 pub(super) use rust::Fragments;
 
 use super::flat::FlatTree;
-use super::ir::{Expr, Stmt};
-use crate::source::{Language, Span};
+use super::grammar::Grammar;
+use super::ir::Stmt;
+use crate::source::Span;
 
 /// How many nodes even the smallest file may lower twice, as a `case` that falls through does.
 const FREE_REPEATS: usize = 10_000;
@@ -22,31 +24,15 @@ const FREE_REPEATS: usize = 10_000;
 /// Nested macros are parsed once for each level; a file may need this many times its size in all.
 const FRAGMENT_PASSES: usize = 16;
 
-fn context<'a>(tree: &FlatTree, text: &str, old_fragments: Option<&'a Fragments>) -> Context<'a> {
-    Context {
+/// The statements of a TypeScript or Rust file, and the macro arguments that were parsed on the way.
+pub(super) fn file(tree: &FlatTree, text: &str, whole: Span, old: Option<&Fragments>) -> (Vec<Stmt>, Fragments) {
+    let context = Context {
         repeats_left: Cell::new(FREE_REPEATS + tree.nodes.len()),
         fragment_bytes_left: Cell::new(FRAGMENT_PASSES * text.len()),
         fragments: RefCell::default(),
-        old_fragments,
-    }
-}
-
-/// The statements of a file, and the macro arguments that were parsed on the way.
-pub(super) fn file(tree: &FlatTree, text: &str, whole: Span, old: Option<&Fragments>) -> (Vec<Stmt>, Fragments) {
-    let context = context(tree, text, old);
-    let view = View::new(&context, tree, text, whole);
-    let body = match tree.grammar.language() {
-        Language::Python => python::statements(view.root()),
-        Language::TypeScript => typescript::statements(view.root()),
-        Language::Rust => rust::statements(view.root()),
+        old_fragments: old,
     };
-    (body, context.fragments.take())
-}
-
-/// The one expression that a Python text holds, with `span` for every part.
-pub(super) fn python_expression(tree: &FlatTree, text: &str, span: Span) -> Option<Expr> {
-    let context = context(tree, text, None);
-    let view = View::new(&context, tree, text, span).pinned();
-    let root = view.root();
-    (root.parts().count() == 1).then(|| python::expr(root.part(0).part(0)))
+    let view = View::new(&context, tree, text, whole);
+    let statements = if tree.grammar == Grammar::Rust { rust::statements } else { typescript::statements };
+    (statements(view.root()), context.fragments.take())
 }

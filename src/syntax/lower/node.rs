@@ -42,19 +42,11 @@ impl<'a> View<'a> {
         Self { lead: lead as u32, level: self.level + 1, ..Self::new(self.context, tree, text, place) }
     }
 
-    /// Gives every node the whole of `place` as its span.
-    pub fn pinned(self) -> Self {
-        Self { lead: u32::MAX, ..self }
-    }
-
     pub fn root(&'a self) -> Node<'a> {
         Node { view: self, index: 0, is_absent: false }
     }
 
     pub fn span(&self, range: Range<usize>) -> Span {
-        if self.lead == u32::MAX {
-            return self.place;
-        }
         let place = |offset: usize| ((offset as u32).saturating_sub(self.lead) + self.place.start).min(self.place.end);
         Span { file: self.place.file, start: place(range.start), end: place(range.end) }
     }

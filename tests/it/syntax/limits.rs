@@ -19,6 +19,7 @@ fn long_real_chains_are_read() {
         check(extension, format!("a{};", " + b".repeat(1_000)), Ok(()));
     }
     check("py", format!("if a: b\n{}", "elif a: b\n".repeat(300)), Ok(()));
+    check("py", format!("a = [{}]", "lambda a, b: {a: b}, ".repeat(30_000)), Ok(()));
     check("ts", format!("if (a) b;{}", " else if (a) b;".repeat(300)), Ok(()));
     check("rs", format!("if a {{}}{}", " else if a {}".repeat(300)), Ok(()));
 }
@@ -31,6 +32,10 @@ fn deeper_nesting_is_refused() {
     }
     check("py", format!("if a: b\n{}", "elif a: b\n".repeat(5_000)), Err(ParseError::TooDeep));
     check("py", format!("a{}", " < b".repeat(5_000)), Err(ParseError::TooDeep));
+    for opening in ["-", "(", "lambda a, b: ", "a if b else ", "f'{"] {
+        check("py", opening.repeat(500_000) + "a", Err(ParseError::TooDeep));
+    }
+    check("py", nest("(", "a", &(" + b".repeat(1_000) + ")"), 1_000), Err(ParseError::TooDeep));
 }
 
 #[test]

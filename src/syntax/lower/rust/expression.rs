@@ -53,7 +53,7 @@ pub(super) fn expr(node: Node) -> Expr {
             build::branch(expr(node.get("condition")), block(node.get("consequence")), otherwise)
         }
         "let_condition" => build::test(expr(node.get("value")), pattern(node.get("pattern"))),
-        "let_chain" => return build::conjunction(node.parts().map(expr), node.span()),
+        "let_chain" => return build::chain("&&", node.parts().map(expr), node.span()),
         "match_expression" => {
             ExprKind::Match(Box::new(expr(node.get("value"))), node.get("body").parts().map(arm).collect())
         }
