@@ -1,6 +1,3 @@
-; In a pattern with children every node is `_`, since tree-sitter takes milliseconds to analyse each named one.
-; Where the kind matters, our own `#kind?` tests it.
-
 ; FastMCP("name"), fastmcp.FastMCP.from_fastapi(app)
 (_
   function: [(_) @name (_ attribute: (_) @name) (_ value: (_) @name)]

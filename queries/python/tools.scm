@@ -4,9 +4,9 @@
   (#any-of? @name "tool" "add_tool" "list_tools" "call_tool" "from_function" "from_tool" "mount" "import_server")) @registration
 
 ; @tool, @tool(name="a")
-((_ [(_) @name (_ function: (_) @name)]) @registration
-  (#kind? @registration decorator)
-  (#any-of? @name "tool" "mcp_tool"))
+(decorator
+  [(_) @name (_ function: (_) @name)]
+  (#any-of? @name "tool" "mcp_tool")) @registration
 
 ; Tool(name="a"), types.Tool(name="a")
 (_

@@ -1,11 +1,11 @@
 ; #[tool], #[rmcp::tool_router]
-((_ [(_) @name (_ name: (_) @name)]) @registration
-  (#kind? @registration attribute)
-  (#any-of? @name "tool" "mcp_tool" "tool_router" "tool_handler"))
+(attribute
+  [(_) @name (_ name: (_) @name)]
+  (#any-of? @name "tool" "mcp_tool" "tool_router" "tool_handler")) @registration
 
 ; #[cfg_attr(feature = "mcp", tool_router)]
-((_ (_) @registration) @tokens
-  (#kind? @tokens token_tree)
+(token_tree
+  (_) @registration
   (#any-of? @registration "mcp_tool" "tool_router" "tool_handler"))
 
 ; Tool::new(..), Tool { .. }, also as the bare tokens of a macro's arguments

@@ -5,9 +5,9 @@
     "registerTool" "registerToolTask" "registerAppTool" "tool" "addTool" "addTools" "setRequestHandler")) @registration
 
 ; The grammar reads `await a.b<T>()` as `(await a.b)<T>()`.
-((_ (_ property: (_) @name)) @registration
-  (#kind? @registration await_expression)
-  (#any-of? @name "registerTool" "tool" "addTool"))
+(await_expression
+  (_ property: (_) @name)
+  (#any-of? @name "registerTool" "tool" "addTool")) @registration
 
 ([(property_identifier) (shorthand_property_identifier) (string_fragment)] @definition
   (#eq? @definition "inputSchema"))

@@ -35,6 +35,7 @@ pub fn subject(mut value: Value<'_>) -> Option<Subject<'_>> {
     let mut is_as_given = true;
     for _ in 0..MAX_DEPTH {
         value = match value.untyped().kind {
+            _ if !value.may_hold_input => return None,
             Kind::Term(Term::Input(path)) => return Some(Subject { path, is_as_given }),
             Kind::Term(Term::Binary(BinaryOp::Or | BinaryOp::Coalesce, given, default)) if default.term().is_none() => {
                 *given
@@ -279,7 +280,8 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// `if limit > 100: limit = 100`, seen in the merged value that it leaves.
     pub fn add_assigned_clamp(&self, merged: Value<'a>, uses: &mut Vec<ArgumentUse>) {
-        let (Kind::Either(alternatives), Some(about)) = (merged.kind, subject(merged)) else { return };
+        let Kind::Either(alternatives) = merged.kind else { return };
+        let Some(about) = subject(merged) else { return };
         for alternative in alternatives {
             let (Some(assigned), Some(test)) = (alternative.value.as_f64(), branches(alternative.when).next()) else {
                 continue;

@@ -4,9 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::eval::{
-    CallTerm, Closure, Context, Entry, Evaluator, Event, EventKind, Flavor, Frame, Kind, Object, Term, Value,
-};
+use crate::eval::{CallTerm, Closure, Context, Entry, Evaluator, Event, EventKind, Frame, Kind, Object, Term, Value};
 use crate::model::{JsonKind, Sdk, Tool};
 use crate::source::{Language, Span};
 
@@ -144,28 +142,12 @@ impl<'r, 'a> Run<'r, 'a> {
     fn push_parts(&self, value: Value<'a>, parts: &mut Vec<Value<'a>>) {
         match value.kind {
             Kind::List(list) if !list.is_shared() => parts.extend(list.items().iter().map(|item| item.value)),
-            // The request is made before the call, and holds the arguments.
-            Kind::Object(object)
-                if !object.is_shared() || (object.flavor == Flavor::Handle && object.library.is_none()) =>
-            {
+            Kind::Object(object) if !object.is_shared() || object.is_request() => {
                 parts.extend(self.entries(object).iter().map(|entry| entry.value).chain(object.rest.get()));
             }
             Kind::Variant(variant) => parts.extend(variant.payload),
             Kind::Either(_) => parts.extend(value.alternatives()),
-            Kind::Term(term) => match term {
-                Term::ErrorOf(inner)
-                | Term::Member(inner, _)
-                | Term::Element(inner)
-                | Term::Unary(_, inner)
-                | Term::Matches(inner, _)
-                | Term::Typed { value: inner, .. } => parts.push(*inner),
-                Term::Index(inner, keys) => parts.extend(keys.iter().chain([inner])),
-                Term::Slice { object, start, end } => parts.extend(start.iter().chain(end).chain([object])),
-                Term::Call(call) => parts.extend(call.args.values().chain([call.callee])),
-                Term::Binary(_, left, right) => parts.extend([right, left]),
-                Term::Text(inner) | Term::Derived(inner) => parts.extend(inner.iter().rev()),
-                _ => {}
-            },
+            Kind::Term(term) => term.each_part(|part| parts.push(part)),
             _ => {}
         }
     }
@@ -186,12 +168,27 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// The first argument that `value` depends on.
     pub fn first_input(&self, value: Value<'a>) -> Option<&'a str> {
-        self.find(value, Value::input)
+        self.find_input(value, |_| true)
+    }
+
+    fn find_input(&self, value: Value<'a>, is_wanted: impl Fn(&str) -> bool) -> Option<&'a str> {
+        let mut found = None;
+        if value.may_hold_input {
+            self.walk(value, &mut |part| {
+                found = part.input().filter(|path| is_wanted(path));
+                match found {
+                    Some(_) => Step::Stop,
+                    None if part.may_hold_input => Step::Enter,
+                    None => Step::Skip,
+                }
+            });
+        }
+        found
     }
 
     /// Whether `value` depends on the argument at `path`, or on a part of it.
     pub fn depends_on(&self, value: Value<'a>, path: &str) -> bool {
-        self.contains(value, |part| part.input().is_some_and(|input| is_within(input, path)))
+        self.find_input(value, |input| is_within(input, path)).is_some()
     }
 
     /// How many of the project's functions lie between the author's handler and `context`; `None`

@@ -89,8 +89,12 @@ impl<'r, 'a> Run<'r, 'a> {
         let mut seen_contexts =
             FxHashSet::<*const Context<'a>>::with_capacity_and_hasher(self.events.len(), FxBuildHasher);
         let mut visit = |value: Value<'a>, may_escape: bool, uses: &mut Vec<ArgumentUse>| {
+            if !value.may_hold_input {
+                return;
+            }
             self.walk_unseen(value, &mut seen, &mut |part| {
                 match part.input() {
+                    _ if !part.may_hold_input => return Step::Skip,
                     Some("") => escapes |= may_escape,
                     Some(path) => reads.push((path, part.span)),
                     None => self.add_assigned_clamp(part, uses),

@@ -1,9 +1,10 @@
 //! The project's own functions: making them, decorating them and running them.
 
+use super::budget::is_data;
 use super::expr::last_name;
 use super::{
-    Alternative, Arguments, CallTerm, Class, Evaluator, EventKind, Exit, Flavor, Flow, Frame, HANDLER_CALL_DEPTH,
-    HANDLER_CALL_STEPS, Item, Kind, List, Object, SIDE_CALL_STEPS, START_UP_CALL_DEPTH, Scope, Value,
+    Alternative, Arguments, CallTerm, Class, Evaluator, EventKind, Exit, Flavor, Flow, Frame, HANDLER_CALL_DEPTH, Item,
+    Kind, List, Object, START_UP_CALL_DEPTH, Scope, Value,
 };
 use crate::source::{Language, Span};
 use crate::syntax::ir::{self, FunctionKind};
@@ -11,12 +12,6 @@ use crate::workspace::WorkingOn;
 
 /// The attribute that marks a function to which a library's decorator was applied.
 pub const FOREIGN_WRAPPER: &str = "<foreign wrapper>";
-/// Calls this close to a handler share all of its steps.
-const HANDLER_TRUNK_DEPTH: usize = 4;
-/// Under pressure, a function that has taken this many steps without once being read whole is only
-/// glanced at, which leaves each handler's steps for its own work.
-const MAX_WASTED_STEPS: u64 = 6_000;
-const GLANCE_STEPS: u64 = 200;
 /// How often one function may be on the stack, when it is working through known data.
 const MAX_RECURSION: usize = 12;
 
@@ -114,6 +109,10 @@ impl<'a> Evaluator<'a> {
         if !self.may_enter(closure, args) {
             return Ok(self.skipped(closure, call));
         }
+        if let Some(result) = self.usual_result(closure, args) {
+            self.skipped(closure, call);
+            return Ok(result);
+        }
         let _blame = WorkingOn(def.span.file);
         let is_first_entry = !self.in_handler && self.entered.insert(def.span);
         let (outer_limit, first_step, skips) = (self.step_limit, self.steps, self.skips);
@@ -131,7 +130,7 @@ impl<'a> Evaluator<'a> {
             this.give_back(value, body.tail.as_ref().map_or(end, |tail| tail.span))
         });
         self.step_limit = outer_limit;
-        if self.in_handler && self.calls.len() > HANDLER_TRUNK_DEPTH && self.steps < outer_limit {
+        if self.steps < outer_limit {
             self.note_reading(def, self.steps - first_step, self.steps < own_limit && self.skips == skips);
         }
         let Some(active) = self.calls.pop() else { return flow };
@@ -147,7 +146,9 @@ impl<'a> Evaluator<'a> {
             Err(Exit::Throw) if active.results.is_empty() && self.in_handler => Err(Exit::Throw),
             _ => {
                 let result = self.either(&active.results, call.span);
-                Ok(self.with_declared_type(result, def.returns.as_ref(), closure.scope))
+                let result = self.with_declared_type(result, def.returns.as_ref(), closure.scope);
+                self.note_result(closure, args, result, self.steps - first_step);
+                Ok(result)
             }
         }
     }
@@ -180,28 +181,6 @@ impl<'a> Evaluator<'a> {
         };
         let depth = self.calls.iter().filter(|active| active.def.kind != FunctionKind::Closure).count();
         repeats < allowed && depth < depth_limit
-    }
-
-    /// The steps that one call may take, so that it cannot starve the code after it.
-    fn allowance(&self, closure: &'a Closure<'a>, args: Arguments<'a>) -> u64 {
-        match self.in_handler {
-            true if self.calls.len() < HANDLER_TRUNK_DEPTH => u64::MAX,
-            true if self.pressure() > 0 && self.wasted.get(&closure.def.span) >= Some(&MAX_WASTED_STEPS) => {
-                GLANCE_STEPS
-            }
-            true => HANDLER_CALL_STEPS,
-            false if !closure.scope.module.is_eager && !args.values().any(is_data) => SIDE_CALL_STEPS,
-            false if !closure.scope.module.is_eager => 10 * SIDE_CALL_STEPS,
-            _ => u64::MAX,
-        }
-    }
-
-    fn note_reading(&mut self, def: &ir::Function, steps: u64, is_whole: bool) {
-        if !is_whole {
-            *self.wasted.entry(def.span).or_default() += steps;
-        } else if steps > GLANCE_STEPS {
-            self.wasted.remove(&def.span);
-        }
     }
 
     fn skipped(&mut self, closure: &'a Closure<'a>, call: &CallTerm<'a>) -> Value<'a> {
@@ -240,14 +219,5 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn returns_option(&self) -> bool {
         self.calls.last().and_then(|active| active.def.returns.as_ref()).is_some_and(|ty| last_name(ty) == "Option")
-    }
-}
-
-/// Whether a value is something known that a function may work through.
-fn is_data(value: Value<'_>) -> bool {
-    match value.kind {
-        Kind::Object(object) => matches!(object.flavor, Flavor::Record | Flavor::Map),
-        Kind::List(list) => list.is_exact(),
-        _ => value.function().is_some(),
     }
 }

@@ -154,6 +154,11 @@ impl Object<'_> {
     pub fn is_shared(&self) -> bool {
         self.table.birth.at_start_up
     }
+
+    /// Whether it may be the request, which is made before the call and holds the arguments.
+    pub fn is_request(&self) -> bool {
+        self.flavor == Flavor::Handle && self.library.is_none()
+    }
 }
 
 pub struct List<'a> {

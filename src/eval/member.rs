@@ -74,7 +74,7 @@ impl<'a> Evaluator<'a> {
             "default" if self.language == Language::TypeScript && !external.path.contains('.') => {
                 self.term(Term::External(external), span)
             }
-            _ => self.external(external.package, self.alloc_str(&format!("{}.{name}", external.path)), span),
+            _ => self.external(external.package, self.alloc_str(&[external.path, ".", name].concat()), span),
         }
     }
 

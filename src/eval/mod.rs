@@ -7,6 +7,7 @@
 
 mod arguments;
 mod branch;
+mod budget;
 mod builtins;
 mod call;
 mod class;
@@ -58,11 +59,6 @@ pub const STACK_SIZE: usize = 256 << 20;
 pub const START_UP_STEPS: u64 = 2_000_000;
 /// Steps for each top-level statement after the one that used those up.
 const LEFT_OVER_STEPS: u64 = 20_000;
-/// Steps for a start-up call into a file that never mentions tools.
-const SIDE_CALL_STEPS: u64 = 5_000;
-/// Steps for one handler, and for each call that it makes below the first few levels.
-const HANDLER_STEPS: u64 = 60_000;
-const HANDLER_CALL_STEPS: u64 = 6_000;
 const START_UP_CALL_DEPTH: usize = 40;
 const HANDLER_CALL_DEPTH: usize = 12;
 /// Expressions, calls and imports inside each other.
@@ -71,8 +67,6 @@ const MAX_TEXT_BYTES: usize = 1 << 20;
 const MAX_ITEMS: usize = 50_000;
 /// For all the values of one project.
 const MAX_HEAP_BYTES: usize = 600 << 20;
-/// With each doubling of the values beyond this, later handlers get half the steps.
-const COMFORTABLE_HEAP_BYTES: usize = 16 << 20;
 
 /// Owns everything that values borrow, so that they are `Copy` and are freed at once.
 #[derive(Default)]
@@ -143,8 +137,7 @@ pub struct Evaluator<'a> {
     pub closures: Vec<&'a Closure<'a>>,
     pub classes: Vec<&'a Class<'a>>,
     entered: FxHashSet<Span>,
-    /// The steps that handlers have spent in each function since it was last read whole.
-    wasted: FxHashMap<Span, u64>,
+    ledger: budget::Ledger<'a>,
     /// How many calls in handlers were not read to their end.
     skips: u64,
     pub files_read: Vec<PathBuf>,
@@ -177,7 +170,7 @@ impl<'a> Evaluator<'a> {
             closures: Vec::new(),
             classes: Vec::new(),
             entered: FxHashSet::default(),
-            wasted: FxHashMap::default(),
+            ledger: budget::Ledger::default(),
             skips: 0,
             files_read: Vec::new(),
             problems: Vec::new(),
@@ -253,7 +246,7 @@ impl<'a> Evaluator<'a> {
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, Vec<Event<'a>>) {
         let outer = (self.take_events(), self.steps, self.step_limit, self.context);
-        (self.in_handler, self.dispatch, self.steps, self.step_limit) = (true, dispatch, 0, self.handler_steps());
+        (self.in_handler, self.dispatch, self.steps, self.step_limit) = (true, dispatch, 0, budget::HANDLER_STEPS);
         let result = self.undoing(work);
         (self.in_handler, self.dispatch) = (false, None);
         let events = self.take_events();
@@ -283,15 +276,6 @@ impl<'a> Evaluator<'a> {
         if !self.problems.iter().any(|earlier| earlier.reason == problem.reason) {
             self.problems.push(problem);
         }
-    }
-
-    fn handler_steps(&self) -> u64 {
-        HANDLER_STEPS / self.pressure().max(1)
-    }
-
-    /// How much work has been done; zero in all but heavy projects.
-    fn pressure(&self) -> u64 {
-        (self.arena.values.allocated_bytes() / COMFORTABLE_HEAP_BYTES) as u64
     }
 
     fn heap_is_full(&self) -> bool {

@@ -48,7 +48,7 @@ impl<'a> Evaluator<'a> {
         let gains = |value: Value<'a>| value.term().is_some() && value.external().is_none();
         let Some(ty) = ty.filter(|_| value.alternatives().any(gains)) else { return value };
         let ty = match self.evaluate(ty, scope) {
-            Value { kind: Kind::Str(text), span } if self.language == Language::Python => {
+            Value { kind: Kind::Str(text), span, .. } if self.language == Language::Python => {
                 self.evaluate_quoted_type(text, span, scope)
             }
             ty => ty,

@@ -14,6 +14,8 @@ pub struct Value<'a> {
     pub kind: Kind<'a>,
     /// The expression that made it.
     pub span: Span,
+    /// False when nothing that it is made from is, or can become, a tool's argument.
+    pub may_hold_input: bool,
 }
 
 /// Rust's `Some(x)`, `Ok(x)`, `Box::new(x)` and their like are just `x`; `None` is `Null`.
@@ -138,6 +140,31 @@ pub struct CallTerm<'a> {
     pub span: Span,
 }
 
+impl<'a> Term<'a> {
+    /// Visits the values that it was made from, without a declared type. The main one comes last.
+    pub fn each_part(&self, mut visit: impl FnMut(Value<'a>)) {
+        match self {
+            Term::ErrorOf(inner)
+            | Term::Member(inner, _)
+            | Term::Element(inner)
+            | Term::Unary(_, inner)
+            | Term::Matches(inner, _)
+            | Term::Typed { value: inner, .. } => visit(*inner),
+            Term::Index(inner, keys) => keys.iter().chain([inner]).copied().for_each(visit),
+            Term::Slice { object, start, end } => start.iter().chain(end).chain([object]).copied().for_each(visit),
+            Term::Call(call) => call.args.values().chain([call.callee]).for_each(visit),
+            Term::Binary(_, left, right) => [*right, *left].into_iter().for_each(visit),
+            Term::Text(inner) | Term::Derived(inner) => inner.iter().rev().copied().for_each(visit),
+            Term::Unknown
+            | Term::External(_)
+            | Term::Input(_)
+            | Term::Parameter(_)
+            | Term::Shared(_)
+            | Term::Caught(_) => {}
+        }
+    }
+}
+
 impl<'a> External<'a> {
     pub fn last(self) -> &'a str {
         // On such short texts a plain loop is several times faster than `rsplit`.
@@ -167,11 +194,17 @@ impl<'a> CallTerm<'a> {
 
 impl<'a> Value<'a> {
     pub fn new(kind: Kind<'a>, span: Span) -> Self {
-        Self { kind, span }
+        let may_hold_input = match kind {
+            Kind::List(list) => !list.is_shared(),
+            Kind::Object(object) => !object.is_shared() || object.is_request(),
+            Kind::Variant(_) | Kind::Either(_) | Kind::Term(_) => true,
+            _ => false,
+        };
+        Self { kind, span, may_hold_input }
     }
 
     pub fn unknown(span: Span) -> Self {
-        Self::new(Kind::Term(&Term::Unknown), span)
+        Self { kind: Kind::Term(&Term::Unknown), span, may_hold_input: false }
     }
 
     pub fn null(span: Span) -> Self {
@@ -369,7 +402,9 @@ impl<'a> Value<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn term(&self, term: Term<'a>, span: Span) -> Value<'a> {
-        Value::new(Kind::Term(self.alloc(term)), span)
+        let mut may_hold_input = matches!(term, Term::Input(_));
+        term.each_part(|part| may_hold_input |= part.may_hold_input);
+        Value { kind: Kind::Term(self.alloc(term)), span, may_hold_input }
     }
 
     pub fn derived(&self, parts: &[Value<'a>], span: Span) -> Value<'a> {
@@ -431,7 +466,10 @@ impl<'a> Evaluator<'a> {
         match flat[..] {
             [] => Value::unknown(span),
             [only] => only.value,
-            _ => Value::new(Kind::Either(self.alloc_slice(&flat)), span),
+            _ => {
+                let may_hold_input = flat.iter().any(|it| it.value.may_hold_input);
+                Value { kind: Kind::Either(self.alloc_slice(&flat)), span, may_hold_input }
+            }
         }
     }
 

@@ -263,8 +263,8 @@ fn collect<'a>(module: &'a Module<'a>, functions: &mut Vec<Function<'a>>) {
         }
         true
     });
-    let is_foreign = module.source.is_some_and(|source| {
-        super::registry::is_look_alike(source) && !source.text.contains("mcp") && !source.text.contains("Mcp")
+    let is_foreign = module.source.filter(|_| !lowered.sites.is_empty()).is_some_and(|source| {
+        !source.text.contains("mcp") && !source.text.contains("Mcp") && super::registry::is_look_alike(source)
     });
     for site in lowered.sites.iter().filter(|_| !is_foreign) {
         let before = first + functions[first..].partition_point(|function| function.def.span.start <= site.span.start);

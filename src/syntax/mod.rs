@@ -6,6 +6,7 @@ mod flat;
 mod grammar;
 pub mod ir;
 mod lower;
+mod query;
 mod repair;
 mod sites;
 
@@ -94,7 +95,7 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
     let guide = old.map(|(old, text, edit)| Guide::new(grammar, text, &old.tree, edit));
     let Repaired { text, tree, patched } = repair::parse(grammar, Cow::Borrowed(&written), guide)?;
     let flat = FlatTree::new(grammar, &tree, old.map(|(old, _, edit)| (&old.flat, edit)))?;
-    let sites = sites::find(&flat, &tree, &text).into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) });
+    let sites = sites::find(&flat, &text).into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) });
     let mut errors: Vec<Span> = patched.into_iter().chain(flat.errors()).map(span).collect();
 
     let (body, fragments) = match python {

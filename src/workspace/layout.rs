@@ -1,5 +1,6 @@
 //! What is where: manifests, the folders around a file, and the packages of a repository.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -21,7 +22,8 @@ pub(super) type Members = FxHashMap<String, Vec<PathBuf>>;
 /// Everything that was worked out from which files exist and from manifests.
 #[derive(Default)]
 pub(super) struct Layout {
-    kinds: Memo<PathBuf, Option<Kind>>,
+    /// Keyed by bytes, which hash far quicker than components.
+    kinds: Memo<OsString, Option<Kind>>,
     listings: Memo<PathBuf, Arc<[disk::Entry]>>,
     surroundings: Memo<PathBuf, Arc<[PathBuf]>>,
     manifests: Memo<PathBuf, Option<Arc<Value>>>,
@@ -85,7 +87,7 @@ pub(super) fn is_common_ground(folder: &Path) -> bool {
 
 impl Workspace {
     pub(super) fn kind(&self, path: &Path) -> Option<Kind> {
-        self.layout.kinds.get(path, || disk::kind_of(path))
+        self.layout.kinds.get(path.as_os_str(), || disk::kind_of(path))
     }
 
     /// Whether there is a file at `path`, on disk or unsaved.

@@ -1,6 +1,8 @@
 //! Takes back the types that the source does not vouch for. The analysis follows the path on which a
 //! value is there, but a schema that is wrong on any path makes the call fail.
 
+use memchr::memmem::find_iter;
+
 use super::layout::Layout;
 use crate::fix::fixer::Fixer;
 use crate::fix::source::{Item, Node};
@@ -128,12 +130,17 @@ fn members_named<'a>(scope: Node<'a>, key: &str) -> impl Iterator<Item = Item<'a
         !text[..*at].ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c))
             && text[at + key.len()..].trim_start_matches(['"', '\'']).trim_start().starts_with([':', '=', ',', '}'])
     };
-    text.match_indices(key).map(|(at, _)| at).filter(may_be_key).filter_map(move |at| {
+    occurrences(text, key).filter(may_be_key).filter_map(move |at| {
         let at = scope.start() + at;
         let mut around = scope.document.node(at..at + key.len())?.ancestors().take(KEY_DEPTH);
         let record = around.find(|it| it.is_object() || it.called() == "dict")?;
         record.list()?.items.into_iter().find(|item| item.range.contains(&at) && item.name() == key)
     })
+}
+
+/// An empty word stands nowhere.
+fn occurrences(text: &str, word: &str) -> impl Iterator<Item = usize> {
+    find_iter(text.as_bytes(), word).take_while(move |_| !word.is_empty())
 }
 
 /// `code` with nothing inside its brackets and strings.
@@ -180,7 +187,7 @@ fn definitions<'a>(place: Node<'a>, variable: &str) -> Vec<Node<'a>> {
     let kinds = ["variable_declarator", "let_declaration", "assignment", "assignment_expression"];
     let text = function.text();
     let may_be_bound = |at: &usize| text[at + variable.len()..].trim_start().starts_with([':', '=']);
-    let places = text.match_indices(variable).map(|(at, _)| at).filter(may_be_bound).map(|at| function.start() + at);
+    let places = occurrences(text, variable).filter(may_be_bound).map(|at| function.start() + at);
     let bindings = places.filter_map(|at| {
         function.document.node(at..at + variable.len()).filter(|name| name.text() == variable)?.parent()
     });

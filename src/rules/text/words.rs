@@ -48,9 +48,8 @@ fn lower(word: &str) -> SmolStr {
 pub fn mentions(text: &str, name: &str) -> bool {
     let joins = |c: char| c.is_ascii_alphanumeric() || c == '_';
     !name.is_empty()
-        && text
-            .match_indices(name)
-            .any(|(at, _)| !text[..at].ends_with(joins) && !text[at + name.len()..].starts_with(joins))
+        && memchr::memmem::find_iter(text.as_bytes(), name)
+            .any(|at| !text[..at].ends_with(joins) && !text[at + name.len()..].starts_with(joins))
 }
 
 pub fn has_any(words: &[SmolStr], wanted: &[&str]) -> bool {

@@ -1,10 +1,40 @@
-use super::lower;
+use tree_sitter::{Language, Parser, Query, QueryCursor, StreamingIterator};
+
+use super::{SERVERS, lower};
 
 #[track_caller]
 fn check(extension: &str, text: &str, expected: &[&str]) {
     let sites = lower(extension, text).sites;
     let found: Vec<_> = sites.iter().map(|site| format!("{:?} {}", site.kind, &text[site.span.range()])).collect();
     assert_eq!(found, expected);
+    check_against_tree_sitter(extension, text);
+}
+
+#[track_caller]
+fn check_against_tree_sitter(extension: &str, text: &str) {
+    let (language, folder): (Language, _) = match extension {
+        "py" => (tree_sitter_python::LANGUAGE.into(), "python"),
+        "rs" => (tree_sitter_rust::LANGUAGE.into(), "rust"),
+        _ => (tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), "typescript"),
+    };
+    let read = |name| std::fs::read_to_string(format!("{}/queries/{folder}/{name}.scm", env!("CARGO_MANIFEST_DIR")));
+    let query = Query::new(&language, &(read("servers").unwrap() + &read("tools").unwrap())).unwrap();
+    let mut parser = Parser::new();
+    parser.set_language(&language).unwrap();
+    let (tree, mut cursor, mut theirs) = (parser.parse(text, None).unwrap(), QueryCursor::new(), Vec::new());
+    cursor.matches(&query, tree.root_node(), text.as_bytes()).for_each(|found| {
+        let named = found.captures().iter().map(|it| (query.capture_names()[it.index as usize], it.node.byte_range()));
+        theirs.extend(named.filter(|(name, _)| *name != "name").map(|(name, range)| (range, name.to_owned())));
+    });
+    theirs.sort_by_key(|(range, _)| (range.start, range.end));
+    let sites = lower(extension, text).sites;
+    let ours = sites.iter().map(|site| (site.span.range(), format!("{:?}", site.kind).to_lowercase()));
+    assert_eq!(ours.collect::<Vec<_>>(), theirs);
+}
+
+#[test]
+fn whole_servers_match_as_they_do_in_tree_sitter() {
+    SERVERS.iter().for_each(|(extension, text)| check_against_tree_sitter(extension, text));
 }
 
 #[test]

@@ -21,6 +21,9 @@ struct Level {
 }
 
 pub(super) fn check(text: &str) -> Result<(), ParseError> {
+    if text.len() <= MAX_TOKENS {
+        return Ok(());
+    }
     let mut lexer = lexer::lex(text, Mode::Module);
     let (mut level, mut outer) = (Level::default(), Vec::<Level>::new());
     // The tokens of the unfinished items of the outer levels.
