@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use crate::rules::text::name_words;
+use crate::rules::text::split_words;
 
 /// Entries separated by white space, indexed on first use.
 pub struct Vocabulary {
@@ -43,6 +43,6 @@ impl Vocabulary {
 
     /// Whether one of the words of an identifier is an entry.
     pub fn is_in_name(&self, name: &str) -> bool {
-        self.has_any(&name_words(name))
+        split_words(name).any(|word| self.has(&word))
     }
 }

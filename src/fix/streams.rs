@@ -56,7 +56,10 @@ fn python_log(call: Node, stderr: impl Fn() -> String) -> Option<()> {
     let is_local = |name: &&str| {
         let binds = |it: Node| it.field("left").or(it.first_part()).unwrap_or(it).text() == *name;
         let parameters = call.function().and_then(|it| it.field("parameters")).map(Node::parts).unwrap_or_default();
-        parameters.into_iter().chain(call.function().into_iter().flat_map(|it| it.own(&["assignment"]))).any(binds)
+        let may_assign =
+            |it: &Node| it.text().split(*name).skip(1).any(|after| after.trim_start().starts_with([':', '=', '\\']));
+        let assignments = call.function().filter(may_assign).into_iter().flat_map(|it| it.own(&["assignment"]));
+        parameters.into_iter().chain(assignments).any(binds)
     };
     match made.map(Node::text).or(imported).filter(|name| !is_local(name)).map(|logger| format!("{logger}.{level}")) {
         // The line above may log the same text already.

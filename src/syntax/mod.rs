@@ -81,9 +81,10 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
         Arc::new(ir::Module { file: source.id, language: grammar.language(), body, sites, errors })
     };
 
-    let python = (grammar == Grammar::Python).then(|| lower::Python::of(&written)).transpose()?;
-    let needs_no_tree = |it: &&lower::Python| it.errors().next().is_none() && !sites::may_match(grammar, it.words());
-    if let Some(python) = python.as_ref().filter(needs_no_tree) {
+    // A file with sites most likely keeps them, so Ruff need read it only once it has been repaired.
+    let had_sites = old.is_some_and(|(_, old)| !old.module.sites.is_empty());
+    let as_written = (grammar == Grammar::Python && !had_sites).then(|| lower::Python::of(&written)).transpose()?;
+    if let Some(python) = as_written.as_ref().filter(|it| site_words(it).is_some_and(|places| places.is_empty())) {
         let module = module(python.statements(span(0..length))?, Vec::new(), Vec::new());
         return Ok(Parsed { module, concrete: None });
     }
@@ -94,13 +95,23 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
     });
     let guide = old.map(|(old, text, edit)| Guide::new(grammar, text, &old.tree, edit));
     let Repaired { text, tree, patched } = repair::parse(grammar, Cow::Borrowed(&written), guide)?;
-    let flat = FlatTree::new(grammar, &tree, old.map(|(old, _, edit)| (&old.flat, edit)))?;
-    let sites = sites::find(&flat, &text).into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) });
+    let python = match as_written.filter(|_| text == written) {
+        None if grammar == Grammar::Python => Some(lower::Python::of(&text)?),
+        reading => reading,
+    };
+    let flat = match &python {
+        Some(python) => FlatTree::leading_to(grammar, &tree, site_words(python).as_deref())?,
+        None => FlatTree::new(grammar, &tree, old.map(|(old, _, edit)| (&old.flat, edit)))?,
+    };
+    let sites = sites::find(&flat, &text);
+    if python.is_some() && had_sites && sites.is_empty() {
+        return parse(source);
+    }
+    let sites = sites.into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) });
     let mut errors: Vec<Span> = patched.into_iter().chain(flat.errors()).map(span).collect();
 
     let (body, fragments) = match python {
-        Some(as_written) => {
-            let python = if text == written { as_written } else { lower::Python::of(&text)? };
+        Some(python) => {
             // Where no repair was found, each parser recovers in its own way.
             errors.extend(python.errors().filter(|_| tree.root_node().has_error()).map(span));
             (python.statements(span(0..length))?, lower::Fragments::default())
@@ -115,6 +126,11 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
     let module = module(body, sites.collect(), errors);
     let altered_text = (text != source.text).then(|| text.into_owned());
     Ok(Parsed { module, concrete: Some(Concrete { tree, altered_text, flat, fragments }) })
+}
+
+/// Where the words stand that a query may match. `None` for a text with errors, whose tokens are in doubt.
+fn site_words(python: &lower::Python) -> Option<Vec<usize>> {
+    python.errors().next().is_none().then(|| sites::candidates(Grammar::Python, python.words()))
 }
 
 /// The syntax tree alone, of the text as it is written.

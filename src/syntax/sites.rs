@@ -44,10 +44,10 @@ fn patterns(grammar: Grammar) -> &'static Patterns {
     })
 }
 
-/// Whether a file with these tokens can have a site.
-pub(super) fn may_match<'a>(grammar: Grammar, mut tokens: impl Iterator<Item = &'a str>) -> bool {
+/// The offsets of those words that some pattern tests for.
+pub(super) fn candidates<'a>(grammar: Grammar, words: impl Iterator<Item = (usize, &'a str)>) -> Vec<usize> {
     let patterns = patterns(grammar);
-    tokens.any(|token| patterns.contains_key(token.as_bytes()))
+    words.filter(|(_, word)| patterns.contains_key(word.as_bytes())).map(|(offset, _)| offset).collect()
 }
 
 /// In source order.

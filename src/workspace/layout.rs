@@ -30,6 +30,7 @@ pub(super) struct Layout {
     members: Memo<(PathBuf, Language), Arc<Members>>,
     pub ignore_files: Memo<PathBuf, Arc<ignore::gitignore::Gitignore>>,
     pub crate_roots: Memo<PathBuf, bool>,
+    pub crates: Memo<(PathBuf, String), Option<PathBuf>>,
     pub imports: Memo<(PathBuf, String), Resolution>,
     pub dependencies: Memo<(PathBuf, Language, String), Option<Dependency>>,
     pub locked: Memo<(PathBuf, String), Arc<[dependency::Locked]>>,
@@ -44,6 +45,7 @@ impl Layout {
         self.members.clear();
         self.ignore_files.clear();
         self.crate_roots.clear();
+        self.crates.clear();
         self.imports.clear();
         self.locked.clear();
         self.dependencies.clear();

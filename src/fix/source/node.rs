@@ -148,14 +148,21 @@ impl<'a> Node<'a> {
 
     /// This node and all inside it, in source order, without entering those that `enters` refuses.
     pub fn descendants(self, enters: impl Fn(Self) -> bool) -> Vec<Self> {
-        let (mut found, mut waiting) = (Vec::new(), vec![self]);
-        while let Some(node) = waiting.pop() {
-            found.push(node);
-            if node == self || enters(node) {
-                waiting.extend(node.parts().into_iter().rev());
+        let (mut found, mut cursor) = (vec![self], self.raw.walk());
+        let mut is_entered = true;
+        loop {
+            if !(is_entered && cursor.goto_first_child()) {
+                while !cursor.goto_next_sibling() {
+                    if !cursor.goto_parent() {
+                        return found;
+                    }
+                }
             }
+            let node = self.with(cursor.node());
+            let is_part = node.raw.is_named() && !node.is_comment();
+            found.extend(is_part.then_some(node));
+            is_entered = is_part && node.raw.child_count() > 0 && enters(node);
         }
-        found
     }
 
     /// The nodes of these kinds in a function's own code, and not in the functions inside it.

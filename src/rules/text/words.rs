@@ -36,8 +36,24 @@ pub fn words(text: &str) -> impl Iterator<Item = SmolStr> {
     runs(text).map(lower)
 }
 
-fn runs(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty())
+fn runs(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let from_word = &text[run_length(text, false)..];
+        let (run, rest) = from_word.split_at(run_length(from_word, true));
+        text = rest;
+        Some(run).filter(|run| !run.is_empty())
+    })
+}
+
+/// The bytes of the letters and digits, or of the other characters, that `text` starts with.
+fn run_length(text: &str, is_word: bool) -> usize {
+    let ascii = text.bytes().take_while(|byte| byte.is_ascii() && byte.is_ascii_alphanumeric() == is_word).count();
+    match text.as_bytes().get(ascii) {
+        Some(0x80..) => {
+            text[ascii..].find(|c: char| c.is_alphanumeric() != is_word).map_or(text.len(), |at| ascii + at)
+        }
+        _ => ascii,
+    }
 }
 
 fn lower(word: &str) -> SmolStr {
@@ -63,8 +79,8 @@ pub fn has_stem(words: &[SmolStr], stems: &[&str]) -> bool {
 
 /// Whether the words of `phrase`, which are in lower case with one space between, follow each other.
 pub fn has_phrase(words: &[SmolStr], phrase: &str) -> bool {
-    let first = phrase.split(' ').next().unwrap_or_default();
-    (0..words.len()).any(|at| words[at] == first && starts_with_phrase(&words[at..], phrase))
+    let initial = phrase.bytes().next();
+    (0..words.len()).any(|at| words[at].bytes().next() == initial && starts_with_phrase(&words[at..], phrase))
 }
 
 pub fn starts_with_phrase(words: &[SmolStr], phrase: &str) -> bool {

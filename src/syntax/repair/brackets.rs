@@ -44,6 +44,7 @@ pub(super) fn scan(text: &str, limit: usize, language: Language) -> Suspects {
         if byte.is_ascii_whitespace() {
             at += 1;
             line_start = if byte == b'\n' { Some(at) } else { line_start };
+            at += bytes[at..].iter().take_while(|it| **it == b' ').count();
             continue;
         }
         if let Some(length) = comment_length(&bytes[at..], language) {
@@ -75,7 +76,9 @@ pub(super) fn scan(text: &str, limit: usize, language: Language) -> Suspects {
                     }
                 }
             }
-            _ => {}
+            _ => {
+                at += bytes[at..limit.clamp(at, bytes.len())].iter().take_while(|it| it.is_ascii_alphanumeric()).count()
+            }
         }
         token_end = at;
         suspects.depth = suspects.depth.max(open.len());

@@ -44,9 +44,11 @@ impl Workspace {
             let is_named = names.into_iter().flatten().any(|known| known.replace('-', "_") == name);
             (is_named && self.is_file(&library)).then_some(library)
         };
-        named_library(&root, None).or_else(|| {
-            let mut dependencies = self.cargo_dependencies(&root).into_iter();
-            dependencies.find_map(|dependency| named_library(&dependency.path?, Some(&dependency.key)))
+        self.layout.crates.get(&(root.clone(), name.to_owned()), || {
+            named_library(&root, None).or_else(|| {
+                let mut dependencies = self.cargo_dependencies(&root).into_iter();
+                dependencies.find_map(|dependency| named_library(&dependency.path?, Some(&dependency.key)))
+            })
         })
     }
 

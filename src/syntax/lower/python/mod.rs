@@ -37,11 +37,14 @@ impl<'a> Reading<'a> {
         self.parsed.errors().iter().map(|error| error.location.into())
     }
 
-    /// Each name, and what each short string holds.
-    pub fn words(&self) -> impl Iterator<Item = &'a str> {
-        let tokens = self.parsed.tokens().iter().map(|token| &self.text[token.range()]);
-        let words = tokens.filter(|text| (2..=MAX_WORD_BYTES).contains(&text.len()));
-        words.filter_map(|text| text.trim_end_matches(['"', '\'']).rsplit(['"', '\'']).next())
+    /// Each name, and what each short string holds, with its offset.
+    pub fn words(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        let tokens = self.parsed.tokens().iter().filter(|it| (2..=MAX_WORD_BYTES).contains(&it.range().len().into()));
+        tokens.map(|token| {
+            let text = self.text[token.range()].trim_end_matches(['"', '\'']);
+            let start = text.bytes().rposition(|byte| matches!(byte, b'"' | b'\'')).map_or(0, |quote| quote + 1);
+            (usize::from(token.start()) + start, &text[start..])
+        })
     }
 
     /// No span leaves `place`.
