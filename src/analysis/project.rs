@@ -230,7 +230,23 @@ impl ProjectAnalysis {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::workspace::WorkingOn;
+    use crate::workspace::{Cancellation, WorkingOn};
+
+    #[test]
+    fn a_cancelled_analysis_gives_nothing_and_harms_no_later_one() {
+        let (workspace, path) = (Workspace::default(), PathBuf::from("/no/such/folder/main.py"));
+        let text = "from mcp.server.fastmcp import FastMCP\nmcp = FastMCP()\n@mcp.tool()\ndef good(): ...";
+        workspace.set_overlay(&path, text.to_owned(), None);
+        let project = workspace.survey(&[path], &|_| false).unwrap().projects.remove(0);
+        let signal = Cancellation::default();
+        let analyse = || signal.watch(|| analyse_project(&workspace, &Configuration::default(), &project));
+
+        signal.raise();
+        assert!(analyse().is_none());
+        signal.lower();
+        let analysis = analyse().unwrap();
+        assert_eq!((analysis.servers[0].server.tools.len(), analysis.problems.len()), (1, 0));
+    }
 
     /// No input is known to cause a panic, so one is made here whenever `bad.py` yields a tool.
     #[test]

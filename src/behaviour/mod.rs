@@ -41,7 +41,7 @@ use crate::eval::{Arguments, Dispatch, Evaluator, Event, EventKind, Scope, Value
 use crate::model::{Action, Behaviour, FeatureUse, HazardKind, Server, ToolForm};
 use crate::rules::text::name_words;
 use crate::source::Span;
-use crate::workspace::WorkingOn;
+use crate::workspace::{WorkingOn, checkpoint};
 
 /// The call that an SDK makes when a tool is called.
 #[derive(Clone)]
@@ -82,6 +82,7 @@ pub fn summarise<'a>(
     server.runtime.hazards.extend(prints);
     let changed = changed_tables(&traces);
     for (tool, trace) in server.tools.iter_mut().zip(&traces) {
+        checkpoint();
         let _blame = WorkingOn(tool.origin.anchor.file);
         let handler = trace.as_ref().and_then(|trace| dispatch::handler(tool, &trace.stops, &visitors));
         if let Some((trace, handler)) = trace.as_ref().zip(handler) {
@@ -109,6 +110,7 @@ pub fn summarise<'a>(
 }
 
 fn trace<'a>(evaluator: &mut Evaluator<'a>, invocation: &Invocation<'a>) -> Trace<'a> {
+    checkpoint();
     let Invocation { callee, args, scope, dispatch } = invocation;
     let (is_cut_short, events) = evaluator.run_handler(dispatch.clone(), |evaluator| {
         evaluator.try_call(*callee, *args, scope, callee.span);

@@ -29,7 +29,7 @@ pub use review::{ParameterView, Review, ToolView};
 
 use crate::model::{Finding, Level, Profile, Server};
 use crate::score::Cost;
-use crate::workspace::{WorkingOn, Workspace};
+use crate::workspace::{WorkingOn, Workspace, checkpoint};
 
 pub struct Rule {
     pub name: &'static str,
@@ -142,6 +142,7 @@ pub fn check(server: &Server, profiles: &[Profile], workspace: &Workspace) -> Ve
     let review = Review::new(server, profiles, workspace);
     all()
         .filter(|rule| rule.runs_under(profiles))
+        .inspect(|_| checkpoint())
         .flat_map(|rule| merge::findings(rule, rule.drafts(&review), &review))
         .collect()
 }

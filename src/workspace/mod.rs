@@ -2,6 +2,7 @@
 //!
 //! Every path that goes in or comes out is absolute and [`normalize`]d.
 
+mod cancel;
 mod dependency;
 mod disk;
 mod files;
@@ -15,6 +16,7 @@ mod walk;
 
 use std::path::PathBuf;
 
+pub use cancel::{Cancellation, checkpoint};
 pub use dependency::Dependency;
 pub use disk::{MAX_FILE_SIZE, absolute, normalize, read_text};
 pub use layout::shapes_project;

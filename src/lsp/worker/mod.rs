@@ -1,8 +1,8 @@
 //! The thread that owns the analysis.
 //!
 //! It works in rounds: take in every waiting change, publish and answer what is settled, analyse
-//! one project. A burst of edits so costs one analysis, and a result that an edit has overtaken is
-//! never published. Projects that no open document bears on go to the `loader` thread instead.
+//! one project. A burst of edits so costs one analysis, and an edit cancels the analysis that it
+//! overtakes. Projects that no open document bears on go to the `loader` thread instead.
 
 mod loader;
 mod poller;
@@ -28,6 +28,7 @@ use super::outbox::Outbox;
 use super::view::View;
 use crate::config::Configuration;
 use crate::eval::STACK_SIZE;
+use crate::workspace::Cancellation;
 
 /// After this, a large project of which edits re-analysed only a part is analysed whole.
 const PAUSE_IN_TYPING: Duration = Duration::from_secs(1);
@@ -106,6 +107,7 @@ impl Views {
 
 pub struct Worker {
     events: Sender<Event>,
+    overtaken: Cancellation,
     pub views: Views,
     pub configuration: Arc<Configuration>,
 }
@@ -115,12 +117,16 @@ impl Worker {
         let (events, inbox) = channel();
         let views = Views::default();
         let state = State::new(editor, outbox, views.clone(), &events)?;
-        let configuration = state.configuration.clone();
+        let (configuration, overtaken) = (state.configuration.clone(), state.overtaken.clone());
         spawn("analysis", move || run(state, &inbox))?;
-        Ok(Self { events, views, configuration })
+        Ok(Self { events, overtaken, views, configuration })
     }
 
     pub fn tell(&self, change: Change) {
+        // Before sending, so that a worker which wakes for this edit lowers it again.
+        if matches!(change, Change::Text(..)) {
+            self.overtaken.raise();
+        }
         self.events.send(Event::Change(change)).ok();
     }
 
@@ -150,6 +156,7 @@ fn run(mut state: State, inbox: &Receiver<Event>) {
     let mut is_busy = false;
     loop {
         let first = if is_busy { None } else { wait(&mut state, inbox) };
+        state.overtaken.lower();
         survive(|| take_in(&mut state, first.into_iter().chain(inbox.try_iter()), &mut questions));
         survive(|| state.update_layout());
         survive(|| state.publish());

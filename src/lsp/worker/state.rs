@@ -19,7 +19,7 @@ use crate::lsp::documents::{Document, Documents};
 use crate::lsp::outbox::Outbox;
 use crate::lsp::view::{Checked, File};
 use crate::source::{Language, SourceFile, Span};
-use crate::workspace::{Workspace, is_foreign, is_test_name, shapes_project};
+use crate::workspace::{Cancellation, Workspace, is_foreign, is_test_name, shapes_project};
 
 /// After more changes than this at once, as from a checkout, it is quicker to read everything again.
 const MAX_SINGLE_CHANGES: usize = 100;
@@ -33,6 +33,8 @@ pub struct State {
     pub(super) projects: Projects,
     pub(super) outbox: Outbox,
     pub(super) published: Published,
+    /// Raised by an edit that has not been taken in yet.
+    pub(super) overtaken: Cancellation,
     folders: BTreeSet<PathBuf>,
     loader: Loader,
     poller: Poller,
@@ -51,7 +53,7 @@ impl State {
         let (workspace, configuration) = (Arc::<Workspace>::default(), Arc::<Configuration>::default());
         let loader = Loader::start(workspace.clone(), configuration.clone(), events.clone())?;
         let poller = Poller::start(events.clone())?;
-        let (open, projects, published, folders, todo) = Default::default();
+        let (open, projects, published, overtaken, folders, todo) = Default::default();
         Ok(Self {
             editor,
             workspace,
@@ -61,6 +63,7 @@ impl State {
             projects,
             outbox,
             published,
+            overtaken,
             folders,
             loader,
             poller,
@@ -244,10 +247,14 @@ impl State {
             self.loader.begin(id, self.projects.get(id).project.clone());
         }
         let Some(id) = in_use.into_iter().find(|id| !self.projects.is_current(*id)) else { return false };
-        let is_edit = self.projects.claim(id) == Some(Extent::OpenFiles);
+        let extent = self.projects.claim(id).unwrap_or(Extent::Whole);
         let entry = self.projects.get(id);
-        let part = is_edit.then(|| entry.part_in_use(self.open.paths())).flatten();
-        let analysis = analyse_project(&self.workspace, &self.configuration, part.as_ref().unwrap_or(&entry.project));
+        let part = (extent == Extent::OpenFiles).then(|| entry.part_in_use(self.open.paths())).flatten();
+        let analyse = || analyse_project(&self.workspace, &self.configuration, part.as_ref().unwrap_or(&entry.project));
+        let Some(analysis) = self.overtaken.watch(analyse) else {
+            self.projects.outdate(id, extent);
+            return true;
+        };
         if part.is_none() && analysis.files_read.is_empty() && entry.checked.is_none() {
             self.workspace.release(&entry.project.files);
         }

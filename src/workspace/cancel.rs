@@ -1,0 +1,44 @@
+//! Stops an analysis whose result is no longer wanted, by unwinding from its next checkpoint.
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+thread_local!(static WATCHED: RefCell<Option<Cancellation>> = const { RefCell::new(None) });
+
+/// What unwinds. It never meets the panic hook.
+pub(super) struct Cancelled;
+
+/// A signal that any thread may raise.
+#[derive(Clone, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+impl Cancellation {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::SeqCst);
+    }
+
+    pub fn lower(&self) {
+        self.0.store(false, Ordering::SeqCst);
+    }
+
+    /// Runs `work` on this thread. `None` when it met a [`checkpoint`] while the signal was raised.
+    pub fn watch<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        WATCHED.set(Some(self.clone()));
+        let result = catch_unwind(AssertUnwindSafe(work));
+        WATCHED.set(None);
+        match result {
+            Ok(result) => Some(result),
+            Err(cause) if cause.is::<Cancelled>() => None,
+            Err(panic) => resume_unwind(panic),
+        }
+    }
+}
+
+/// Call it only where no lock is held and nothing shared is half written.
+pub fn checkpoint() {
+    if WATCHED.with_borrow(|signal| signal.as_ref().is_some_and(|signal| signal.0.load(Ordering::SeqCst))) {
+        resume_unwind(Box::new(Cancelled));
+    }
+}
