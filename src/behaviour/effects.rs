@@ -6,7 +6,7 @@ use super::library::Operation;
 use super::run::{Run, conditions};
 use super::text::{HOLE, outline};
 use super::verbs::verb_in;
-use crate::eval::{CallTerm, Context, Event, EventKind, Flavor, Kind, Mutation, Term, Value};
+use crate::eval::{CallTerm, Context, Event, EventKind, Flavor, Kind, Mutation, Term, Value, Write};
 use crate::model::{Action, Effect, Resource};
 use crate::syntax::ir::UnaryOp;
 
@@ -122,7 +122,7 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     fn effect_of_write(&self, event: &Event<'a>) -> Option<Effect> {
-        let EventKind::Write { target, name, mutation, value } = event.kind else { return None };
+        let EventKind::Write(&Write { target, name, mutation, value }) = event.kind else { return None };
         let outlives = match target.kind {
             Kind::Term(_) | Kind::Either(_) => target.alternatives().any(is_shared_state),
             // The request is made before the call, and ends with it.

@@ -2,7 +2,7 @@
 
 use super::run::{Run, chain};
 use super::vocabulary::Vocabulary;
-use crate::eval::{CallTerm, EventKind, Term, Value};
+use crate::eval::{CallTerm, EventKind, Term, Value, Write};
 use crate::model::{SdkKind, Shape, ToolForm};
 use crate::source::{Language, Span};
 use crate::syntax::ir::{BinaryOp, ListKind};
@@ -142,12 +142,13 @@ impl<'a> Run<'_, 'a> {
         }
         for event in self.events {
             match event.kind {
-                EventKind::Write { target, name, value: set, .. } if target.untyped().is(value.untyped()) => match name
-                {
-                    "isError" | "is_error" => opened.is_flagged |= may_hold(set),
-                    "structuredContent" | "structured_content" => opened.structured = set,
-                    _ => {}
-                },
+                EventKind::Write(&Write { target, name, value: set, .. }) if target.untyped().is(value.untyped()) => {
+                    match name {
+                        "isError" | "is_error" => opened.is_flagged |= may_hold(set),
+                        "structuredContent" | "structured_content" => opened.structured = set,
+                        _ => {}
+                    }
+                }
                 _ => {}
             }
         }

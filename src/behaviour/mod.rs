@@ -37,7 +37,7 @@ use self::library::Operation;
 use self::run::Run;
 pub use self::text::HOLE;
 use self::uses::Reach;
-use crate::eval::{Arguments, Dispatch, Evaluator, Event, EventKind, Scope, Value};
+use crate::eval::{Arguments, Dispatch, Evaluator, Event, EventKind, Scope, Value, Write};
 use crate::model::{Action, Behaviour, FeatureUse, HazardKind, Server, ToolForm};
 use crate::rules::text::name_words;
 use crate::source::Span;
@@ -123,7 +123,7 @@ fn trace<'a>(evaluator: &mut Evaluator<'a>, invocation: &Invocation<'a>) -> Trac
 fn changed_tables(traces: &[Option<Trace<'_>>]) -> FxHashSet<Span> {
     let events = traces.iter().flatten().flat_map(|trace| &trace.events);
     let targets = events.filter_map(|event| match event.kind {
-        EventKind::Write { target, .. } => Some(target.object().map_or(target.span, |object| object.span)),
+        EventKind::Write(Write { target, .. }) => Some(target.object().map_or(target.span, |object| object.span)),
         _ => None,
     });
     targets.collect()

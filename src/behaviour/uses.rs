@@ -7,7 +7,7 @@ use super::guards::subject;
 use super::library::Operation;
 use super::run::{Published, Run, Seen, Step, is_within, operands};
 use super::vocabulary::Vocabulary;
-use crate::eval::{CallTerm, Context, Event, EventKind, Frame, Term, Value};
+use crate::eval::{CallTerm, Context, Event, EventKind, Frame, Term, Value, Write};
 use crate::model::{ArgumentUse, Encoding, UseKind};
 use crate::rules::text::mentions;
 use crate::source::{Language, Span};
@@ -109,7 +109,7 @@ impl<'r, 'a> Run<'r, 'a> {
         for event in self.events {
             match event.kind {
                 EventKind::Skipped { args, .. } => args.values().for_each(|value| visit(value, true, uses)),
-                EventKind::Write { value: Some(value), .. } => visit(value, true, uses),
+                EventKind::Write(&Write { value: Some(value), .. }) => visit(value, true, uses),
                 EventKind::Return(value) if value.input().is_none() => visit(value, true, uses),
                 _ => {}
             }

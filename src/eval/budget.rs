@@ -31,6 +31,14 @@ pub(super) struct Ledger<'a> {
     uninformed: FxHashMap<*const Closure<'a>, (u64, Value<'a>)>,
 }
 
+/// How much of a function one call got through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reading {
+    Whole,
+    WithGaps,
+    CutShort,
+}
+
 impl<'a> Evaluator<'a> {
     /// The steps that one call may take.
     pub(super) fn allowance(&self, closure: &'a Closure<'a>, args: Arguments<'a>) -> u64 {
@@ -51,8 +59,8 @@ impl<'a> Evaluator<'a> {
         match self.calls.len() {
             0 => u64::MAX,
             1..TRUNK_DEPTH if may_lead_to_handler => u64::MAX,
-            1..TRUNK_DEPTH => left,
             _ if self.pressure() > 0 && is_wasteful() => GLANCE_STEPS,
+            1..TRUNK_DEPTH => left,
             _ => left.min(DEEP_CALL_STEPS),
         }
     }
@@ -78,11 +86,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Called while the function is still on the stack.
-    pub(super) fn note_reading(&mut self, def: &ir::Function, steps: u64, is_whole: bool) {
-        if !self.in_handler || self.calls.len() <= TRUNK_DEPTH {
+    pub(super) fn note_reading(&mut self, def: &ir::Function, steps: u64, reading: Reading) {
+        if !self.in_handler {
             return;
         }
-        if !is_whole {
+        // The trunk is worth its steps even when some call below it is skipped.
+        if reading == Reading::CutShort || (reading == Reading::WithGaps && self.calls.len() > TRUNK_DEPTH) {
             *self.ledger.unfinished.entry(def.span).or_default() += steps;
         } else if steps > GLANCE_STEPS {
             self.ledger.unfinished.remove(&def.span);

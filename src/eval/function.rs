@@ -1,5 +1,6 @@
 //! The project's own functions: making them, decorating them and running them.
 
+use super::budget::Reading;
 use super::budget::is_data;
 use super::expr::last_name;
 use super::{
@@ -131,7 +132,12 @@ impl<'a> Evaluator<'a> {
         });
         self.step_limit = outer_limit;
         if self.steps < outer_limit {
-            self.note_reading(def, self.steps - first_step, self.steps < own_limit && self.skips == skips);
+            let reading = match (self.steps < own_limit, self.skips == skips) {
+                (true, true) => Reading::Whole,
+                (true, false) => Reading::WithGaps,
+                (false, _) => Reading::CutShort,
+            };
+            self.note_reading(def, self.steps - first_step, reading);
         }
         let Some(active) = self.calls.pop() else { return flow };
         match flow {

@@ -7,7 +7,7 @@ use bumpalo::collections::Vec as BumpVec;
 use rustc_hash::FxBuildHasher;
 
 use super::module::Lazy;
-use super::{Class, Context, Evaluator, EventKind, External, Kind, MAX_ITEMS, Mutation, Value};
+use super::{Class, Context, Evaluator, EventKind, External, Kind, MAX_ITEMS, Mutation, Value, Write};
 use crate::source::Span;
 use crate::syntax::ir::ListKind;
 
@@ -419,7 +419,7 @@ impl<'a> Evaluator<'a> {
             _ => true,
         };
         if outlives {
-            self.record_in_handler(EventKind::Write { target, name, mutation, value }, span);
+            self.record_in_handler(EventKind::Write(self.alloc(Write { target, name, mutation, value })), span);
         }
     }
 }

@@ -46,7 +46,7 @@ pub use self::input::Dispatch;
 pub use self::module::Module;
 pub use self::rust_items::Implementation;
 pub use self::scope::Scope;
-pub use self::trace::{Context, Event, EventKind, Frame, Mutation};
+pub use self::trace::{Context, Event, EventKind, Frame, Mutation, Write};
 pub use self::value::{Alternative, CallTerm, External, Gap, GapKind, Kind, Term, Value, Variant};
 use crate::source::{Language, SourceFile, Span};
 use crate::syntax::ir;

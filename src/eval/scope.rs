@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::heap::{Content, Slot, Table};
-use super::{Evaluator, EventKind, Kind, Module, Mutation, Term, Value};
+use super::{Evaluator, EventKind, Kind, Module, Mutation, Term, Value, Write};
 use crate::source::{Language, Span};
 use crate::syntax::ir;
 
@@ -59,7 +59,8 @@ impl<'a> Evaluator<'a> {
                 Content::Set(old) | Content::Maybe(old) => old,
                 _ => Value::undefined(span),
             };
-            self.record(EventKind::Write { target, name, mutation: Mutation::Set, value: Some(value) }, span);
+            let write = self.alloc(Write { target, name, mutation: Mutation::Set, value: Some(value) });
+            self.record(EventKind::Write(write), span);
         }
         self.write(slot, Content::Set(value));
     }

@@ -73,12 +73,21 @@ pub enum EventKind<'a> {
     Return(Value<'a>),
     /// The span is the whole statement.
     Throw(Value<'a>),
-    /// A change to something that outlives the call, or to a term.
-    Write { target: Value<'a>, name: &'a str, mutation: Mutation, value: Option<Value<'a>> },
+    /// Kept apart, since it is rare and would double the size of every event.
+    Write(&'a Write<'a>),
     /// An argument was mentioned by a name or a member.
     InputRead(&'a str),
     /// An argument was taken by a constant key from the object above it.
     InputLookup(&'a str),
+}
+
+/// A change to something that outlives the call, or to a term.
+#[derive(Clone, Copy)]
+pub struct Write<'a> {
+    pub target: Value<'a>,
+    pub name: &'a str,
+    pub mutation: Mutation,
+    pub value: Option<Value<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
