@@ -16,10 +16,10 @@ pub struct Stop<'a> {
 }
 
 /// In the order in which they are first entered.
-pub fn stops<'a>(events: &[Event<'a>]) -> Vec<Stop<'a>> {
+pub fn stops<'a>(events: &[Event<'a>], is_dispatched: bool) -> Vec<Stop<'a>> {
     let (mut stops, mut seen, mut last) = (Vec::new(), FxHashSet::default(), None);
     for event in events {
-        if last.replace(std::ptr::from_ref(event.context)) != Some(std::ptr::from_ref(event.context)) {
+        if is_dispatched && last.replace(std::ptr::from_ref(event.context)) != Some(std::ptr::from_ref(event.context)) {
             let case = event.context.frames().take(4).position(|frame| matches!(frame, Frame::Case { .. }));
             let mut outer = event.context.frames().skip(case.unwrap_or(usize::MAX));
             if let Some(Frame::Case { span }) = case.and_then(|_| outer.next())

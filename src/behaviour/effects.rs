@@ -19,7 +19,9 @@ pub struct Deed<'r, 'a> {
 
 impl<'r, 'a> Run<'r, 'a> {
     pub fn deeds(&self) -> Vec<Deed<'r, 'a>> {
-        self.calls().map(|(call, event)| Deed { call, event, operation: self.operation(call) }).collect()
+        let mut deeds = Vec::with_capacity(self.calls().count());
+        deeds.extend(self.calls().map(|(call, event)| Deed { call, event, operation: self.operation(call) }));
+        deeds
     }
 
     pub fn effects(&self, deeds: &[Deed<'r, 'a>]) -> Vec<Effect> {

@@ -183,9 +183,13 @@ impl<'r, 'a> Run<'r, 'a> {
     /// The argument that a condition depends on, if there is just one.
     fn only_input(&self, condition: Value<'a>) -> Option<&'a str> {
         let mut paths = Vec::new();
-        self.walk(condition, &mut |part| {
+        self.walk_inputs(condition, &mut |part| {
             paths.extend(part.input().filter(|path| !paths.contains(path)));
-            if part.call().is_some_and(|call| call.is_awaited) { Step::Skip } else { Step::Enter }
+            match part.call() {
+                _ if paths.len() > 1 => Step::Stop,
+                Some(call) if call.is_awaited => Step::Skip,
+                _ => Step::Enter,
+            }
         });
         paths.pop().filter(|_| paths.is_empty())
     }

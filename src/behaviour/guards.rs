@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effects::Deed;
 use super::library::Operation;
-use super::run::{Run, operands};
+use super::run::{Published, Run, operands};
 use super::text::kept_text;
 use crate::eval::{CallTerm, Context, EventKind, Frame, Kind, Term, Value};
 use crate::model::{ArgumentUse, UseKind};
@@ -80,21 +80,15 @@ fn suffix_of(value: Value<'_>, depth: usize) -> Option<&str> {
 }
 
 impl<'r, 'a> Run<'r, 'a> {
-    /// `changed` holds the places where the tables that some tool changes were made.
-    pub fn limits(
-        &self,
-        refusals: &[&'a Context<'a>],
-        deeds: &[Deed<'r, 'a>],
-        changed: &FxHashSet<Span>,
-    ) -> Vec<ArgumentUse> {
+    pub fn limits(&self, refusals: &[&'a Context<'a>], deeds: &[Deed<'r, 'a>]) -> Vec<ArgumentUse> {
         let mut uses = Vec::new();
         let guards: FxHashSet<Span> =
             refusals.iter().filter_map(|context| branches(context).next()).map(|it| it.choice).collect();
         for context in refusals {
-            self.add_refusal(context, &guards, changed, &mut uses);
+            self.add_refusal(context, &guards, &mut uses);
         }
         self.add_clamps(deeds, &guards, &mut uses);
-        self.add_comparisons(deeds, changed, &mut uses);
+        self.add_comparisons(deeds, &mut uses);
         uses
     }
 
@@ -106,19 +100,13 @@ impl<'r, 'a> Run<'r, 'a> {
         }
     }
 
-    fn add_refusal(
-        &self,
-        context: &'a Context<'a>,
-        guards: &FxHashSet<Span>,
-        changed: &FxHashSet<Span>,
-        uses: &mut Vec<ArgumentUse>,
-    ) {
+    fn add_refusal(&self, context: &'a Context<'a>, guards: &FxHashSet<Span>, uses: &mut Vec<ArgumentUse>) {
         let Some(test) = branches(context).next() else { return };
         let span = test.condition.span;
-        for (about, claim) in self.claims(test.condition, test.holds, changed, MAX_DEPTH) {
+        for (about, claim) in self.claims(test.condition, test.holds, MAX_DEPTH) {
             let (mut others, mut is_as_given, mut is_general) = (Vec::new(), about.is_as_given, true);
             for outer in branches(context).skip(1) {
-                let claims = self.claims(outer.condition, outer.holds, changed, MAX_DEPTH);
+                let claims = self.claims(outer.condition, outer.holds, MAX_DEPTH);
                 match (&claims[..], &claim) {
                     ([(it, Claim::NoneOf(more))], Claim::NoneOf(_)) if it.path == about.path => {
                         others.splice(0..0, more.iter().copied());
@@ -159,15 +147,9 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     /// Claims of which each is enough to make `condition` come out as `holds`.
-    fn claims(
-        &self,
-        condition: Value<'a>,
-        holds: bool,
-        changed: &FxHashSet<Span>,
-        depth: usize,
-    ) -> Vec<(Subject<'a>, Claim<'a>)> {
+    fn claims(&self, condition: Value<'a>, holds: bool, depth: usize) -> Vec<(Subject<'a>, Claim<'a>)> {
         let Some(depth) = depth.checked_sub(1) else { return Vec::new() };
-        let inner = |value: &Value<'a>, holds| self.claims(*value, holds, changed, depth);
+        let inner = |value: &Value<'a>, holds| self.claims(*value, holds, depth);
         match condition.untyped().term() {
             Some(Term::Unary(UnaryOp::Not, operand)) => inner(operand, !holds),
             Some(Term::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right)) if subject(condition).is_none() => {
@@ -195,23 +177,21 @@ impl<'r, 'a> Run<'r, 'a> {
             Some(Term::Call(call)) if !holds && call.name() == Some("contains") => {
                 outside_range(call).unwrap_or_default()
             }
-            _ => self.claim(condition, holds, changed).into_iter().collect(),
+            _ => self.claim(condition, holds).into_iter().collect(),
         }
     }
 
-    fn claim(&self, condition: Value<'a>, holds: bool, changed: &FxHashSet<Span>) -> Option<(Subject<'a>, Claim<'a>)> {
+    fn claim(&self, condition: Value<'a>, holds: bool) -> Option<(Subject<'a>, Claim<'a>)> {
         let excludes = |tested: Value<'a>, choices: Vec<&'a str>| match suffix_of(tested, MAX_DEPTH) {
             Some(path) => Some((Subject { path, is_as_given: true }, Claim::EndsOtherwise(choices))),
             None => Some((subject(tested)?, Claim::NoneOf(choices))),
         };
         // A lookup that found nothing.
         let misses = |found: Value<'a>| match found.untyped().kind {
-            Kind::Term(Term::Index(table, [key])) => excludes(*key, self.choices(*table, changed)?),
+            Kind::Term(Term::Index(table, [key])) => excludes(*key, self.choices(*table)?),
             _ if !found.alternatives().any(|it| it.function().is_some()) => None,
             _ => self.events.iter().find_map(|event| match event.kind {
-                EventKind::Operation(test) if test.span == found.span && !test.is(condition) => {
-                    self.claim(test, false, changed)
-                }
+                EventKind::Operation(test) if test.span == found.span && !test.is(condition) => self.claim(test, false),
                 _ => None,
             }),
         };
@@ -219,7 +199,7 @@ impl<'r, 'a> Run<'r, 'a> {
             return Some((about, if holds { Claim::Present } else { Claim::Blank }));
         }
         match *condition.untyped().term()? {
-            Term::Binary(BinaryOp::In, tested, table) if !holds => excludes(tested, self.choices(table, changed)?),
+            Term::Binary(BinaryOp::In, tested, table) if !holds => excludes(tested, self.choices(table)?),
             Term::Binary(op @ (BinaryOp::Equal | BinaryOp::NotEqual), tested, other) => {
                 match (holds == (op == BinaryOp::Equal), other.as_str()) {
                     (true, Some("")) => Some((subject(tested)?, Claim::Blank)),
@@ -235,7 +215,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 ((text, "is_empty"), true) => Some((subject(text)?, Claim::Blank)),
                 ((text, "endswith" | "endsWith" | "ends_with"), false) => {
                     let given = call.args.at(0)?;
-                    let endings = given.as_str().map(|it| vec![it]).or_else(|| self.choices(given, changed))?;
+                    let endings = given.as_str().map(|it| vec![it]).or_else(|| self.choices(given))?;
                     endings
                         .iter()
                         .all(|it| it.starts_with('.'))
@@ -248,12 +228,12 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     /// The texts in a list, or the keys of a table, that nothing changes.
-    fn choices(&self, table: Value<'a>, changed: &FxHashSet<Span>) -> Option<Vec<&'a str>> {
+    fn choices(&self, table: Value<'a>) -> Option<Vec<&'a str>> {
         match table.kind {
-            Kind::List(list) if !changed.contains(&table.span) => {
+            Kind::List(list) if !self.changed_tables.contains(&table.span) => {
                 list.exact()?.into_iter().map(Value::as_str).collect()
             }
-            Kind::Object(object) if !object.is_open() && !changed.contains(&object.span) => {
+            Kind::Object(object) if !object.is_open() && !self.changed_tables.contains(&object.span) => {
                 self.entries(object).iter().map(|entry| entry.key_value.as_str().filter(|_| entry.is_certain)).collect()
             }
             _ => None,
@@ -263,7 +243,7 @@ impl<'r, 'a> Run<'r, 'a> {
     fn add_clamps(&self, deeds: &[Deed<'r, 'a>], guards: &FxHashSet<Span>, uses: &mut Vec<ArgumentUse>) {
         let clamps: Vec<_> = deeds.iter().filter_map(|deed| Some((deed, clamped(deed.call, MAX_DEPTH)?))).collect();
         for (deed, (path, least, most)) in &clamps {
-            let is_own_test = |it: &Branch<'a>| matches!(&self.claims(it.condition, it.holds, guards, MAX_DEPTH)[..], [(about, Claim::Present)] if about.path == *path);
+            let is_own_test = |it: &Branch<'a>| matches!(&self.claims(it.condition, it.holds, MAX_DEPTH)[..], [(about, Claim::Present)] if about.path == *path);
             let is_general = branches(deed.event.context).all(|it| it.is_harmless(guards) || is_own_test(&it));
             // A page size may be clamped while the whole count is not.
             let is_used_raw = self.events.iter().skip_while(|it| !std::ptr::eq(*it, deed.event)).any(|event| {
@@ -300,13 +280,23 @@ impl<'r, 'a> Run<'r, 'a> {
         }
     }
 
+    /// Whether the handler anywhere tests if the argument is above or below a number.
+    pub fn holds_to_a_bound(&self, parameter: &Published) -> bool {
+        let tested = self.events.iter().filter_map(|event| {
+            let EventKind::Operation(test) = event.kind else { return None };
+            let Term::Binary(op, left, right) = test.term().filter(|_| test.may_hold_input)? else { return None };
+            Some(comparison(*op, *left, *right, true)?.0.path)
+        });
+        tested.filter_map(|path| self.parameter(path)).any(|it| it.path == parameter.path)
+    }
+
     /// Arguments that are only ever compared with constants.
-    fn add_comparisons(&self, deeds: &[Deed<'r, 'a>], changed: &FxHashSet<Span>, uses: &mut Vec<ArgumentUse>) {
+    fn add_comparisons(&self, deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) {
         let (mut order, mut compared) = (Vec::new(), FxHashMap::<&str, Vec<&str>>::default());
         for event in self.events {
             let EventKind::Operation(test) = event.kind else { continue };
             let holds = matches!(test.term(), Some(Term::Binary(BinaryOp::NotEqual, ..)));
-            if let Some((about, Claim::NoneOf(choices))) = self.claim(test, holds, changed) {
+            if let Some((about, Claim::NoneOf(choices))) = self.claim(test, holds) {
                 order.extend((!compared.contains_key(about.path)).then_some((about.path, event.span)));
                 compared.entry(about.path).or_default().extend(choices);
             }

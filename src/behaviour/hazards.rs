@@ -20,14 +20,14 @@ impl<'r, 'a> Run<'r, 'a> {
         for deed in deeds {
             let context = deed.event.context;
             let is_handed_over = || context.frames().any(|frame| matches!(frame, Frame::Callback { .. }));
-            let in_async = functions(context).any(|function| function.def.is_async);
+            let in_async = || functions(context).any(|function| function.def.is_async);
             let blocks =
                 self.blocking_remedy(deed).filter(|_| self.language == Language::TypeScript || !is_handed_over());
             let kinds = [
                 stdout_write(deed.call).and_then(|is_flushed| {
                     Some(HazardKind::WritesStdout { is_flushed, is_sure: self.prints_on_stdio(context)? })
                 }),
-                blocks.map(|instead| HazardKind::Blocks { in_async, instead }),
+                blocks.map(|instead| HazardKind::Blocks { in_async: in_async(), instead }),
                 matches!(&deed.operation, Operation::Process(it) if it.shares_stdin).then_some(HazardKind::SharesStdin),
             ];
             for kind in kinds.into_iter().flatten() {

@@ -96,8 +96,9 @@ pub fn summarise<'a>(
                 events: &trace.events,
                 is_caller_known: tool.origin.form != ToolForm::Listed || trace.is_dispatched,
                 handler,
+                changed_tables: &changed,
             };
-            let (behaviour, features) = summary(&run, trace, &changed);
+            let (behaviour, features) = summary(&run, trace);
             server.runtime.features.extend(features);
             tool.behaviour = Some(behaviour);
         }
@@ -116,7 +117,8 @@ fn trace<'a>(evaluator: &mut Evaluator<'a>, invocation: &Invocation<'a>) -> Trac
         evaluator.try_call(*callee, *args, scope, callee.span);
         evaluator.is_out_of_steps()
     });
-    Trace { stops: dispatch::stops(&events), events, is_cut_short, is_dispatched: dispatch.is_some() }
+    let is_dispatched = dispatch.is_some();
+    Trace { stops: dispatch::stops(&events, is_dispatched), events, is_cut_short, is_dispatched }
 }
 
 /// Where each list or table that some tool changes was made.
@@ -129,7 +131,7 @@ fn changed_tables(traces: &[Option<Trace<'_>>]) -> FxHashSet<Span> {
     targets.collect()
 }
 
-fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>, changed: &FxHashSet<Span>) -> (Behaviour, Vec<FeatureUse>) {
+fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>) -> (Behaviour, Vec<FeatureUse>) {
     let (deeds, mut outcomes) = (run.deeds(), run.outcomes());
     if run.checks_size() {
         outcomes.returns.iter_mut().for_each(|result| result.tells_of_more = true);
@@ -140,7 +142,7 @@ fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>, changed: &FxHashSet<Span>) 
     if trace.is_cut_short {
         outcomes.allow_for_more(run.handler, run.declared_shape());
     }
-    let mut uses = run.limits(&outcomes.refusals, &deeds, changed);
+    let mut uses = run.limits(&outcomes.refusals, &deeds);
     run.add_decodings(&outcomes.refusals, &deeds, &mut uses);
     run.add_cuts(&deeds, &mut uses);
     run.add_sinks(&deeds, &mut uses);

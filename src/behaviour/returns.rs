@@ -1,8 +1,9 @@
 //! Follows each result of a handler back to the `return` statements that it came through.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::run::{Run, Seen, Step, conditions, functions};
+use super::run::{Parts, Run, Seen, Step, conditions, functions};
 use crate::eval::{Alternative, Context, Event, EventKind, Frame, Kind, Value};
 use crate::source::{Language, Span};
 
@@ -26,8 +27,24 @@ pub struct Hop<'r, 'a> {
 
 /// Every `return` of a run, by the place where each of its values was made.
 pub struct Returns<'r, 'a> {
-    by_value: FxHashMap<Span, Vec<(Value<'a>, Hop<'r, 'a>)>>,
-    outermost: Vec<(Value<'a>, Hop<'r, 'a>)>,
+    by_value: FxHashMap<Span, SmallVec<[Returned<'r, 'a>; 1]>>,
+    outermost: Vec<Returned<'r, 'a>>,
+}
+
+/// One of the values that a `return` may give.
+#[derive(Clone, Copy)]
+struct Returned<'r, 'a> {
+    value: &'r Value<'a>,
+    event: &'r Event<'a>,
+    when: &'a Context<'a>,
+}
+
+impl<'r, 'a> Returned<'r, 'a> {
+    fn hop(self) -> Hop<'r, 'a> {
+        let Self { event, when, .. } = self;
+        let is_chosen_here = call_of(when).map(std::ptr::from_ref) == call_of(event.context).map(std::ptr::from_ref);
+        Hop { event, span: event.span, context: if is_chosen_here { when } else { event.context } }
+    }
 }
 
 /// The innermost call that `context` is in.
@@ -45,17 +62,15 @@ impl<'r, 'a> Returns<'r, 'a> {
             run.events.iter().find(|event| matches!(event.kind, EventKind::Enter(_))).map(|it| caller_of(it.context));
         let mut returns = Self { by_value: FxHashMap::default(), outermost: Vec::new() };
         for event in run.events {
-            let EventKind::Return(result) = event.kind else { continue };
+            let EventKind::Return(result) = &event.kind else { continue };
             let is_outermost = root == Some(caller_of(event.context));
-            let own_call = call_of(event.context).map(std::ptr::from_ref);
-            let mut add = |value: Value<'a>, when: &'a Context<'a>| {
-                let context = if call_of(when).map(std::ptr::from_ref) == own_call { when } else { event.context };
-                let hop = Hop { event, span: event.span, context };
-                returns.by_value.entry(value.span).or_default().push((value, hop));
-                returns.outermost.extend(is_outermost.then_some((value, hop)));
+            let mut add = |value: &'r Value<'a>, when: &'a Context<'a>| {
+                let returned = Returned { value, event, when };
+                returns.by_value.entry(value.span).or_default().push(returned);
+                returns.outermost.extend(is_outermost.then_some(returned));
             };
             match result.kind {
-                Kind::Either(alternatives) => alternatives.iter().for_each(|it| add(it.value, it.when)),
+                Kind::Either(alternatives) => alternatives.iter().for_each(|it| add(&it.value, it.when)),
                 _ => add(result, event.context),
             }
         }
@@ -65,15 +80,13 @@ impl<'r, 'a> Returns<'r, 'a> {
     /// The returns that gave `value` before `later`, earliest first.
     pub fn of(&self, value: Value<'a>, later: &'r Event<'a>) -> impl Iterator<Item = Hop<'r, 'a>> {
         let all = self.by_value.get(&value.span).into_iter().flatten();
-        all.filter(move |(other, hop)| {
-            other.untyped().is(value.untyped()) && std::ptr::from_ref(hop.event) < std::ptr::from_ref(later)
-        })
-        .map(|(_, hop)| *hop)
+        let earlier = all.take_while(move |it| std::ptr::from_ref(it.event) < std::ptr::from_ref(later));
+        earlier.filter(move |it| it.value.untyped().is(value.untyped())).map(|it| it.hop())
     }
 
     pub fn routes(&self, run: &Run<'r, 'a>) -> Vec<Route<'r, 'a>> {
         let mut pending: Vec<_> =
-            self.outermost.iter().rev().map(|(value, hop)| Route { value: *value, hops: vec![*hop] }).collect();
+            self.outermost.iter().rev().map(|it| Route { value: *it.value, hops: vec![it.hop()] }).collect();
         let mut routes = Vec::new();
         for _ in 0..MAX_ROUTES * 4 {
             let Some(mut route) = pending.pop() else { break };
@@ -162,7 +175,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 _ => Step::Enter,
             };
             let (mut tests, mut seen) = (conditions(hop.context).chain(conditions(hop.event.context)), Seen::default());
-            tests.any(|(condition, _)| self.walk_unseen(condition, &mut seen, &mut visit))
+            tests.any(|(condition, _)| self.walk_unseen(condition, Parts::All, &mut seen, &mut visit))
         })
     }
 }

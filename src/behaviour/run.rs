@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::eval::{CallTerm, Closure, Context, Entry, Evaluator, Event, EventKind, Frame, Kind, Object, Term, Value};
 use crate::model::{JsonKind, Sdk, Tool};
@@ -24,6 +25,8 @@ pub struct Run<'r, 'a> {
     pub handler: Span,
     /// False when the handler was found in a record, and the code that calls it was not.
     pub is_caller_known: bool,
+    /// Where each list or table that some tool changes was made.
+    pub changed_tables: &'r FxHashSet<Span>,
 }
 
 /// A parameter of the schema.
@@ -44,8 +47,41 @@ pub enum Step {
     Stop,
 }
 
-/// Addresses of what a walk has been through.
-pub type Seen = FxHashSet<usize>;
+/// Which parts of a value a walk goes to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Parts {
+    All,
+    WithInputs,
+}
+
+/// Addresses of what a walk has been through. Most walks are short, and allocate nothing.
+#[derive(Default)]
+pub struct Seen {
+    first: SmallVec<[usize; TYPICAL_VISITS]>,
+    all: FxHashSet<usize>,
+}
+
+impl Seen {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { first: SmallVec::new(), all: FxHashSet::with_capacity_and_hasher(capacity, FxBuildHasher) }
+    }
+
+    /// Gives whether `address` is new.
+    fn insert(&mut self, address: usize) -> bool {
+        if self.all.capacity() > 0 {
+            return self.all.insert(address);
+        }
+        if self.first.contains(&address) {
+            return false;
+        }
+        self.first.push(address);
+        if self.first.len() == TYPICAL_VISITS {
+            self.all.reserve(8 * TYPICAL_VISITS);
+            self.all.extend(self.first.drain(..));
+        }
+        true
+    }
+}
 
 pub fn published_parameters(tool: &Tool) -> Vec<Published<'_>> {
     let mut parents: Vec<String> = Vec::new();
@@ -114,40 +150,52 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Visits `value` and all that it was made from. Gives whether `visit` stopped it.
     pub fn walk(&self, value: Value<'a>, visit: &mut dyn FnMut(Value<'a>) -> Step) -> bool {
-        self.walk_unseen(value, &mut Seen::with_capacity_and_hasher(TYPICAL_VISITS, FxBuildHasher), visit)
+        self.walk_unseen(value, Parts::All, &mut Seen::default(), visit)
+    }
+
+    /// As [`Self::walk`], leaving out what cannot hold an argument.
+    pub fn walk_inputs(&self, value: Value<'a>, visit: &mut dyn FnMut(Value<'a>) -> Step) -> bool {
+        self.walk_unseen(value, Parts::WithInputs, &mut Seen::default(), visit)
     }
 
     /// As [`Self::walk`], leaving out what earlier walks have been through.
-    pub fn walk_unseen(&self, value: Value<'a>, seen: &mut Seen, visit: &mut dyn FnMut(Value<'a>) -> Step) -> bool {
-        // Most walks end at their first value, and so allocate nothing.
-        let (mut first, mut pending) = (Some(value), Vec::new());
+    pub fn walk_unseen(
+        &self,
+        value: Value<'a>,
+        parts: Parts,
+        seen: &mut Seen,
+        visit: &mut dyn FnMut(Value<'a>) -> Step,
+    ) -> bool {
+        let is_wanted = |part: &Value<'a>| part.may_hold_input || parts == Parts::All;
+        let mut pending = SmallVec::<[Value<'a>; TYPICAL_VISITS]>::new();
+        pending.extend(Some(value).filter(is_wanted));
         for _ in 0..MAX_VISITS {
-            let Some(value) = first.take().or_else(|| pending.pop()) else { break };
-            let address = address(value);
-            if address.is_some_and(|address| !seen.insert(address)) {
+            let Some(value) = pending.pop() else { break };
+            if address(value).is_some_and(|address| !seen.insert(address)) {
                 continue;
             }
             match visit(value) {
-                Step::Enter if address.is_some() || matches!(value.kind, Kind::Variant(_)) => {
-                    pending.reserve(TYPICAL_VISITS);
-                    self.push_parts(value, &mut pending);
-                }
-                Step::Enter | Step::Skip => {}
+                Step::Enter => self.each_part(value, |part| {
+                    if is_wanted(&part) {
+                        pending.push(part);
+                    }
+                }),
+                Step::Skip => {}
                 Step::Stop => return true,
             }
         }
         false
     }
 
-    fn push_parts(&self, value: Value<'a>, parts: &mut Vec<Value<'a>>) {
+    fn each_part(&self, value: Value<'a>, visit: impl FnMut(Value<'a>)) {
         match value.kind {
-            Kind::List(list) if !list.is_shared() => parts.extend(list.items().iter().map(|item| item.value)),
+            Kind::List(list) if !list.is_shared() => list.items().iter().map(|item| item.value).for_each(visit),
             Kind::Object(object) if !object.is_shared() || object.is_request() => {
-                parts.extend(self.entries(object).iter().map(|entry| entry.value).chain(object.rest.get()));
+                self.entries(object).iter().map(|entry| entry.value).chain(object.rest.get()).for_each(visit);
             }
-            Kind::Variant(variant) => parts.extend(variant.payload),
-            Kind::Either(_) => parts.extend(value.alternatives()),
-            Kind::Term(term) => term.each_part(|part| parts.push(part)),
+            Kind::Variant(variant) => variant.payload.into_iter().for_each(visit),
+            Kind::Either(alternatives) => alternatives.iter().map(|it| it.value).for_each(visit),
+            Kind::Term(term) => term.each_part(visit),
             _ => {}
         }
     }
@@ -173,16 +221,10 @@ impl<'r, 'a> Run<'r, 'a> {
 
     fn find_input(&self, value: Value<'a>, is_wanted: impl Fn(&str) -> bool) -> Option<&'a str> {
         let mut found = None;
-        if value.may_hold_input {
-            self.walk(value, &mut |part| {
-                found = part.input().filter(|path| is_wanted(path));
-                match found {
-                    Some(_) => Step::Stop,
-                    None if part.may_hold_input => Step::Enter,
-                    None => Step::Skip,
-                }
-            });
-        }
+        self.walk_inputs(value, &mut |part| {
+            found = part.input().filter(|path| is_wanted(path));
+            if found.is_some() { Step::Stop } else { Step::Enter }
+        });
         found
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::effects::Deed;
 use super::guards::subject;
 use super::library::Operation;
-use super::run::{Published, Run, Seen, Step, is_within, operands};
+use super::run::{Parts, Published, Run, Seen, Step, is_within, operands};
 use super::vocabulary::Vocabulary;
 use crate::eval::{CallTerm, Context, Event, EventKind, Frame, Term, Value, Write};
 use crate::model::{ArgumentUse, Encoding, UseKind};
@@ -55,14 +55,16 @@ impl<'r, 'a> Run<'r, 'a> {
             _ => None,
         });
         let named: FxHashSet<_> = mentioned.clone().map(|(path, _)| path).collect();
-        let is_settled = |it: &Published| {
-            named.contains(it.declared.as_str()) && !it.types.iter().any(|name| matches!(*name, "integer" | "number"))
+        let may_be_clamped = |it: &Published| {
+            it.types.iter().any(|name| matches!(*name, "integer" | "number")) && self.holds_to_a_bound(it)
         };
+        let is_settled = |it: &Published| named.contains(it.declared.as_str()) && !may_be_clamped(it);
         // The search is costly, and adds nothing when each argument is named and none can be clamped.
         let is_needed = named.contains("") || !self.parameters.iter().all(is_settled);
         let (reads, escapes) = if is_needed { self.search_values(deeds, uses) } else { (Vec::new(), false) };
         let mut done = FxHashSet::default();
-        for (path, span) in mentioned.chain(reads) {
+        let mut paths = FxHashSet::default();
+        for (path, span) in mentioned.chain(reads).filter(|(path, _)| paths.insert(*path)) {
             if let Some((parameter, _)) = self.owner(path).filter(|(it, _)| done.insert(it.path.as_str())) {
                 uses.push(ArgumentUse { parameter: parameter.path.clone(), kind: UseKind::Read, span });
             }
@@ -85,16 +87,15 @@ impl<'r, 'a> Run<'r, 'a> {
     /// Adds the clamps. Gives the arguments that any value is made from, and whether all of them are passed on.
     fn search_values(&self, deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) -> (Vec<(&'a str, Span)>, bool) {
         let (mut reads, mut escapes) = (Vec::new(), false);
-        let mut seen = Seen::with_capacity_and_hasher(2 * self.events.len(), FxBuildHasher);
+        let mut seen = Seen::with_capacity(self.events.len());
         let mut seen_contexts =
             FxHashSet::<*const Context<'a>>::with_capacity_and_hasher(self.events.len(), FxBuildHasher);
         let mut visit = |value: Value<'a>, may_escape: bool, uses: &mut Vec<ArgumentUse>| {
             if !value.may_hold_input {
                 return;
             }
-            self.walk_unseen(value, &mut seen, &mut |part| {
+            self.walk_unseen(value, Parts::WithInputs, &mut seen, &mut |part| {
                 match part.input() {
-                    _ if !part.may_hold_input => return Step::Skip,
                     Some("") => escapes |= may_escape,
                     Some(path) => reads.push((path, part.span)),
                     None => self.add_assigned_clamp(part, uses),
@@ -238,7 +239,7 @@ impl<'r, 'a> Run<'r, 'a> {
 
     pub fn add_cuts(&self, deeds: &[Deed<'r, 'a>], uses: &mut Vec<ArgumentUse>) {
         let mut add = |value: Value<'a>, span: Span, needs_name: bool| {
-            self.walk(value, &mut |part| match part.untyped().term() {
+            self.walk_inputs(value, &mut |part| match part.untyped().term() {
                 Some(Term::Input(path)) => {
                     let is_count = |types: &[&str]| types.iter().all(|it| matches!(*it, "integer" | "number"));
                     let parameter = self
@@ -261,7 +262,7 @@ impl<'r, 'a> Run<'r, 'a> {
             if let EventKind::Operation(slice) = event.kind
                 && let Some(Term::Slice { start, end: Some(end), .. }) = slice.term()
             {
-                add(*end, event.span, start.is_some_and(|start| start.is_unknown()));
+                add(**end, event.span, start.is_some_and(|start| start.is_unknown()));
             }
         }
         for Deed { call, operation, .. } in deeds {

@@ -15,16 +15,19 @@ pub struct Argument<'a> {
 #[derive(Clone, Copy)]
 pub enum Passing<'a> {
     Position,
-    /// With the place of the name, and the call or literal that it was written in.
-    Name {
-        name: &'a str,
-        span: Span,
-        home: Span,
-    },
+    Name(&'a Keyword<'a>),
     /// `*rest`, of unknown length.
     UnknownPositions,
     /// `**rest`, with unknown keys.
     UnknownNames,
+}
+
+/// The name of an argument. It is kept apart, since most have none.
+pub struct Keyword<'a> {
+    name: &'a str,
+    span: Span,
+    /// The call or literal that it was written in.
+    home: Span,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -35,20 +38,16 @@ impl<'a> Argument<'a> {
         Self { value, passing: Passing::Position, written: value.span }
     }
 
-    pub fn named(name: &'a str, value: Value<'a>) -> Self {
-        Self { value, passing: Passing::Name { name, span: value.span, home: value.span }, written: value.span }
-    }
-
     pub fn name(&self) -> Option<&'a str> {
         match self.passing {
-            Passing::Name { name, .. } => Some(name),
+            Passing::Name(keyword) => Some(keyword.name),
             _ => None,
         }
     }
 
     /// A named argument as the entry of an object.
     pub fn entry(&self) -> Option<Entry<'a>> {
-        let Passing::Name { name, span, home } = self.passing else { return None };
+        let Passing::Name(&Keyword { name, span, home }) = self.passing else { return None };
         Some(Entry { home, written: self.written, ..Entry::new(name, span, self.value) })
     }
 }
@@ -103,6 +102,14 @@ impl<'a> Evaluator<'a> {
         Arguments(self.arena.values.alloc_slice_fill_iter(values.iter().copied().map(Argument::positional)))
     }
 
+    pub fn named_argument(&self, name: &'a str, value: Value<'a>) -> Argument<'a> {
+        Argument { value, passing: self.by_name(name, value.span, value.span), written: value.span }
+    }
+
+    fn by_name(&self, name: &'a str, span: Span, home: Span) -> Passing<'a> {
+        Passing::Name(self.alloc(Keyword { name, span, home }))
+    }
+
     /// Stands for whatever a caller that was never seen passes.
     pub fn unknown_arguments(&self, span: Span) -> Arguments<'a> {
         self.arguments(&[Argument { value: Value::unknown(span), passing: Passing::UnknownPositions, written: span }])
@@ -114,21 +121,22 @@ impl<'a> Evaluator<'a> {
         scope: &'a Scope<'a>,
         home: Span,
     ) -> Result<Arguments<'a>, Exit> {
+        if args.is_empty() {
+            return Ok(Arguments::default());
+        }
         let mut passed = Vec::with_capacity(args.len());
         for arg in args {
             let (value, written) = (self.expr(&arg.value, scope)?, arg.value.span);
             let as_written = |passing| Argument { value, passing, written };
             match &arg.kind {
                 ArgKind::Positional => passed.push(as_written(Passing::Position)),
-                ArgKind::Named(name) => {
-                    passed.push(as_written(Passing::Name { name: &name.name, span: name.span, home }))
-                }
+                ArgKind::Named(name) => passed.push(as_written(self.by_name(&name.name, name.span, home))),
                 ArgKind::Spread => self.spread_positions(value, &mut passed),
                 ArgKind::Keywords => {
                     let names = self.literal_object(written);
                     self.spread_into(names, value);
                     for entry in self.entries(names) {
-                        let passing = Passing::Name { name: entry.key, span: entry.key_value.span, home: entry.home };
+                        let passing = self.by_name(entry.key, entry.key_value.span, entry.home);
                         passed.push(Argument { value: self.entry_value(entry), passing, written: entry.written });
                     }
                     passed.extend(names.rest.get().map(|value| Argument {

@@ -2,9 +2,11 @@
 
 use std::cell::Cell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::{SmallVec, smallvec};
 
-use super::heap::{Birth, Content, Slot};
+use super::heap::Birth;
+use super::table::{Content, Slot};
 use super::{Alternative, Context, Evaluator, Exit, Flow, Frame, Value};
 use crate::source::Span;
 
@@ -47,6 +49,9 @@ pub(super) struct Way<'a> {
     pub holds: bool,
 }
 
+/// Most choices have two arms.
+type PerArm<T> = SmallVec<[T; 2]>;
+
 struct Outcome<'a> {
     flow: Flow<'a>,
     context: &'a Context<'a>,
@@ -81,9 +86,8 @@ impl<'a> Evaluator<'a> {
         self.journal.scope.choice_start = self.journal.next_serial();
         let result = work(self);
         self.journal.scope = outer;
-        let undone = self.journal.writes.split_off(mark);
-        let last = undone.iter().map(|(slot, _)| (*slot, slot.content.get())).collect();
-        for (slot, old) in undone.into_iter().rev() {
+        let last = self.journal.writes[mark..].iter().map(|(slot, _)| (*slot, slot.content.get())).collect();
+        for (slot, old) in self.journal.writes.drain(mark..).rev() {
             slot.content.set(old);
         }
         (result, last)
@@ -129,7 +133,7 @@ impl<'a> Evaluator<'a> {
             let Way { condition, holds } = ways[index];
             Frame::Branch { choice, arm: index as u32, condition, holds, is_after }
         };
-        let mut outcomes = Vec::with_capacity(ways.len());
+        let mut outcomes = PerArm::new();
         for index in 0..ways.len() {
             self.enter(frame(index, false));
             let (flow, writes) = self.tentatively(|this| arm(this, index));
@@ -142,7 +146,7 @@ impl<'a> Evaluator<'a> {
         if exits().any(|exit| exit == Exit::OutOfSteps) {
             return Err(Exit::OutOfSteps);
         }
-        let going_on: Vec<_> = (0..outcomes.len()).filter(|&index| outcomes[index].flow.is_ok()).collect();
+        let going_on: PerArm<_> = (0..outcomes.len()).filter(|&index| outcomes[index].flow.is_ok()).collect();
         if going_on.is_empty() {
             return Err(exits().min().unwrap_or(Exit::Throw));
         }
@@ -152,7 +156,7 @@ impl<'a> Evaluator<'a> {
         if let [only] = going_on[..] {
             self.enter(frame(only, true));
         }
-        let values: Vec<_> =
+        let values: PerArm<_> =
             outcomes.iter().filter_map(|it| Some(Alternative { value: it.flow.ok()?, when: it.context })).collect();
         Ok(self.either(&values, choice))
     }
@@ -165,25 +169,27 @@ impl<'a> Evaluator<'a> {
         let reaches_here = |outcome: &Outcome<'a>| !matches!(outcome.flow, Err(Exit::Return | Exit::Throw));
         let any_reaches = outcomes.iter().any(reaches_here);
         let call_start = self.calls.last().map_or(0, |call| call.serial);
-        let mut order = Vec::new();
-        let mut contents: FxHashMap<*const Slot<'a>, Vec<Option<Content<'a>>>> = FxHashMap::default();
+        let count = outcomes.iter().map(|outcome| outcome.writes.len()).sum();
+        let mut slots: Vec<(&'a Slot<'a>, PerArm<Option<&Content<'a>>>)> = Vec::with_capacity(count);
+        let mut places = FxHashMap::with_capacity_and_hasher(count, FxBuildHasher);
         for (index, outcome) in outcomes.iter().enumerate() {
-            for &(slot, content) in &outcome.writes {
-                contents.entry(slot).or_insert_with(|| {
-                    order.push(slot);
-                    vec![None; outcomes.len()]
-                })[index] = Some(content);
+            for (slot, content) in &outcome.writes {
+                let place = *places.entry(std::ptr::from_ref(*slot)).or_insert_with(|| {
+                    slots.push((slot, smallvec![None; outcomes.len()]));
+                    slots.len() - 1
+                });
+                slots[place].1[index] = Some(content);
             }
         }
-        self.steps += (order.len() * outcomes.len() / 4) as u64;
-        for slot in order {
-            let (mut values, mut is_certain) = (Vec::new(), true);
-            for (outcome, written) in outcomes.iter().zip(&contents[&std::ptr::from_ref(slot)]) {
+        self.steps += (slots.len() * outcomes.len() / 4) as u64;
+        for (slot, contents) in slots {
+            let (mut values, mut is_certain) = (PerArm::new(), true);
+            for (outcome, written) in outcomes.iter().zip(contents) {
                 let outlives = outcome.flow.err() == Some(Exit::Return) && slot.birth.serial < call_start;
                 if !(reaches_here(outcome) || !any_reaches || (outlives && written.is_some())) {
                     continue;
                 }
-                let content = written.unwrap_or(slot.content.get());
+                let content = written.copied().unwrap_or(slot.content.get());
                 is_certain &= matches!(content, Content::Set(_));
                 if let Content::Set(value) | Content::Maybe(value) = content {
                     values.push(Alternative { value, when: outcome.context });

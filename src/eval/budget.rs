@@ -17,8 +17,8 @@ const TRUNK_DEPTH: usize = 4;
 const DEEP_CALL_STEPS: u64 = 6_000;
 /// What a call gets when it can have no more.
 const GLANCE_STEPS: u64 = 200;
-/// A project whose values take more than this is heavy. Each doubling halves the shared steps.
-const COMFORTABLE_HEAP_BYTES: usize = 4 << 20;
+/// A project whose values take this much is heavy. That halves the shared steps, as does each doubling.
+const HEAVY_HEAP_BYTES: usize = 4 << 20;
 /// In a heavy project, a function is not read again once it has taken this many steps in vain.
 const MAX_WASTED_STEPS: u64 = 6_000;
 
@@ -100,7 +100,11 @@ impl<'a> Evaluator<'a> {
 
     /// How much work has been done; zero in all but heavy projects.
     fn pressure(&self) -> u64 {
-        (self.arena.values.allocated_bytes() / COMFORTABLE_HEAP_BYTES) as u64
+        let heap = &self.arena.values;
+        match heap.allocated_bytes() - heap.chunk_capacity() {
+            ..HEAVY_HEAP_BYTES => 0,
+            used => (2 * used / HEAVY_HEAP_BYTES) as u64,
+        }
     }
 }
 

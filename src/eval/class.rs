@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use super::heap::{Content, Table};
 use super::module::Lazy;
 use super::operators::agree;
+use super::table::{Content, Table};
 use super::{Entry, Evaluator, External, Flavor, Kind, Scope, Term, Value, Variant};
 use crate::source::{Language, Span};
 use crate::syntax::ir::{self, ArgKind, BinaryOp, ClassKind};
@@ -178,8 +178,8 @@ impl<'a> Evaluator<'a> {
         let slot = self.named_slot(&class.members, name, class.def.span);
         let value = self.for_good(slot, |this| this.declared_member(class, name))?;
         slot.content.set(Content::Set(value));
-        slot.variable
-            .set((self.language != Language::Rust).then(|| class.field(name).and_then(|(field, _)| field.ty.as_ref())));
+        slot.is_variable.set(self.language != Language::Rust);
+        slot.declared_type.set(class.field(name).and_then(|(field, _)| field.ty.as_ref()));
         Some(self.as_seen_now(slot, value, class.scope))
     }
 

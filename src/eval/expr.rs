@@ -66,7 +66,11 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn exprs(&mut self, exprs: &'a [Expr], scope: &'a Scope<'a>) -> Result<Vec<Value<'a>>, Exit> {
-        exprs.iter().map(|expr| self.expr(expr, scope)).collect()
+        let mut values = Vec::with_capacity(exprs.len());
+        for expr in exprs {
+            values.push(self.expr(expr, scope)?);
+        }
+        Ok(values)
     }
 
     pub(super) fn optional(

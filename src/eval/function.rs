@@ -3,6 +3,7 @@
 use super::budget::Reading;
 use super::budget::is_data;
 use super::expr::last_name;
+use super::heap::Birth;
 use super::{
     Alternative, Arguments, CallTerm, Class, Evaluator, EventKind, Exit, Flavor, Flow, Frame, HANDLER_CALL_DEPTH, Item,
     Kind, List, Object, START_UP_CALL_DEPTH, Scope, Value,
@@ -31,9 +32,10 @@ pub struct Closure<'a> {
 pub(super) struct ActiveCall<'a> {
     def: &'a ir::Function,
     pub serial: u32,
+    birth: Birth,
     results: Vec<Alternative<'a>>,
-    yielded: &'a List<'a>,
-    is_generator: bool,
+    /// Set once the function has shown itself to be a generator.
+    yielded: Option<&'a List<'a>>,
 }
 
 impl<'a> Closure<'a> {
@@ -120,8 +122,7 @@ impl<'a> Evaluator<'a> {
         let own_limit = self.steps.saturating_add(self.allowance(closure, args));
         self.step_limit = outer_limit.min(own_limit);
         let serial = self.tick();
-        let Some(yielded) = self.list_of([], call.span).list() else { return Ok(Value::unknown(call.span)) };
-        self.calls.push(ActiveCall { def, serial, results: Vec::new(), yielded, is_generator: false });
+        self.calls.push(ActiveCall { def, serial, birth: self.birth(), results: Vec::new(), yielded: None });
         let flow = self.containing_doubt(|this| {
             this.enter(Frame::Call { closure, args, span: call.span });
             this.record_in_handler(EventKind::Enter(closure), call.span);
@@ -148,7 +149,7 @@ impl<'a> Evaluator<'a> {
                 }
                 self.spend(0).map(|()| self.skipped(closure, call))
             }
-            _ if active.is_generator => Ok(self.generated(closure, active.yielded, call.span)),
+            _ if let Some(yielded) = active.yielded => Ok(self.generated(closure, yielded, call.span)),
             Err(Exit::Throw) if active.results.is_empty() && self.in_handler => Err(Exit::Throw),
             _ => {
                 let result = self.either(&active.results, call.span);
@@ -218,8 +219,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn emit(&mut self, items: Vec<Item<'a>>) {
         let Some(active) = self.calls.last_mut() else { return };
-        active.is_generator = true;
-        let yielded = active.yielded;
+        let yielded = *active.yielded.get_or_insert_with(|| List::empty(&self.arena.values, active.birth));
         items.into_iter().for_each(|item| self.push(yielded, item));
     }
 

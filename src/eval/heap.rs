@@ -1,18 +1,14 @@
-//! Lists, objects and the tables behind objects and scopes.
+//! Lists and objects.
 
 use std::cell::{Cell, RefCell};
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
-use rustc_hash::FxBuildHasher;
 
-use super::module::Lazy;
+use super::table::{Content, Slot, Table};
 use super::{Class, Context, Evaluator, EventKind, External, Kind, MAX_ITEMS, Mutation, Value, Write};
 use crate::source::Span;
 use crate::syntax::ir::ListKind;
-
-/// Up to this size a linear search beats a hash.
-const UNINDEXED_ENTRIES: usize = 12;
 
 /// When something was made, which tells whether a later change to it is conditional or shared.
 #[derive(Clone, Copy)]
@@ -21,77 +17,19 @@ pub(super) struct Birth {
     pub at_start_up: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Content<'a> {
-    Unset,
-    Lazy(&'a Lazy<'a>),
-    Set(Value<'a>),
-    /// Set on some paths only.
-    Maybe(Value<'a>),
-}
-
-pub(super) struct Slot<'a> {
-    pub key: &'a str,
+/// What the entry of an object has, and a variable lacks.
+pub(super) struct Label<'a> {
     /// The key as a value, with the place where it is written.
-    pub key_value: Value<'a>,
-    pub content: Cell<Content<'a>>,
-    pub birth: Birth,
-    pub place: Cell<Place>,
-    /// A variable that code may assign again, with its declared type.
-    pub variable: Cell<Option<Option<&'a crate::syntax::ir::Expr>>>,
+    key_value: Value<'a>,
+    place: Cell<Place>,
 }
 
 /// Where an entry was written. It travels with the entry when that is copied.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
-    pub home: Span,
-    pub written: Span,
-    pub note: Option<u32>,
-}
-
-pub(super) struct Table<'a> {
-    slots: RefCell<BumpVec<'a, &'a Slot<'a>>>,
-    index: RefCell<hashbrown::HashMap<&'a str, &'a Slot<'a>, FxBuildHasher, &'a Bump>>,
-    pub birth: Birth,
-}
-
-impl<'a> Table<'a> {
-    /// The slot for `key`, even if it is unset.
-    pub fn slot(&self, key: &str) -> Option<&'a Slot<'a>> {
-        let slots = self.slots.borrow();
-        if slots.len() <= UNINDEXED_ENTRIES {
-            return slots.iter().find(|slot| slot.key == key).copied();
-        }
-        self.index.borrow().get(key).copied()
-    }
-
-    pub fn find(&self, key: &str) -> Option<&'a Slot<'a>> {
-        self.slot(key).filter(|slot| slot.is_set())
-    }
-
-    pub fn slots(&self) -> Vec<&'a Slot<'a>> {
-        self.slots.borrow().iter().filter(|slot| slot.is_set()).copied().collect()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        !self.slots.borrow().iter().any(|slot| slot.is_set())
-    }
-
-    fn push(&self, slot: &'a Slot<'a>) {
-        let mut slots = self.slots.borrow_mut();
-        slots.push(slot);
-        if slots.len() > UNINDEXED_ENTRIES {
-            let mut index = self.index.borrow_mut();
-            let indexed = index.len();
-            index.extend(slots[indexed..].iter().map(|slot| (slot.key, *slot)));
-        }
-    }
-}
-
-impl Slot<'_> {
-    fn is_set(&self) -> bool {
-        !matches!(self.content.get(), Content::Unset)
-    }
+struct Place {
+    home: Span,
+    written: Span,
+    note: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -183,6 +121,11 @@ impl<'a> Item<'a> {
 }
 
 impl<'a> List<'a> {
+    pub(super) fn empty(bump: &'a Bump, birth: Birth) -> &'a Self {
+        let items = Cell::new(&*bump.alloc(RefCell::new(BumpVec::new_in(bump))));
+        bump.alloc(Self { items, kind: ListKind::List, is_iterator: false, birth })
+    }
+
     pub fn items(&self) -> Vec<Item<'a>> {
         self.items.get().borrow().to_vec()
     }
@@ -207,41 +150,6 @@ impl<'a> List<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn table(&self) -> Table<'a> {
-        let bump = &self.arena.values;
-        Table {
-            slots: RefCell::new(BumpVec::new_in(bump)),
-            index: RefCell::new(hashbrown::HashMap::with_hasher_in(FxBuildHasher, bump)),
-            birth: self.birth(),
-        }
-    }
-
-    /// The slot for `key`, made unset if there is none.
-    pub(super) fn slot_in(&self, table: &Table<'a>, key: &'a str, key_value: Value<'a>) -> &'a Slot<'a> {
-        table.slot(key).unwrap_or_else(|| {
-            let place = Cell::new(Place { home: key_value.span, written: key_value.span, note: None });
-            let content = Cell::new(Content::Unset);
-            let slot =
-                self.alloc(Slot { key, key_value, content, birth: table.birth, place, variable: Cell::new(None) });
-            table.push(slot);
-            slot
-        })
-    }
-
-    pub(super) fn named_slot(&self, table: &Table<'a>, name: &'a str, span: Span) -> &'a Slot<'a> {
-        self.slot_in(table, name, Value::str(name, span))
-    }
-
-    /// The slot's value, and whether it is surely set.
-    pub(super) fn read(&mut self, slot: &'a Slot<'a>) -> Option<(Value<'a>, bool)> {
-        match slot.content.get() {
-            Content::Unset => None,
-            Content::Set(value) => Some((value, true)),
-            Content::Maybe(value) => Some((value, false)),
-            Content::Lazy(lazy) => self.force(slot, lazy).map(|value| (value, true)),
-        }
-    }
-
     pub fn new_object(&self, flavor: Flavor, library: Option<External<'a>>, span: Span) -> &'a Object<'a> {
         self.alloc(Object { table: self.table(), flavor, class: None, library, rest: Cell::new(None), span })
     }
@@ -267,27 +175,33 @@ impl<'a> Evaluator<'a> {
 
     fn entry_of(&mut self, slot: &'a Slot<'a>) -> Option<Entry<'a>> {
         let (value, is_certain) = self.read(slot)?;
-        let Place { home, written, note } = slot.place.get();
-        Some(Entry { key: slot.key, key_value: slot.key_value, value, is_certain, home, written, note })
+        let Label { key_value, place } = slot.label.get()?;
+        let Place { home, written, note } = place.get();
+        Some(Entry { key: slot.key, key_value: *key_value, value, is_certain, home, written, note })
     }
 
     pub fn entries(&mut self, object: &'a Object<'a>) -> Vec<Entry<'a>> {
         let slots = object.table.slots();
         self.steps += slots.len() as u64;
-        slots.into_iter().filter_map(|slot| self.entry_of(slot)).collect()
+        let mut entries = Vec::with_capacity(slots.len());
+        entries.extend(slots.into_iter().filter_map(|slot| self.entry_of(slot)));
+        entries
     }
 
     /// Stores an entry. One that is not certain joins whatever is there.
     pub fn put(&mut self, object: &'a Object<'a>, entry: Entry<'a>) {
-        let slot = self.slot_in(&object.table, entry.key, entry.key_value);
+        let slot = self.named_slot(&object.table, entry.key, entry.key_value.span);
         let content = match (entry.is_certain, slot.content.get()) {
             (true, _) => Content::Set(entry.value),
             (false, Content::Set(old)) => Content::Set(self.any_of(&[entry.value, old], entry.value.span)),
             (false, Content::Maybe(old)) => Content::Maybe(self.any_of(&[entry.value, old], entry.value.span)),
             (false, _) => Content::Maybe(entry.value),
         };
-        let note = entry.note.or(slot.place.get().note);
-        slot.place.set(Place { home: entry.home, written: entry.written, note });
+        let place = Place { home: entry.home, written: entry.written, note: entry.note };
+        match slot.label.get() {
+            Some(label) => label.place.update(|old| Place { note: place.note.or(old.note), ..place }),
+            None => slot.label.set(Some(self.alloc(Label { key_value: entry.key_value, place: Cell::new(place) }))),
+        }
         self.write(slot, content);
     }
 

@@ -1,6 +1,6 @@
 //! Members, items, slices and iteration.
 
-use super::heap::Content;
+use super::table::Content;
 use super::{Alternative, Entry, Evaluator, EventKind, External, Flavor, GapKind, Item, Kind, Object, Term, Value};
 use crate::source::{Language, Span};
 
@@ -74,7 +74,7 @@ impl<'a> Evaluator<'a> {
             "default" if self.language == Language::TypeScript && !external.path.contains('.') => {
                 self.term(Term::External(external), span)
             }
-            _ => self.external(external.package, self.alloc_str(&[external.path, ".", name].concat()), span),
+            _ => self.library_item(external.package, external.path, name, span),
         }
     }
 
@@ -242,6 +242,7 @@ impl<'a> Evaluator<'a> {
             _ => None,
         };
         known.unwrap_or_else(|| {
+            let [start, end] = [start, end].map(|bound| bound.map(|bound| self.alloc(bound)));
             let term = self.term(Term::Slice { object, start, end }, span);
             self.record_in_handler(EventKind::Operation(term), span);
             term

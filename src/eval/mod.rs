@@ -24,11 +24,12 @@ mod operators;
 mod pattern;
 mod rust_items;
 mod scope;
+mod table;
 mod trace;
 mod typed;
 mod value;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -121,6 +122,7 @@ pub struct Evaluator<'a> {
     /// Top-level declarations that were needed before their turn.
     forced_early: FxHashSet<*const ir::Stmt>,
     glob_hits: FxHashMap<(*const Module<'a>, &'a str), Option<Value<'a>>>,
+    library_items: RefCell<FxHashMap<[&'a str; 3], &'a Term<'a>>>,
     rust: rust_items::RustItems<'a>,
     journal: branch::Journal<'a>,
     calls: Vec<function::ActiveCall<'a>>,
@@ -156,6 +158,7 @@ impl<'a> Evaluator<'a> {
             modules: FxHashMap::default(),
             forced_early: FxHashSet::default(),
             glob_hits: FxHashMap::default(),
+            library_items: RefCell::default(),
             rust: rust_items::RustItems::default(),
             journal: branch::Journal::default(),
             calls: Vec::new(),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bumpalo::collections::Vec as BumpVec;
 
-use super::heap::{Content, Slot, Table};
+use super::table::{Content, Slot, Table};
 use super::{Evaluator, Kind, LEFT_OVER_STEPS, Object, START_UP_STEPS, Scope, Value};
 use crate::source::{Language, SourceFile, Span};
 use crate::syntax::ir::{self, Export, Ident, Imported, LetKind, PatternKind, Stmt, StmtKind};
@@ -232,7 +232,7 @@ impl<'a> Evaluator<'a> {
             let slot = self.named_slot(&self.table(), "*", import.span);
             slot.content.set(Content::Lazy(self.alloc(lazy)));
             let mut globs = scope.module.globs.borrow_mut();
-            if !globs.iter().any(|known| known.key_value.span == import.span) {
+            if !globs.iter().any(|known| known.span == import.span) {
                 globs.push(slot);
             }
         } else if let Some(local) = &import.local {
@@ -297,7 +297,7 @@ impl<'a> Evaluator<'a> {
         };
         self.nesting -= 4;
         if matches!(lazy, Lazy::Import(..)) {
-            slot.variable.set(Some(None).filter(|_| value.is_some_and(Value::is_nullish)));
+            slot.is_variable.set(value.is_some_and(Value::is_nullish));
         }
         slot.content.set(value.filter(|_| !matches!(lazy, Lazy::Alias(..))).map_or(Content::Lazy(lazy), Content::Set));
         value
@@ -305,7 +305,7 @@ impl<'a> Evaluator<'a> {
 
     /// Works out the value of `slot` as it would have been when the slot was made.
     pub(super) fn for_good<T>(&mut self, slot: &'a Slot<'a>, work: impl FnOnce(&mut Self) -> T) -> T {
-        if slot.birth.at_start_up { self.detached(slot.key_value.span, work) } else { work(self) }
+        if slot.birth.at_start_up { self.detached(slot.span, work) } else { work(self) }
     }
 }
 

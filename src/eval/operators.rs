@@ -63,7 +63,7 @@ impl<'a> Evaluator<'a> {
                 .table
                 .slots()
                 .iter()
-                .any(|slot| !matches!(slot.content.get(), super::heap::Content::Maybe(_)))
+                .any(|slot| !matches!(slot.content.get(), super::table::Content::Maybe(_)))
                 .then_some(false),
             _ => None,
         }

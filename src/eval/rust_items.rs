@@ -19,6 +19,7 @@ pub(super) struct RustItems<'a> {
     mentions: Option<FxHashMap<String, Vec<&'a PathBuf>>>,
     resolved: FxHashMap<*const Class<'a>, &'a [Implementation<'a>]>,
     macros: FxHashMap<&'a str, Option<Value<'a>>>,
+    crates: FxHashMap<(*const Module<'a>, &'a str), (bool, Option<&'a Path>)>,
 }
 
 /// An `impl` block, as it applies to one type.
@@ -100,14 +101,20 @@ impl<'a> Evaluator<'a> {
                 scope.table.find(name).and_then(|slot| self.read(slot)).map(|(value, _)| value).filter(starts_path)
             });
         }
-        let found = self.rust_submodule(module, name).or(local).or_else(|| {
-            let is_crate = !is_type && self.workspace.dependency(module.path, name).is_some();
-            let globbed = if is_crate { None } else { self.find_in_globs(module, name).filter(starts_path) };
-            globbed.or_else(|| {
-                self.load(&self.workspace.rust_crate(module.path, name).filter(|_| !is_type)?).map(Module::value)
-            })
-        });
-        Some(found.unwrap_or_else(|| self.external(if is_type { "" } else { name }, name, span)))
+        Some(self.rust_submodule(module, name).or(local).unwrap_or_else(|| {
+            let (is_dependency, own_crate) = if is_type { (false, None) } else { self.crate_named(module, name) };
+            let globbed = if is_dependency { None } else { self.find_in_globs(module, name).filter(starts_path) };
+            let found = globbed.or_else(|| self.load(own_crate?).map(Module::value));
+            found.unwrap_or_else(|| self.external(if is_type { "" } else { name }, name, span))
+        }))
+    }
+
+    /// Whether the manifest depends on `name`, and that crate's root if it is in the repository.
+    fn crate_named(&mut self, from: &'a Module<'a>, name: &'a str) -> (bool, Option<&'a Path>) {
+        *self.rust.crates.entry((from, name)).or_insert_with(|| {
+            let root = self.workspace.rust_crate(from.path, name).map(|root| self.arena.paths.alloc(root).as_path());
+            (self.workspace.dependency(from.path, name).is_some(), root)
+        })
     }
 
     fn parent_module(&mut self, module: &'a Module<'a>) -> Option<&'a Module<'a>> {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::heap::{Content, Slot, Table};
+use super::table::{Content, Slot, Table};
 use super::{Evaluator, EventKind, Kind, Module, Mutation, Term, Value, Write};
 use crate::source::{Language, Span};
 use crate::syntax::ir;
@@ -86,12 +86,12 @@ impl<'a> Evaluator<'a> {
 
     /// A handler cannot count on a variable still holding the plain value that it started with.
     pub(super) fn as_seen_now(&mut self, slot: &'a Slot<'a>, value: Value<'a>, scope: &'a Scope<'a>) -> Value<'a> {
-        let Some(ty) = slot.variable.get().filter(|_| self.in_handler && slot.birth.at_start_up) else { return value };
-        if !Self::may_have_changed(slot.key, value) {
+        let is_shared = slot.is_variable.get() && self.in_handler && slot.birth.at_start_up;
+        if !(is_shared && Self::may_have_changed(slot.key, value)) {
             return value;
         }
         let shared = self.term(Term::Shared(slot.key), value.span);
-        self.with_declared_type(shared, ty, scope)
+        self.with_declared_type(shared, slot.declared_type.get(), scope)
     }
 
     pub(super) fn may_have_changed(name: &str, value: Value<'a>) -> bool {
@@ -105,7 +105,8 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn mark_variable(&self, scope: &'a Scope<'a>, name: &str, ty: Option<&'a ir::Expr>) {
         if let Some(slot) = scope.table.slot(name) {
-            slot.variable.set(Some(ty.or(slot.variable.get().flatten())));
+            slot.is_variable.set(true);
+            slot.declared_type.update(|earlier| ty.or(earlier));
         }
     }
 }

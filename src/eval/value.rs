@@ -1,5 +1,7 @@
 //! What an expression evaluates to.
 
+use smallvec::SmallVec;
+
 use super::{Arguments, Class, Closure, Context, Evaluator, List, MAX_TEXT_BYTES, Module, Object, Scope};
 use crate::source::Span;
 use crate::syntax::ir::{self, BinaryOp, UnaryOp};
@@ -93,8 +95,8 @@ pub enum Term<'a> {
     Index(Value<'a>, &'a [Value<'a>]),
     Slice {
         object: Value<'a>,
-        start: Option<Value<'a>>,
-        end: Option<Value<'a>>,
+        start: Option<&'a Value<'a>>,
+        end: Option<&'a Value<'a>>,
     },
     /// Some item of a collection.
     Element(Value<'a>),
@@ -151,7 +153,9 @@ impl<'a> Term<'a> {
             | Term::Matches(inner, _)
             | Term::Typed { value: inner, .. } => visit(*inner),
             Term::Index(inner, keys) => keys.iter().chain([inner]).copied().for_each(visit),
-            Term::Slice { object, start, end } => start.iter().chain(end).chain([object]).copied().for_each(visit),
+            Term::Slice { object, start, end } => {
+                start.iter().chain(end).copied().chain([object]).copied().for_each(visit)
+            }
             Term::Call(call) => call.args.values().chain([call.callee]).for_each(visit),
             Term::Binary(_, left, right) => [*right, *left].into_iter().for_each(visit),
             Term::Text(inner) | Term::Derived(inner) => inner.iter().rev().copied().for_each(visit),
@@ -422,7 +426,16 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn external(&self, package: &'a str, path: &'a str, span: Span) -> Value<'a> {
-        self.term(Term::External(External { package, path }), span)
+        self.library_item(package, path, "", span)
+    }
+
+    /// The `member` of what `path` names, or that itself. A few are named over and over, so each is made once.
+    pub(super) fn library_item(&self, package: &'a str, path: &'a str, member: &'a str, span: Span) -> Value<'a> {
+        let term = *self.library_items.borrow_mut().entry([package, path, member]).or_insert_with(|| {
+            let path = if member.is_empty() { path } else { self.alloc_str(&[path, ".", member].concat()) };
+            self.alloc(Term::External(External { package, path }))
+        });
+        Value { kind: Kind::Term(term), span, may_hold_input: false }
     }
 
     pub(super) fn rust_error(&self, error: Value<'a>, span: Span) -> Value<'a> {
@@ -443,18 +456,20 @@ impl<'a> Evaluator<'a> {
         if let [only] = alternatives {
             return only.value;
         }
-        let mut flat: Vec<Alternative<'a>> = Vec::new();
+        let mut flat = SmallVec::<[Alternative<'a>; 4]>::new();
         for alternative in alternatives {
             let inner = match &alternative.value.kind {
                 Kind::Either(inner) => *inner,
                 _ => std::slice::from_ref(alternative),
             };
+            // Those of one `Either` differ already.
+            let earlier = flat.len();
             for new in inner {
                 // A handler's equal results are still separate places to report.
                 let same = |old: &Alternative<'a>| {
-                    old.value.is(new.value) && (!self.in_handler || old.value.span == new.value.span)
+                    (!self.in_handler || old.value.span == new.value.span) && old.value.is(new.value)
                 };
-                if !flat.iter().any(same) {
+                if !flat[..earlier].iter().any(same) {
                     flat.push(*new);
                 }
             }

@@ -31,7 +31,7 @@ pub(super) struct Layout {
     pub ignore_files: Memo<PathBuf, Arc<ignore::gitignore::Gitignore>>,
     pub crate_roots: Memo<PathBuf, bool>,
     pub crates: Memo<(PathBuf, String), Option<PathBuf>>,
-    pub imports: Memo<(PathBuf, String), Resolution>,
+    pub imports: Memo<(OsString, String), Resolution>,
     pub dependencies: Memo<(PathBuf, Language, String), Option<Dependency>>,
     pub locked: Memo<(PathBuf, String), Arc<[dependency::Locked]>>,
 }

@@ -340,7 +340,7 @@ impl<'a> Inputs<'_, 'a> {
                     self.push(member, is_required);
                 }
             }
-            passed.push(Argument::named(declared.name, value));
+            passed.push(self.reader.evaluator.named_argument(declared.name, value));
         }
         passed
     }

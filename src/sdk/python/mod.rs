@@ -292,6 +292,6 @@ fn handler_arguments<'a>(
         None => Value::new(Kind::Term(evaluator.alloc(crate::eval::Term::Parameter(name))), span),
     };
     let named: Vec<_> =
-        parameters.iter().map(|&(name, published)| Argument::named(name, value(name, published))).collect();
+        parameters.iter().map(|&(name, published)| evaluator.named_argument(name, value(name, published))).collect();
     evaluator.arguments(&named)
 }

@@ -26,7 +26,7 @@ impl Workspace {
     /// Resolves a Python module name (`a.b`, `..a`, `.`) or a TypeScript specifier, as written in
     /// the file `from`.
     pub fn resolve_import(&self, from: &Path, module: &str) -> Resolution {
-        self.layout.imports.get(&(from.to_owned(), module.to_owned()), || match self.language(from) {
+        self.layout.imports.get(&(from.into(), module.to_owned()), || match self.language(from) {
             Some(Language::Python) => self.resolve_python(from, module),
             Some(Language::TypeScript) => self.resolve_typescript(from, module),
             Some(Language::Rust) | None => Resolution::External,

@@ -10,6 +10,7 @@ mod text;
 use std::cell::Cell;
 use std::ops::Range;
 
+use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{self as ast, PySourceType};
 use ruff_text_size::Ranged;
 
@@ -41,6 +42,9 @@ impl<'a> Reading<'a> {
     pub fn words(&self) -> impl Iterator<Item = (usize, &'a str)> {
         let tokens = self.parsed.tokens().iter().filter(|it| (2..=MAX_WORD_BYTES).contains(&it.range().len().into()));
         tokens.map(|token| {
+            if token.kind() == TokenKind::Name {
+                return (token.start().into(), &self.text[token.range()]);
+            }
             let text = self.text[token.range()].trim_end_matches(['"', '\'']);
             let start = text.bytes().rposition(|byte| matches!(byte, b'"' | b'\'')).map_or(0, |quote| quote + 1);
             (usize::from(token.start()) + start, &text[start..])

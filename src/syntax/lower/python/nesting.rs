@@ -20,8 +20,15 @@ struct Level {
     lambdas: usize,
 }
 
+/// Never fewer than the tokens that can nest, and far quicker to count than to lex.
+fn most_tokens(text: &str) -> usize {
+    let is_letter = |byte: u8| byte.is_ascii_alphabetic() || byte == b'_';
+    let may_start = |(before, byte): &(u8, u8)| *byte != b' ' && !(is_letter(*before) && is_letter(*byte));
+    1 + text.bytes().zip(text.bytes().skip(1)).filter(may_start).count()
+}
+
 pub(super) fn check(text: &str) -> Result<(), ParseError> {
-    if text.len() <= MAX_TOKENS {
+    if text.len() <= MAX_TOKENS || most_tokens(text) <= MAX_TOKENS {
         return Ok(());
     }
     let mut lexer = lexer::lex(text, Mode::Module);

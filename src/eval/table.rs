@@ -1,0 +1,148 @@
+//! The named slots behind objects, scopes and classes.
+//!
+//! Every call makes a table, and most hold a few names. So slots are a linked list, and only a
+//! large table gets an index.
+
+use std::cell::{Cell, RefCell};
+
+use bumpalo::Bump;
+use rustc_hash::FxBuildHasher;
+
+use super::heap::{Birth, Label};
+use super::module::Lazy;
+use super::{Evaluator, Value};
+use crate::source::Span;
+use crate::syntax::ir;
+
+/// Up to this size a linear search beats a hash.
+const UNINDEXED_ENTRIES: u32 = 12;
+
+#[derive(Clone, Copy)]
+pub(super) enum Content<'a> {
+    Unset,
+    Lazy(&'a Lazy<'a>),
+    Set(Value<'a>),
+    /// Set on some paths only.
+    Maybe(Value<'a>),
+}
+
+pub(super) struct Slot<'a> {
+    pub key: &'a str,
+    /// Where the key is written.
+    pub span: Span,
+    pub content: Cell<Content<'a>>,
+    pub birth: Birth,
+    /// Set for the entry of an object.
+    pub label: Cell<Option<&'a Label<'a>>>,
+    /// Whether it is a variable that code may assign again.
+    pub is_variable: Cell<bool>,
+    pub declared_type: Cell<Option<&'a ir::Expr>>,
+    digest: u8,
+    earlier: Option<&'a Slot<'a>>,
+}
+
+type Index<'a> = RefCell<hashbrown::HashMap<&'a str, &'a Slot<'a>, FxBuildHasher, &'a Bump>>;
+
+pub(super) struct Table<'a> {
+    newest: Cell<Option<&'a Slot<'a>>>,
+    index: Cell<Option<&'a Index<'a>>>,
+    /// A bit for the digest of each key. Most searches along a chain of scopes end here.
+    digests: Cell<u64>,
+    count: Cell<u32>,
+    pub birth: Birth,
+}
+
+/// Below 64.
+fn digest(key: &str) -> u8 {
+    let (first, last) = (key.bytes().next().unwrap_or(0), key.bytes().next_back().unwrap_or(0));
+    ((usize::from(first) * 5 + usize::from(last) * 3 + key.len() * 11) % 64) as u8
+}
+
+impl<'a> Table<'a> {
+    fn newest_first(&self) -> impl Iterator<Item = &'a Slot<'a>> + use<'a> {
+        std::iter::successors(self.newest.get(), |slot| slot.earlier)
+    }
+
+    /// The slot for `key`, even if it is unset.
+    #[inline]
+    pub fn slot(&self, key: &str) -> Option<&'a Slot<'a>> {
+        let digest = digest(key);
+        if self.digests.get() & (1 << digest) == 0 {
+            return None;
+        }
+        match self.index.get() {
+            Some(index) => index.borrow().get(key).copied(),
+            None => self.newest_first().find(|slot| slot.digest == digest && slot.key == key),
+        }
+    }
+
+    pub fn find(&self, key: &str) -> Option<&'a Slot<'a>> {
+        self.slot(key).filter(|slot| slot.is_set())
+    }
+
+    /// Those that are set, oldest first.
+    pub fn slots(&self) -> Vec<&'a Slot<'a>> {
+        let mut slots = Vec::with_capacity(self.count.get() as usize);
+        slots.extend(self.newest_first().filter(|slot| slot.is_set()));
+        slots.reverse();
+        slots
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.newest_first().any(Slot::is_set)
+    }
+}
+
+impl Slot<'_> {
+    fn is_set(&self) -> bool {
+        !matches!(self.content.get(), Content::Unset)
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn table(&self) -> Table<'a> {
+        let (newest, index, digests, count) = Default::default();
+        Table { newest, index, digests, count, birth: self.birth() }
+    }
+
+    /// The slot for `key`, made unset if there is none.
+    pub(super) fn named_slot(&self, table: &Table<'a>, key: &'a str, span: Span) -> &'a Slot<'a> {
+        table.slot(key).unwrap_or_else(|| self.add_slot(table, key, span))
+    }
+
+    fn add_slot(&self, table: &Table<'a>, key: &'a str, span: Span) -> &'a Slot<'a> {
+        let slot = self.alloc(Slot {
+            key,
+            span,
+            content: Cell::new(Content::Unset),
+            birth: table.birth,
+            label: Cell::new(None),
+            is_variable: Cell::new(false),
+            declared_type: Cell::new(None),
+            digest: digest(key),
+            earlier: table.newest.get(),
+        });
+        table.newest.set(Some(slot));
+        table.digests.update(|digests| digests | 1 << slot.digest);
+        table.count.update(|count| count + 1);
+        if let Some(index) = table.index.get() {
+            index.borrow_mut().insert(key, slot);
+        } else if table.count.get() > UNINDEXED_ENTRIES {
+            let room = 2 * UNINDEXED_ENTRIES as usize;
+            let mut index = hashbrown::HashMap::with_capacity_and_hasher_in(room, FxBuildHasher, &self.arena.values);
+            index.extend(table.newest_first().map(|slot| (slot.key, slot)));
+            table.index.set(Some(self.alloc(RefCell::new(index))));
+        }
+        slot
+    }
+
+    /// The slot's value, and whether it is surely set.
+    pub(super) fn read(&mut self, slot: &'a Slot<'a>) -> Option<(Value<'a>, bool)> {
+        match slot.content.get() {
+            Content::Unset => None,
+            Content::Set(value) => Some((value, true)),
+            Content::Maybe(value) => Some((value, false)),
+            Content::Lazy(lazy) => self.force(slot, lazy).map(|value| (value, true)),
+        }
+    }
+}
