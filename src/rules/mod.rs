@@ -29,7 +29,10 @@ pub use review::{ParameterView, Review, ToolView};
 
 use crate::model::{Finding, Level, Profile, Server};
 use crate::score::Cost;
-use crate::workspace::{WorkingOn, Workspace, checkpoint};
+use crate::workspace::{WorkingOn, Workspace, map_with_helpers};
+
+/// From this many on, the review of a server is worth sharing among cores.
+pub(crate) const MANY_TOOLS: usize = 64;
 
 pub struct Rule {
     pub name: &'static str,
@@ -140,9 +143,7 @@ pub fn find(name: &str) -> Option<&'static Rule> {
 /// in a shared definition is one finding. `workspace` only serves to name places in messages.
 pub fn check(server: &Server, profiles: &[Profile], workspace: &Workspace) -> Vec<Finding> {
     let review = Review::new(server, profiles, workspace);
-    all()
-        .filter(|rule| rule.runs_under(profiles))
-        .inspect(|_| checkpoint())
-        .flat_map(|rule| merge::findings(rule, rule.drafts(&review), &review))
-        .collect()
+    let rules: Vec<_> = all().filter(|rule| rule.runs_under(profiles)).collect();
+    let run = |rule: &&Rule| merge::findings(rule, rule.drafts(&review), &review);
+    map_with_helpers(&rules, server.tools.len() >= MANY_TOOLS, run).into_iter().flatten().collect()
 }

@@ -1,7 +1,7 @@
 //! What rules read: the model, with whatever several of them need worked out once.
 
-use std::cell::OnceCell;
 use std::ops::Deref;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -19,8 +19,8 @@ pub struct Review<'a> {
     /// In the order of the server's tools.
     pub tools: Vec<ToolView<'a>>,
     workspace: &'a Workspace,
-    by_name: OnceCell<FxHashMap<&'a str, usize>>,
-    users: OnceCell<FxHashMap<(Span, String), usize>>,
+    by_name: OnceLock<FxHashMap<&'a str, usize>>,
+    users: OnceLock<FxHashMap<(Span, String), usize>>,
 }
 
 pub struct ToolView<'a> {
@@ -30,11 +30,11 @@ pub struct ToolView<'a> {
     pub parameters: Vec<ParameterView<'a>>,
     /// The words of its name, in lower case.
     pub words: Vec<SmolStr>,
-    sections: OnceCell<Docstring>,
-    source_doc: OnceCell<Docstring>,
-    description_words: OnceCell<Vec<SmolStr>>,
-    is_english: OnceCell<bool>,
-    nodes: OnceCell<Vec<SchemaNode<'a>>>,
+    sections: OnceLock<Docstring>,
+    source_doc: OnceLock<Docstring>,
+    description_words: OnceLock<Vec<SmolStr>>,
+    is_english: OnceLock<bool>,
+    nodes: OnceLock<Vec<SchemaNode<'a>>>,
 }
 
 pub struct ParameterView<'a> {
@@ -50,7 +50,7 @@ pub struct ParameterView<'a> {
 impl<'a> Review<'a> {
     pub(super) fn new(server: &'a Server, profiles: &'a [Profile], workspace: &'a Workspace) -> Self {
         let tools = server.tools.iter().enumerate().map(|(index, tool)| ToolView::new(index, tool)).collect();
-        Self { server, profiles, tools, workspace, by_name: OnceCell::new(), users: OnceCell::new() }
+        Self { server, profiles, tools, workspace, by_name: OnceLock::new(), users: OnceLock::new() }
     }
 
     /// Names a place as `store.py:58`.
@@ -96,11 +96,11 @@ impl<'a> ToolView<'a> {
             tool,
             parameters: tool.parameters().into_iter().map(view).collect(),
             words: text::name_words(&tool.name),
-            sections: OnceCell::new(),
-            source_doc: OnceCell::new(),
-            description_words: OnceCell::new(),
-            is_english: OnceCell::new(),
-            nodes: OnceCell::new(),
+            sections: OnceLock::new(),
+            source_doc: OnceLock::new(),
+            description_words: OnceLock::new(),
+            is_english: OnceLock::new(),
+            nodes: OnceLock::new(),
         }
     }
 

@@ -15,6 +15,7 @@ pub use tokens::tokens;
 
 use crate::model::{Finding, Level, Server};
 use crate::rules::{self, Rule};
+use crate::workspace::map_with_helpers;
 
 /// A rule that fires all over a server costs no more than this many of its findings.
 const COUNTED_SERVER_FINDINGS: f64 = 2.0;
@@ -109,9 +110,10 @@ pub fn score(server: &Server, findings: &[Finding]) -> ServerScore {
             by_tool.get_mut(*tool).into_iter().for_each(|charges| charges.push(charge));
         }
     }
-    let tools: Vec<ToolScore> = (by_tool.iter().zip(&server.tools).enumerate())
-        .map(|(index, (charges, tool))| tool::score(index, tool, charges))
-        .collect();
+    let charged: Vec<_> = server.tools.iter().zip(by_tool).enumerate().collect();
+    let tools = map_with_helpers(&charged, charged.len() >= rules::MANY_TOOLS, |(index, (tool, charges))| {
+        tool::score(*index, tool, charges)
+    });
     let deductions = deductions(&own);
     let total = (!tools.is_empty()).then(|| {
         let mean = tools.iter().map(|tool| f64::from(tool.total)).sum::<f64>() / tools.len() as f64;

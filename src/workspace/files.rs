@@ -22,6 +22,8 @@ struct Table {
     ids: FxHashMap<PathBuf, FileId>,
     files: Vec<Arc<File>>,
     open: FxHashSet<PathBuf>,
+    /// What the last edit made obsolete. Freeing it can wait until the editor has its answer.
+    replaced: Option<Syntax>,
 }
 
 struct File {
@@ -130,8 +132,11 @@ impl Workspace {
         match &*syntax {
             Some(known) if Arc::ptr_eq(&known.source, source) => known.module.clone(),
             _ => {
-                let mut parsed = parse(source, syntax.take());
-                if !file.is_unsaved() {
+                let old = syntax.take();
+                let mut parsed = parse(source, old.as_ref());
+                if file.is_unsaved() {
+                    let _earlier = std::mem::replace(&mut lock(&self.files.0).replaced, old);
+                } else {
                     parsed.reusable = None;
                     // Most fixes are made in files that register tools; any other is parsed again.
                     let has_sites = parsed.module.as_ref().is_ok_and(|module| !module.sites.is_empty());
@@ -148,7 +153,7 @@ impl Workspace {
         let mut syntax = lock(&file.syntax);
         let known = match syntax.take() {
             Some(known) if Arc::ptr_eq(&known.source, source) => syntax.insert(known),
-            old => syntax.insert(parse(source, old)),
+            old => syntax.insert(parse(source, old.as_ref())),
         };
         if known.tree.is_none() && known.module.is_ok() {
             known.tree = syntax::parse_tree(source).ok();
@@ -236,19 +241,24 @@ impl Workspace {
         }
     }
 
+    /// Frees what the last edit made obsolete.
+    pub fn tidy(&self) {
+        let _replaced = lock(&self.files.0).replaced.take();
+    }
+
     /// The language of a file, also of an untitled one.
     pub(super) fn language(&self, path: &Path) -> Option<Language> {
         Language::of(path).or_else(|| self.files.is_open(path).then(|| self.read(path).ok()?.language)?)
     }
 }
 
-fn parse(source: &Arc<SourceFile>, old: Option<Syntax>) -> Syntax {
+fn parse(source: &Arc<SourceFile>, old: Option<&Syntax>) -> Syntax {
     if let Err(problem) = disk::check_written(source) {
         return Syntax { source: source.clone(), module: Err(problem), tree: None, reusable: None };
     }
     let attempt = contain(|| match old {
         Some(Syntax { source: before, reusable: Some(parsed), .. }) if before.language == source.language => {
-            syntax::reparse(source, &before, &parsed)
+            syntax::reparse(source, before, parsed)
         }
         _ => syntax::parse(source),
     });

@@ -43,10 +43,6 @@ fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft
     let path = &parameter.path;
     let documented =
         tool.documented(parameter).filter(|(text, _)| !Substance::glance(text, &parameter.words).is_placeholder());
-    let general = format!(
-        "{path} has no description in the schema, so a model must guess what to pass. Say what it means and what form \
-         it takes."
-    );
     let (level, message) = if is_explained(tool, parameter) {
         let message = format!(
             "{path} is explained only in the tool's description, not in the schema from which a model fills in \
@@ -61,7 +57,11 @@ fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft
         );
         (Level::Warning, message)
     } else {
-        (Level::Warning, general)
+        let message = format!(
+            "{path} has no description in the schema, so a model must guess what to pass. Say what it means and what \
+             form it takes."
+        );
+        (Level::Warning, message)
     };
     let draft = Draft::new(parameter.anchor, message)
         .level(level)

@@ -137,6 +137,20 @@ fn output_does_not_depend_on_threads_or_on_the_order_of_files() {
 }
 
 #[test]
+fn a_large_server_gets_the_same_review_on_any_number_of_threads() {
+    let tool = |n| format!("@mcp.tool()\ndef get_{n}(limit: int):\n    return min(limit, {n})\n");
+    let fixture = Fixture::new("");
+    let tools: String = (1..=100).map(tool).collect();
+    fixture.write("server.py", format!("from mcp.server.fastmcp import FastMCP\nmcp = FastMCP()\n{tools}"));
+    let [alone, shared] = ["1", "8"].map(|threads| {
+        let output = fixture.command(&["check", "--output-format", "json"]).env("RAYON_NUM_THREADS", threads).output();
+        serde_json::from_slice::<Value>(&output.unwrap().stdout).unwrap()
+    });
+    assert_eq!(items(&alone["servers"][0]["tools"]).count(), 100);
+    assert_eq!(alone, shared);
+}
+
+#[test]
 fn findings_do_not_depend_on_which_file_was_read_first() {
     let fixture = monorepo(&["east", "west"]);
     let findings = |read_first: &[&str]| {

@@ -8,6 +8,9 @@ use crate::syntax::{MAX_DEPTH, ParseError};
 /// Tokens only bound the depth from above; lowering applies the exact limit.
 const MAX_TOKENS: usize = 10 * MAX_DEPTH;
 
+/// Those that can nest without any punctuation, if only in the parser's recovery from an error.
+const NESTING_KEYWORDS: [&str; 8] = ["not", "await", "yield", "lambda", "if", "for", "async", "from"];
+
 /// A pair of brackets, or an indented block.
 #[derive(Default)]
 struct Level {
@@ -20,15 +23,15 @@ struct Level {
     lambdas: usize,
 }
 
-/// Never fewer than the tokens that can nest, and far quicker to count than to lex.
-fn most_tokens(text: &str) -> usize {
-    let is_letter = |byte: u8| byte.is_ascii_alphabetic() || byte == b'_';
-    let may_start = |(before, byte): &(u8, u8)| *byte != b' ' && !(is_letter(*before) && is_letter(*byte));
-    1 + text.bytes().zip(text.bytes().skip(1)).filter(may_start).count()
+/// Never fewer than the tokens that can open a level, and far quicker to count than to lex.
+fn most_openers(text: &str) -> usize {
+    let is_opener = |byte: &u8| byte.is_ascii_punctuation() && !matches!(byte, b',' | b')' | b']' | b'}' | b'"' | b'_');
+    let count = |keyword| memchr::memmem::find_iter(text.as_bytes(), keyword).count();
+    text.bytes().filter(is_opener).count() + NESTING_KEYWORDS.into_iter().map(count).sum::<usize>()
 }
 
 pub(super) fn check(text: &str) -> Result<(), ParseError> {
-    if text.len() <= MAX_TOKENS || most_tokens(text) <= MAX_TOKENS {
+    if text.len() <= MAX_TOKENS || most_openers(text) <= MAX_TOKENS {
         return Ok(());
     }
     let mut lexer = lexer::lex(text, Mode::Module);
