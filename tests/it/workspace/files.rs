@@ -18,7 +18,7 @@ fn unsaved_text_wins_until_it_is_closed() {
 }
 
 #[test]
-fn a_version_is_parsed_once_and_freed_by_the_next() {
+fn a_version_is_parsed_once_and_freed_after_the_next() {
     let (fixture, workspace) = (Fixture::new(""), Workspace::default());
     let path = fixture.path("Untitled-1");
     workspace.set_overlay(&path, "a = 1\n".into(), Some(Language::Python));
@@ -29,6 +29,7 @@ fn a_version_is_parsed_once_and_freed_by_the_next() {
     drop(first);
     workspace.set_overlay(&path, "a = 1\nb = 2\n".into(), None);
     assert_eq!(workspace.module(&workspace.read(&path).unwrap()).unwrap().body.len(), 2);
+    workspace.tidy();
     assert!(old_text.upgrade().is_none());
 }
 
