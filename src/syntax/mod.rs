@@ -41,6 +41,7 @@ struct Concrete {
     altered_text: Option<String>,
     flat: FlatTree,
     fragments: lower::Fragments,
+    python: Option<lower::Python>,
 }
 
 impl Parsed {
@@ -96,7 +97,11 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
     let guide = old.map(|(old, text, edit)| Guide::new(grammar, text, &old.tree, edit));
     let Repaired { text, tree, patched } = repair::parse(grammar, Cow::Borrowed(&written), guide)?;
     let python = match as_written.filter(|_| text == written) {
-        None if grammar == Grammar::Python => Some(lower::Python::of(&text)?),
+        None if grammar == Grammar::Python => {
+            let revised =
+                old.and_then(|(old, ..)| old.python.as_ref()?.revised(&text, &top_level_starts(&tree, &text)));
+            Some(revised.map_or_else(|| lower::Python::of(&text), Ok)?)
+        }
         reading => reading,
     };
     let flat = match &python {
@@ -110,7 +115,7 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
     let sites = sites.into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) });
     let mut errors: Vec<Span> = patched.into_iter().chain(flat.errors()).map(span).collect();
 
-    let (body, fragments) = match python {
+    let (body, fragments) = match &python {
         Some(python) => {
             // Where no repair was found, each parser recovers in its own way.
             errors.extend(python.errors().filter(|_| tree.root_node().has_error()).map(span));
@@ -125,7 +130,14 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
 
     let module = module(body, sites.collect(), errors);
     let altered_text = (text != source.text).then(|| text.into_owned());
-    Ok(Parsed { module, concrete: Some(Concrete { tree, altered_text, flat, fragments }) })
+    Ok(Parsed { module, concrete: Some(Concrete { tree, altered_text, flat, fragments, python }) })
+}
+
+/// Where each top-level statement starts, if that is the start of a line.
+fn top_level_starts(tree: &Tree, text: &str) -> Vec<usize> {
+    let mut cursor = tree.walk();
+    let starts = tree.root_node().children(&mut cursor).map(|node| node.start_byte());
+    starts.filter(|start| text.as_bytes()[..*start].ends_with(b"\n")).collect()
 }
 
 /// Where the words stand that a query may match. `None` for a text with errors, whose tokens are in doubt.

@@ -57,3 +57,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn python_statements_that_lean_on_their_neighbours_are_reparsed_with_them() {
+    let lines = ["@mcp.tool()", "def f(): ...", "if a:", "    b = 1", "c = 2", "d = 3"];
+    let text = |lines: &[&str]| source("py", &(lines.join("\n") + "\n"));
+    let original = text(&lines);
+    let old = reparse(&original, &original, &parse(&original).unwrap()).unwrap();
+    for line in
+        ["else: pass", "@wrap", "e = \\", "\\", "    e = 4", "# why", "\u{feff}e = 4", "\"\"\"", "e = (", "\x0c"]
+    {
+        for place in 0..=lines.len() {
+            let new = text(&[&lines[..place], &[line], &lines[place..]].concat());
+            assert!(reparse(&new, &original, &old).unwrap().module == parse(&new).unwrap().module, "{}", new.text);
+        }
+    }
+}

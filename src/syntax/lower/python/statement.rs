@@ -15,7 +15,7 @@ impl Lowering<'_> {
         out
     }
 
-    fn append(&self, body: &[ast::Stmt], out: &mut Vec<Stmt>) {
+    pub(super) fn append(&self, body: &[ast::Stmt], out: &mut Vec<Stmt>) {
         self.deeper(1, || body.iter().for_each(|statement| self.statement(statement, out)));
     }
 
