@@ -10,6 +10,7 @@ mod project;
 mod saved;
 mod selection;
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -128,8 +129,15 @@ pub fn analyse_projects(
 
 /// Runs `work` on a thread with the stack that analysis needs; on this one if the system refuses.
 pub fn on_large_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
+    thread_local!(static IS_LARGE: Cell<bool> = const { Cell::new(false) });
+    if IS_LARGE.get() {
+        return work();
+    }
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &work);
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, || {
+            IS_LARGE.set(true);
+            work()
+        });
         thread.map_or_else(|_| work(), join)
     })
 }

@@ -41,7 +41,7 @@ impl<'a> Manager<'a> {
             Frame::Catch { node, types } => Some((node, *types)),
             _ => None,
         })?;
-        functions(event.context).next().filter(|it| it.has_decorator(&["contextmanager", "asynccontextmanager"]))?;
+        functions(event.context).next().filter(|it| it.is_context_manager())?;
         let own = call_of(event.context)?;
         Some(Self { user: call_of(own.parent?)?, own, catch: node.span, types })
     }
@@ -103,10 +103,21 @@ fn lineage(error: Value<'_>) -> Vec<&str> {
 
 impl<'r, 'a> Run<'r, 'a> {
     pub fn add_thrown(&self, outcomes: &mut Outcomes<'a>) {
+        if !self.events.iter().any(|event| matches!(event.kind, EventKind::Throw(_))) {
+            return;
+        }
         let (rethrown, retold) = self.catches_that_pass_on();
-        let mut managers = Vec::new();
+        let (mut managers, mut bodies) = (Vec::new(), Vec::new());
         for event in self.events {
-            managers.extend(Manager::at(event).filter(|it| !rethrown.contains(&it.catch)));
+            if let EventKind::Enter(function) = event.kind
+                && function.is_context_manager()
+                && !bodies.contains(&function.def.span)
+            {
+                bodies.push(function.def.span);
+            }
+            if bodies.iter().any(|body| body.contains(event.span)) {
+                managers.extend(Manager::at(event).filter(|it| !rethrown.contains(&it.catch)));
+            }
             let EventKind::Throw(error) = event.kind else { continue };
             if matches!(error.term(), Some(Term::Caught(_))) {
                 continue;

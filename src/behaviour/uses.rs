@@ -115,9 +115,13 @@ impl<'r, 'a> Run<'r, 'a> {
                 _ => {}
             }
         }
+        let mut previous = std::ptr::null();
         for event in self.events {
             if let EventKind::Operation(value) | EventKind::Throw(value) = event.kind {
                 visit(value, false, uses);
+            }
+            if std::ptr::eq(std::mem::replace(&mut previous, event.context), event.context) {
+                continue;
             }
             let contexts = std::iter::successors(Some(event.context), |context| context.parent);
             for context in contexts.take_while(|context| seen_contexts.insert(*context)) {

@@ -43,6 +43,10 @@ impl<'a> Closure<'a> {
         self.def.name.as_ref().map(|name| name.name.as_str())
     }
 
+    pub fn is_context_manager(&self) -> bool {
+        self.has_decorator(&["contextmanager", "asynccontextmanager"])
+    }
+
     pub fn has_decorator(&self, names: &[&str]) -> bool {
         self.def.decorators.iter().any(|decorator| match &decorator.kind {
             ir::ExprKind::Call(call) => names.contains(&last_name(&call.callee)),
@@ -198,7 +202,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn generated(&mut self, closure: &'a Closure<'a>, yielded: &'a List<'a>, span: Span) -> Value<'a> {
-        if closure.has_decorator(&["contextmanager", "asynccontextmanager"]) {
+        if closure.is_context_manager() {
             let values: Vec<_> = yielded.items().iter().map(|item| item.value).collect();
             return self.any_of(&values, span);
         }

@@ -122,7 +122,7 @@ pub struct Evaluator<'a> {
     /// Top-level declarations that were needed before their turn.
     forced_early: FxHashSet<*const ir::Stmt>,
     glob_hits: FxHashMap<(*const Module<'a>, &'a str), Option<Value<'a>>>,
-    library_items: RefCell<FxHashMap<[&'a str; 3], &'a Term<'a>>>,
+    library_items: RefCell<FxHashMap<[Option<&'a str>; 3], &'a Term<'a>>>,
     rust: rust_items::RustItems<'a>,
     journal: branch::Journal<'a>,
     calls: Vec<function::ActiveCall<'a>>,

@@ -431,7 +431,9 @@ impl<'a> Evaluator<'a> {
 
     /// The `member` of what `path` names, or that itself. A few are named over and over, so each is made once.
     pub(super) fn library_item(&self, package: &'a str, path: &'a str, member: &'a str, span: Span) -> Value<'a> {
-        let term = *self.library_items.borrow_mut().entry([package, path, member]).or_insert_with(|| {
+        // An empty text points at no memory, which makes comparing it very slow on some processors.
+        let key = [package, path, member].map(|part| Some(part).filter(|part| !part.is_empty()));
+        let term = *self.library_items.borrow_mut().entry(key).or_insert_with(|| {
             let path = if member.is_empty() { path } else { self.alloc_str(&[path, ".", member].concat()) };
             self.alloc(Term::External(External { package, path }))
         });

@@ -178,7 +178,7 @@ fn is_wrapped_in_a_catch(fixer: &Fixer, function: Node) -> bool {
     })
 }
 
-fn is_dispatcher(function: Node) -> bool {
+pub fn is_dispatcher(function: Node) -> bool {
     function.parent().is_some_and(|it| it.kind() == "decorated_definition" && it.text().contains(".call_tool("))
 }
 

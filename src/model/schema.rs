@@ -144,7 +144,7 @@ impl<'a> Schema<'a> {
                 break;
             }
             let schema = Schema::new(&member.value, self.root);
-            let path = format!("{prefix}{}", member.key);
+            let path = [prefix, &member.key].concat();
             let declaration = member.declaration.as_deref();
             let inner = schema.child("items").unwrap_or_else(|| schema.clone());
             let inner_prefix = (!inner.properties().is_empty()).then(|| format!("{path}."));

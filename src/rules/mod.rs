@@ -31,8 +31,10 @@ use crate::model::{Finding, Level, Profile, Server};
 use crate::score::Cost;
 use crate::workspace::{WorkingOn, Workspace, map_with_helpers};
 
-/// From this many on, the review of a server is worth sharing among cores.
-pub(crate) const MANY_TOOLS: usize = 64;
+/// How many more cores the review of a server is worth. More than three would spend longer waking than working.
+pub(crate) fn helpers_for(tools: usize) -> usize {
+    if tools < 64 { 0 } else { 3 }
+}
 
 pub struct Rule {
     pub name: &'static str,
@@ -145,5 +147,5 @@ pub fn check(server: &Server, profiles: &[Profile], workspace: &Workspace) -> Ve
     let review = Review::new(server, profiles, workspace);
     let rules: Vec<_> = all().filter(|rule| rule.runs_under(profiles)).collect();
     let run = |rule: &&Rule| merge::findings(rule, rule.drafts(&review), &review);
-    map_with_helpers(&rules, server.tools.len() >= MANY_TOOLS, run).into_iter().flatten().collect()
+    map_with_helpers(&rules, helpers_for(server.tools.len()), run).into_iter().flatten().collect()
 }

@@ -111,7 +111,7 @@ pub fn score(server: &Server, findings: &[Finding]) -> ServerScore {
         }
     }
     let charged: Vec<_> = server.tools.iter().zip(by_tool).enumerate().collect();
-    let tools = map_with_helpers(&charged, charged.len() >= rules::MANY_TOOLS, |(index, (tool, charges))| {
+    let tools = map_with_helpers(&charged, rules::helpers_for(charged.len()), |(index, (tool, charges))| {
         tool::score(*index, tool, charges)
     });
     let deductions = deductions(&own);

@@ -84,7 +84,10 @@ impl SourceFile {
 
     /// False only when this identifier stands nowhere in the text.
     pub fn may_have_word(&self, word: &str) -> bool {
-        let words = || self.text.split(|c: char| !c.is_alphanumeric() && c != '_').map(Box::from).collect();
+        let words = || {
+            let all = self.text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+            FxHashSet::from_iter(all).into_iter().map(Box::from).collect()
+        };
         self.text.len() < INDEXED_BYTES || self.words.get_or_init(words).contains(word)
     }
 

@@ -47,27 +47,23 @@ impl FlatNode {
 impl FlatTree {
     /// The tree that `old` was made from must still be alive.
     pub fn new(grammar: Grammar, tree: &Tree, old: Option<(&FlatTree, Edit)>) -> Result<Self, ParseError> {
-        Self::copy(grammar, tree, old, None)
+        Self::copy(grammar, tree, old, false)
     }
 
-    /// Given sorted offsets, leaves out the inside of each node that holds none of them, and no error.
-    pub fn leading_to(grammar: Grammar, tree: &Tree, offsets: Option<&[usize]>) -> Result<Self, ParseError> {
-        Self::copy(grammar, tree, None, offsets)
+    /// Leaves out the inside of each node that holds no error.
+    pub fn of_errors(grammar: Grammar, tree: &Tree) -> Result<Self, ParseError> {
+        Self::copy(grammar, tree, None, true)
     }
 
     fn copy(
         grammar: Grammar,
         tree: &Tree,
         old: Option<(&FlatTree, Edit)>,
-        wanted: Option<&[usize]>,
+        only_errors: bool,
     ) -> Result<Self, ParseError> {
-        let is_wanted = |node: tree_sitter::Node| {
-            let next = |offsets: &[usize]| offsets.get(offsets.partition_point(|at| *at < node.start_byte())).copied();
-            wanted.is_none_or(|offsets| node.has_error() || next(offsets).is_some_and(|at| at < node.end_byte()))
-        };
         let symbols = grammar.symbols();
         let has_error = tree.root_node().has_error();
-        let expected = wanted.map_or(tree.root_node().descendant_count(), <[usize]>::len);
+        let expected = if only_errors { 1 } else { tree.root_node().descendant_count() };
         let mut nodes: Vec<FlatNode> = Vec::with_capacity(expected);
         let mut ancestors = Vec::new();
         let mut cursor = tree.walk();
@@ -89,7 +85,7 @@ impl FlatTree {
                 (nodes[index].size, nodes[index].height) = (root.size, root.height);
                 let moved = |offset: u32| offset - root.start + start;
                 nodes.extend(rest.iter().map(|old| FlatNode { start: moved(old.start), end: moved(old.end), ..*old }));
-            } else if is_wanted(node) && node.child_count() > 0 && cursor.goto_first_child() {
+            } else if (!only_errors || node.has_error()) && node.child_count() > 0 && cursor.goto_first_child() {
                 ancestors.push(index);
                 if ancestors.len() > MAX_DEPTH {
                     return Err(ParseError::TooDeep);

@@ -1,10 +1,10 @@
 //! The tree-sitter grammars, and one parser for each thread.
 
 use std::cell::RefCell;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use tree_sitter::{LogType, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{LogType, ParseOptions, ParseState, Parser, Point, Tree};
 
 use super::ParseError;
 use crate::source::{Language, SourceFile};
@@ -103,12 +103,18 @@ impl Grammar {
 
     /// Recovers from errors, and gives up after a number of steps in proportion to the text.
     pub fn parse(self, text: &str, old: Option<&Tree>) -> Result<Tree, ParseError> {
-        self.run(text, old, None, |_| false).ok_or(ParseError::TooComplex)
+        self.run(text, 0, old, None, |_| false).ok_or(ParseError::TooComplex)
     }
 
     /// `None` unless the text is valid. No time goes into recovery.
     pub fn parse_valid(self, text: &str, old: Option<&Tree>) -> Option<Tree> {
-        self.run(text, old, None, ParseState::has_error).filter(|tree| !tree.root_node().has_error())
+        self.run(text, 0, old, None, ParseState::has_error).filter(|tree| !tree.root_node().has_error())
+    }
+
+    /// Likewise for some whole lines. Offsets are those of `text`, but rows count from the first of these lines.
+    pub fn parse_part(self, text: &str, lines: Range<usize>) -> Option<Tree> {
+        let tree = self.run(text.get(..lines.end)?, lines.start, None, None, ParseState::has_error);
+        tree.filter(|tree| !tree.root_node().has_error())
     }
 
     /// Stops at once where the parser first cannot go on. Only its log tells that place, since an
@@ -123,7 +129,7 @@ impl Grammar {
                 furthest = furthest.max(logged_position(message).unwrap_or_default());
             }
         };
-        let tree = self.run(text, Some(old), Some(Box::new(log)), |_| stuck.get().is_some());
+        let tree = self.run(text, 0, Some(old), Some(Box::new(log)), |_| stuck.get().is_some());
         let Some(&(row, column)) = stuck.get() else {
             return tree.filter(|tree| !tree.root_node().has_error()).map(Outcome::Valid);
         };
@@ -133,12 +139,13 @@ impl Grammar {
     fn run(
         self,
         text: &str,
+        start: usize,
         old: Option<&Tree>,
         log: Option<Log>,
         stops: impl Fn(&ParseState) -> bool,
     ) -> Option<Tree> {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::default());
-        let mut reports_left = FREE_REPORTS + text.len() / BYTES_PER_REPORT;
+        let mut reports_left = FREE_REPORTS + (text.len() - start) / BYTES_PER_REPORT;
         let mut progress = |state: &ParseState| {
             reports_left = reports_left.saturating_sub(1);
             if reports_left == 0 || stops(state) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -147,6 +154,9 @@ impl Grammar {
             // This also clears what an abandoned parse left behind.
             parser.set_language(&self.symbols().language).expect("the grammars suit this tree-sitter");
             parser.set_logger(log);
+            let (start_point, end_point) = (Point::default(), Point::new(u32::MAX as usize, u32::MAX as usize));
+            let rest = tree_sitter::Range { start_byte: start, end_byte: u32::MAX as usize, start_point, end_point };
+            parser.set_included_ranges(&[rest]).expect("one range is in order");
             let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
             parser.parse_with_options(&mut read, old, Some(ParseOptions::new().progress_callback(&mut progress)))
         })

@@ -8,6 +8,7 @@ pub mod ir;
 mod lower;
 mod query;
 mod repair;
+mod sections;
 mod sites;
 
 use std::borrow::Cow;
@@ -21,6 +22,7 @@ use edit::Edit;
 use flat::FlatTree;
 use grammar::Grammar;
 use repair::{Guide, Repaired};
+pub use sections::Sections;
 
 /// How deeply a file's syntax may nest. Each term of `a + b + c` and each `elif` is a level.
 pub const MAX_DEPTH: usize = 2_000;
@@ -29,8 +31,10 @@ pub const MAX_DEPTH: usize = 2_000;
 #[derive(Debug)]
 pub struct Parsed {
     pub module: Arc<ir::Module>,
-    /// `None` for valid Python in which no query can match.
+    /// `None` for valid Python, until it is edited.
     concrete: Option<Concrete>,
+    /// Set in place of that, unless the parser has to read a copy of the text.
+    pub sections: Option<Arc<Sections>>,
 }
 
 /// What tree-sitter made of a file.
@@ -78,16 +82,19 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
     // A repair may have added brackets at the end.
     let length = source.text.len();
     let span = |range: Range<usize>| Span::new(source.id, range.start.min(length)..range.end.min(length));
-    let module = |body, sites, errors| {
+    let module = |body, mut sites: Vec<sites::Site>, errors| {
+        sites.sort_by_key(|(_, range)| (range.start, range.end));
+        let sites = sites.into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) }).collect();
         Arc::new(ir::Module { file: source.id, language: grammar.language(), body, sites, errors })
     };
 
-    // A file with sites most likely keeps them, so Ruff need read it only once it has been repaired.
+    // A file of tools that is being edited is often broken, so Ruff reads it only once it has been repaired.
     let had_sites = old.is_some_and(|(_, old)| !old.module.sites.is_empty());
     let as_written = (grammar == Grammar::Python && !had_sites).then(|| lower::Python::of(&written)).transpose()?;
-    if let Some(python) = as_written.as_ref().filter(|it| site_words(it).is_some_and(|places| places.is_empty())) {
-        let module = module(python.statements(span(0..length))?, Vec::new(), Vec::new());
-        return Ok(Parsed { module, concrete: None });
+    if let Some(python) = as_written.as_ref().filter(|it| it.is_valid()) {
+        let module = module(python.statements(span(0..length))?, python.sites(), Vec::new());
+        let sections = matches!(written, Cow::Borrowed(_)).then(|| Arc::new(Sections::new(python.section_starts())));
+        return Ok(Parsed { module, concrete: None, sections });
     }
 
     let old = old.and_then(|(before, old)| {
@@ -96,53 +103,53 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
     });
     let guide = old.map(|(old, text, edit)| Guide::new(grammar, text, &old.tree, edit));
     let Repaired { text, tree, patched } = repair::parse(grammar, Cow::Borrowed(&written), guide)?;
-    let python = match as_written.filter(|_| text == written) {
-        None if grammar == Grammar::Python => {
-            let revised =
-                old.and_then(|(old, ..)| old.python.as_ref()?.revised(&text, &top_level_starts(&tree, &text)));
-            Some(revised.map_or_else(|| lower::Python::of(&text), Ok)?)
+    let has_error = tree.root_node().has_error();
+    let revise = |text: &str| old?.0.python.as_ref()?.revised(text, &top_level_starts(&tree, text));
+    // The grammar rejects some valid Python. Only a tree without errors tells where statements start.
+    if grammar == Grammar::Python && had_sites && (has_error || !patched.is_empty()) {
+        let is_valid = match old.is_some() && !has_error {
+            true => revise(&written).is_some(),
+            false => lower::Python::of(&written)?.is_valid(),
+        };
+        if is_valid {
+            return parse(source);
         }
+    }
+    let python = match as_written.filter(|_| text == written) {
+        None if grammar == Grammar::Python => Some(revise(&text).map_or_else(|| lower::Python::of(&text), Ok)?),
         reading => reading,
     };
+    let valid = python.as_ref().filter(|it| it.is_valid());
     let flat = match &python {
-        Some(python) => FlatTree::leading_to(grammar, &tree, site_words(python).as_deref())?,
+        Some(_) if valid.is_some() => FlatTree::of_errors(grammar, &tree)?,
+        Some(_) => FlatTree::new(grammar, &tree, None)?,
         None => FlatTree::new(grammar, &tree, old.map(|(old, _, edit)| (&old.flat, edit)))?,
     };
-    let sites = sites::find(&flat, &text);
-    if python.is_some() && had_sites && sites.is_empty() {
-        return parse(source);
-    }
-    let sites = sites.into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) });
     let mut errors: Vec<Span> = patched.into_iter().chain(flat.errors()).map(span).collect();
-
     let (body, fragments) = match &python {
         Some(python) => {
             // Where no repair was found, each parser recovers in its own way.
-            errors.extend(python.errors().filter(|_| tree.root_node().has_error()).map(span));
+            errors.extend(python.errors().filter(|_| has_error).map(span));
             (python.statements(span(0..length))?, lower::Fragments::default())
         }
         None => lower::file(&flat, &text, span(0..length), old.map(|(old, ..)| &old.fragments)),
     };
-    if errors.is_empty() && tree.root_node().has_error() {
+    let sites = valid.map_or_else(|| sites::find(&flat, &text), lower::Python::sites);
+    if errors.is_empty() && has_error {
         errors.push(span(length..length));
     }
     errors.sort();
 
-    let module = module(body, sites.collect(), errors);
+    let module = module(body, sites, errors);
     let altered_text = (text != source.text).then(|| text.into_owned());
-    Ok(Parsed { module, concrete: Some(Concrete { tree, altered_text, flat, fragments, python }) })
+    Ok(Parsed { module, concrete: Some(Concrete { tree, altered_text, flat, fragments, python }), sections: None })
 }
 
 /// Where each top-level statement starts, if that is the start of a line.
 fn top_level_starts(tree: &Tree, text: &str) -> Vec<usize> {
     let mut cursor = tree.walk();
     let starts = tree.root_node().children(&mut cursor).map(|node| node.start_byte());
-    starts.filter(|start| text.as_bytes()[..*start].ends_with(b"\n")).collect()
-}
-
-/// Where the words stand that a query may match. `None` for a text with errors, whose tokens are in doubt.
-fn site_words(python: &lower::Python) -> Option<Vec<usize>> {
-    python.errors().next().is_none().then(|| sites::candidates(Grammar::Python, python.words()))
+    starts.filter(|start| text.as_bytes().get(..*start).is_some_and(|before| before.ends_with(b"\n"))).collect()
 }
 
 /// The syntax tree alone, of the text as it is written.

@@ -1,18 +1,17 @@
 //! The current text of each file, and what has been made of it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::lock;
-use super::{FileProblem, Workspace, contain, disk, normalize, shapes_project};
+use super::{FileProblem, Workspace, contain, disk, map_with_helpers, normalize, shapes_project};
 use crate::source::{Encoding, FileId, Language, SourceFile};
-use crate::syntax::{self, Parsed, ir::Module};
+use crate::syntax::{self, Parsed, Sections, ir::Module};
 
-/// Below this many bytes, handing the parsing to other threads costs more than it saves.
-const PARALLEL_PARSE_SIZE: usize = 16 << 10;
+/// With less than this to parse, another thread costs more than it saves.
+const BYTES_PER_HELPER: usize = 32 << 10;
 
 #[derive(Default)]
 pub(super) struct Files(Mutex<Table>);
@@ -45,6 +44,7 @@ struct Syntax {
     source: Arc<SourceFile>,
     module: Result<Arc<Module>, FileProblem>,
     tree: Option<tree_sitter::Tree>,
+    sections: Option<Arc<Sections>>,
     /// What the next version of an open file is parsed from.
     reusable: Option<Parsed>,
 }
@@ -161,6 +161,12 @@ impl Workspace {
         known.tree.clone()
     }
 
+    /// What can stand in for the tree of a `source` whose [`module`](Self::module) is known.
+    pub fn sections(&self, source: &Arc<SourceFile>) -> Option<Arc<Sections>> {
+        let file = self.files.at(&source.path);
+        lock(&file.syntax).as_ref().filter(|known| Arc::ptr_eq(&known.source, source))?.sections.clone()
+    }
+
     /// Parses `sources` on all cores, ahead of the calls to [`module`](Self::module).
     pub fn preload(&self, sources: &[Arc<SourceFile>]) {
         let is_parsed = |source: &Arc<SourceFile>| {
@@ -168,13 +174,8 @@ impl Workspace {
         };
         let mut waiting: Vec<_> = sources.iter().filter(|source| !is_parsed(source)).collect();
         let size: usize = waiting.iter().map(|source| source.text.len()).sum();
-        if waiting.len() > 1
-            && size >= PARALLEL_PARSE_SIZE
-            && let Some(pool) = parser_pool()
-        {
-            waiting.sort_by_key(|source| std::cmp::Reverse(source.text.len()));
-            pool.install(|| waiting.par_iter().with_max_len(1).for_each(|source| drop(self.module(source))));
-        }
+        waiting.sort_by_key(|source| std::cmp::Reverse(source.text.len()));
+        map_with_helpers(&waiting, size / BYTES_PER_HELPER, |source| drop(self.module(source)));
     }
 
     /// Makes `text` the file's text, whatever is on disk. The file need not exist; `language` is for
@@ -254,7 +255,7 @@ impl Workspace {
 
 fn parse(source: &Arc<SourceFile>, old: Option<&Syntax>) -> Syntax {
     if let Err(problem) = disk::check_written(source) {
-        return Syntax { source: source.clone(), module: Err(problem), tree: None, reusable: None };
+        return Syntax { source: source.clone(), module: Err(problem), tree: None, sections: None, reusable: None };
     }
     let attempt = contain(|| match old {
         Some(Syntax { source: before, reusable: Some(parsed), .. }) if before.language == source.language => {
@@ -267,11 +268,12 @@ fn parse(source: &Arc<SourceFile>, old: Option<&Syntax>) -> Syntax {
         Ok(Err(error)) => (Err(FileProblem::new(&source.path, error)), None),
         Err(panic) => (Err(FileProblem::new(&source.path, panic.reason)), None),
     };
-    Syntax { source: source.clone(), module, tree: reusable.as_ref().and_then(Parsed::tree).cloned(), reusable }
-}
-
-/// `None` when the system refuses the threads; files are then parsed as they are needed.
-fn parser_pool() -> Option<&'static rayon::ThreadPool> {
-    static POOL: OnceLock<Option<rayon::ThreadPool>> = OnceLock::new();
-    POOL.get_or_init(|| rayon::ThreadPoolBuilder::new().stack_size(crate::eval::STACK_SIZE).build().ok()).as_ref()
+    let sections = reusable.as_ref().and_then(|parsed| parsed.sections.clone());
+    Syntax {
+        source: source.clone(),
+        module,
+        sections,
+        tree: reusable.as_ref().and_then(Parsed::tree).cloned(),
+        reusable,
+    }
 }

@@ -9,23 +9,23 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::{checkpoint, contain};
 use crate::eval::STACK_SIZE;
 
-/// More would spend longer waking than working.
-const MAX_HELPERS: usize = 3;
-
 /// `None` on one core, or when the system refuses the threads.
 static HELPERS: LazyLock<Option<Mutex<ThreadPool>>> = LazyLock::new(|| {
     let asked: Option<NonZeroUsize> = std::env::var("RAYON_NUM_THREADS").ok().and_then(|it| it.parse().ok());
-    let count = (asked.or_else(|| std::thread::available_parallelism().ok())?.get() - 1).min(MAX_HELPERS);
+    let count = asked.or_else(|| std::thread::available_parallelism().ok())?.get() - 1;
     (count > 0)
         .then(|| ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_SIZE).build().ok())?
         .map(Mutex::new)
 });
 
-/// The result of `work` for each item, in order. This thread takes part. It works alone unless the
-/// job `is_long`, and while the helpers serve another thread.
-pub fn map_with_helpers<T: Sync, R: Send + Sync>(items: &[T], is_long: bool, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+/// The result of `work` for each item, in order. This thread takes part, with at most `wanted`
+/// others. It works alone while they serve another thread.
+pub fn map_with_helpers<T: Sync, R: Send + Sync>(items: &[T], wanted: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
-    if is_long && let Some(helpers) = HELPERS.as_ref().and_then(|helpers| helpers.try_lock().ok()) {
+    let wanted = wanted.min(items.len().saturating_sub(1));
+    if wanted > 0
+        && let Some(helpers) = HELPERS.as_ref().and_then(|helpers| helpers.try_lock().ok())
+    {
         let next = AtomicUsize::new(0);
         let take_part = || {
             while let Some((item, result)) = items.iter().zip(&results).nth(next.fetch_add(1, Ordering::Relaxed)) {
@@ -34,7 +34,7 @@ pub fn map_with_helpers<T: Sync, R: Send + Sync>(items: &[T], is_long: bool, wor
             }
         };
         helpers.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| take_part());
+            (0..wanted.min(helpers.current_num_threads())).for_each(|_| scope.spawn(|_| take_part()));
             take_part();
         });
     }
@@ -54,12 +54,12 @@ mod tests {
     #[test]
     fn results_keep_their_order_and_a_panic_its_file() {
         let numbers: Vec<u32> = (0..500).collect();
-        assert_eq!(map_with_helpers(&numbers, true, |number| *number), numbers);
+        assert_eq!(map_with_helpers(&numbers, 3, |number| *number), numbers);
 
         let fails_once = |number: &u32| {
             let _blame = WorkingOn(FileId(*number));
             assert_ne!(*number, 300);
         };
-        assert_eq!(contain(|| map_with_helpers(&numbers, true, fails_once)).err().unwrap().file, Some(FileId(300)));
+        assert_eq!(contain(|| map_with_helpers(&numbers, 3, fails_once)).err().unwrap().file, Some(FileId(300)));
     }
 }

@@ -29,6 +29,7 @@ pub(super) struct Layout {
     manifests: Memo<PathBuf, Option<Arc<Value>>>,
     members: Memo<(PathBuf, Language), Arc<Members>>,
     pub ignore_files: Memo<PathBuf, Arc<ignore::gitignore::Gitignore>>,
+    pub python_roots: Memo<PathBuf, Arc<[(PathBuf, bool)]>>,
     pub crate_roots: Memo<PathBuf, bool>,
     pub crates: Memo<(PathBuf, String), Option<PathBuf>>,
     pub imports: Memo<(OsString, String), Resolution>,
@@ -44,6 +45,7 @@ impl Layout {
         self.manifests.clear();
         self.members.clear();
         self.ignore_files.clear();
+        self.python_roots.clear();
         self.crate_roots.clear();
         self.crates.clear();
         self.imports.clear();

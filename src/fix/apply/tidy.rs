@@ -20,7 +20,7 @@ fn without_one(workspace: &Workspace, old: &SourceFile) -> Option<String> {
     let document = Document::open(workspace, old.id).filter(|it| it.language != Language::Rust)?;
     let mut text = document.source.text.clone();
     let is_orphan = |name: &str| count_word(&text, name) == 1 && count_word(&old.text, name) > 1;
-    let last = document.root().parts().pop()?;
+    let last = document.root()?.parts().pop()?;
     let names = last.imports().filter_map(|import| import.local.as_ref()).filter(|local| is_orphan(&local.name));
     let range = names.filter_map(|local| extent(document.node(local.span.range())?)).next()?;
     text.replace_range(range, "");

@@ -172,15 +172,13 @@ pub(super) fn reveal(fixer: &Fixer, node: Node) -> Option<()> {
     let catches_it = |mention: Node| {
         mention.enclosing(&["except_clause"]).and_then(caught).is_some_and(|it| it.span().contains(mention.span()))
     };
-    let is_caught_in = |scope: Node| {
-        scope.document.mentions(call.called()).any(|it| scope.span().contains(it.span()) && catches_it(it))
-    };
+    let catches = || node.document.mentions(call.called()).filter(|mention| catches_it(*mention));
     let is_alone = is_handler(fixer, function) && callers(function).is_empty();
     let is_caught = match is_alone {
-        true => guards(statement).into_iter().any(is_caught_in),
+        true => guards(statement).iter().any(|guard| catches().any(|it| guard.span().contains(it.span()))),
         false => {
             let handler = fixer.tool()?.behaviour.as_ref()?.handler;
-            handler.file != node.span().file || is_caught_in(node.document.root())
+            handler.file != node.span().file || catches().next().is_some()
         }
     };
     match channel(fixer)? {

@@ -1,12 +1,14 @@
 //! Takes back the types that the source does not vouch for. The analysis follows the path on which a
 //! value is there, but a schema that is wrong on any path makes the call fail.
 
+use std::ops::Range;
+
 use memchr::memmem::find_iter;
 
 use super::layout::Layout;
 use crate::fix::fixer::Fixer;
-use crate::fix::source::{Item, Node};
-use crate::source::Language;
+use crate::fix::source::{Document, Item, Node};
+use crate::source::{Language, Span};
 
 /// How many variables a value is followed through.
 const MAX_STEPS: usize = 4;
@@ -41,19 +43,20 @@ const MAYBE_NAN: &[&str] = &["parseInt()", "parseFloat()", "Number()", "/"];
 /// The functions and the files in which a tool's results are made.
 pub struct Sources<'f, 'a> {
     fixer: &'f Fixer<'a>,
-    functions: Vec<Node<'a>>,
-    files: Vec<Node<'a>>,
+    functions: Vec<Span>,
+    files: Vec<Span>,
 }
 
 impl<'f, 'a> Sources<'f, 'a> {
     pub fn around(fixer: &'f Fixer<'a>, places: &[Node<'a>]) -> Self {
-        let distinct = |mut scopes: Vec<Node<'a>>| {
-            scopes.sort_by_key(|it| it.span());
+        let distinct = |mut scopes: Vec<Span>| {
+            scopes.sort();
             scopes.dedup();
             scopes
         };
-        let functions = distinct(places.iter().filter_map(|it| it.function()).collect());
-        Self { fixer, functions, files: distinct(places.iter().map(|it| it.document.root()).collect()) }
+        let functions = distinct(places.iter().filter_map(|it| it.function()).map(Node::span).collect());
+        let file = |place: &Node| Span::new(place.span().file, 0..place.document.source.text.len());
+        Self { fixer, functions, files: distinct(places.iter().map(file).collect()) }
     }
 
     pub fn weaken(&self, layout: &mut Layout) {
@@ -73,7 +76,8 @@ impl<'f, 'a> Sources<'f, 'a> {
     }
 
     fn vouch_for(&self, key: &str) -> bool {
-        let in_all = |scopes: &Vec<Node<'a>>| Vec::from_iter(scopes.iter().flat_map(|it| members_named(*it, key)));
+        let in_one = |scope: &Span| Some(members_named(self.fixer.open(scope.file)?, scope.range(), key));
+        let in_all = |scopes: &Vec<Span>| Vec::from_iter(scopes.iter().filter_map(in_one).flatten());
         [&self.functions, &self.files].into_iter().map(in_all).find(|items| !items.is_empty()).is_some_and(|items| {
             items.iter().all(|item| {
                 let first = item.value[0];
@@ -124,15 +128,15 @@ impl<'f, 'a> Sources<'f, 'a> {
 }
 
 /// The members called `key` of the record literals in `scope`. Searching the text is far quicker than walking the tree.
-fn members_named<'a>(scope: Node<'a>, key: &str) -> impl Iterator<Item = Item<'a>> {
-    let text = scope.text();
+fn members_named<'a>(document: &'a Document<'a>, scope: Range<usize>, key: &str) -> impl Iterator<Item = Item<'a>> {
+    let text = document.text(scope.clone());
     let may_be_key = move |at: &usize| {
         !text[..*at].ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c))
             && text[at + key.len()..].trim_start_matches(['"', '\'']).trim_start().starts_with([':', '=', ',', '}'])
     };
     occurrences(text, key).filter(may_be_key).filter_map(move |at| {
-        let at = scope.start() + at;
-        let mut around = scope.document.node(at..at + key.len())?.ancestors().take(KEY_DEPTH);
+        let at = scope.start + at;
+        let mut around = document.node(at..at + key.len())?.ancestors().take(KEY_DEPTH);
         let record = around.find(|it| it.is_object() || it.called() == "dict")?;
         record.list()?.items.into_iter().find(|item| item.range.contains(&at) && item.name() == key)
     })

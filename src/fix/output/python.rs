@@ -2,7 +2,7 @@ use heck::ToUpperCamelCase;
 
 use super::layout::{Field, LIST_KEY, Layout};
 use super::{Success, data, plain_encoder};
-use crate::fix::exit::{Exit, callers, has_hidden_users, only_text};
+use crate::fix::exit::{Exit, callers, has_hidden_users, is_dispatcher, only_text};
 use crate::fix::fixer::Fixer;
 use crate::fix::source::{Node, is_identifier};
 use crate::model::{Envelope, SdkKind, Tool, ToolForm};
@@ -120,8 +120,8 @@ pub(super) fn add_structured_content(fixer: &Fixer, success: &Success, is_list: 
         return members.set(&[("structuredContent", wrap(exit.variable_for(record)?))]);
     }
     // The dispatcher of `mcp` 1 makes both forms from a dictionary, but only from its own return.
-    let is_dispatcher = exit.function.parent()?.first_part()?.text().contains(".call_tool(");
-    (sdk.kind == SdkKind::PythonMcp && !sdk.version.since((2, 0, 0)) && is_dispatcher && !is_list).then_some(())?;
+    (sdk.kind == SdkKind::PythonMcp && !sdk.version.since((2, 0, 0)) && is_dispatcher(exit.function) && !is_list)
+        .then_some(())?;
     value.replace(record.text_at(value.indent())?);
     if let Some(hint) =
         exit.function.field("return_type").filter(|it| !it.text().contains("dict") && !it.bare().is_string())

@@ -1,13 +1,16 @@
 //! One file, and the edits that a fix has made to it so far.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
+
+use tree_sitter::Tree;
 
 use super::imports::Wanted;
 use super::{Node, wrap};
 use crate::fix::Edit;
 use crate::source::{FileId, Language, SourceFile, Span};
+use crate::syntax::Sections;
 use crate::syntax::ir::Module;
 use crate::workspace::Workspace;
 
@@ -16,7 +19,9 @@ pub struct Document<'a> {
     pub source: Arc<SourceFile>,
     pub language: Language,
     pub module: Arc<Module>,
-    tree: tree_sitter::Tree,
+    sections: Option<Arc<Sections>>,
+    /// Of the whole file, once it has been needed. `None` if it is unsound.
+    tree: OnceCell<Option<Tree>>,
     /// New text ends its lines with `\n`, whatever the file does.
     changes: RefCell<Vec<Change>>,
     pub(super) wanted: RefCell<Vec<Wanted>>,
@@ -28,31 +33,42 @@ pub(super) type Change = (Range<usize>, String);
 impl<'a> Document<'a> {
     pub fn open(workspace: &'a Workspace, file: FileId) -> Option<Self> {
         let source = workspace.source(file)?;
-        let (language, tree, module) = (source.language?, workspace.tree(&source)?, workspace.module(&source).ok()?);
-        // The grammar rejects some valid Python, and then nothing tells which nodes are sound.
-        if tree.root_node().has_error() && module.errors.is_empty() {
-            return None;
-        }
+        let (language, module) = (source.language?, workspace.module(&source).ok()?);
         Some(Self {
             workspace,
+            sections: workspace.sections(&source),
             source,
             language,
             module,
-            tree,
+            tree: OnceCell::new(),
             changes: RefCell::default(),
             wanted: RefCell::default(),
             members: RefCell::default(),
         })
     }
 
-    pub fn root(&'a self) -> Node<'a> {
-        Node { document: self, raw: self.tree.root_node() }
+    fn whole_tree(&self) -> Option<&Tree> {
+        // The grammar rejects some valid Python, and then nothing tells which nodes are sound.
+        let is_sound = |tree: &Tree| !tree.root_node().has_error() || !self.module.errors.is_empty();
+        self.tree.get_or_init(|| self.workspace.tree(&self.source).filter(is_sound)).as_ref()
+    }
+
+    /// Whether a node was asked for that could not be given, so that a search may have missed something.
+    fn has_failed(&self) -> bool {
+        self.tree.get().is_some_and(Option::is_none)
+    }
+
+    /// The root of the whole file. That above any other node may be of one section only.
+    pub fn root(&'a self) -> Option<Node<'a>> {
+        self.whole_tree().map(|tree| Node { document: self, tree, raw: tree.root_node() })
     }
 
     /// The innermost node that covers `range`.
     pub fn node(&'a self, range: Range<usize>) -> Option<Node<'a>> {
-        let raw = self.tree.root_node().named_descendant_for_byte_range(range.start, range.end)?;
-        Some(Node { document: self, raw })
+        let section = self.sections.as_ref().and_then(|sections| sections.tree(&self.source.text, range.clone()));
+        let tree = section.or_else(|| self.whole_tree())?;
+        let raw = tree.root_node().named_descendant_for_byte_range(range.start, range.end)?;
+        Some(Node { document: self, tree, raw })
     }
 
     pub fn text(&self, range: Range<usize>) -> &str {
@@ -112,8 +128,8 @@ impl<'a> Document<'a> {
         self.members.take().into_iter().filter_map(|(range, key)| Some((self.node(range)?, key)))
     }
 
-    /// Sorted, with imports added and long lines broken. `None` when the changes collide, or touch a
-    /// line that does not parse.
+    /// Sorted, with imports added and long lines broken. `None` when the changes collide, or rest on
+    /// text that does not parse.
     pub fn finish(&'a self) -> Option<Vec<Edit>> {
         self.write_imports()?;
         let mut changes = self.changes.take();
@@ -135,7 +151,7 @@ impl<'a> Document<'a> {
         joined.retain(|(range, text)| self.text(range.clone()) != text);
         let edit =
             |(range, text): Change| Edit { span: Span::new(self.source.id, range), text: self.with_line_ends(&text) };
-        Some(wrap::long_lines(self, joined).into_iter().map(edit).collect())
+        Some(wrap::long_lines(self, joined).into_iter().map(edit).collect()).filter(|_| !self.has_failed())
     }
 
     pub(super) fn with_line_ends(&self, text: &str) -> String {

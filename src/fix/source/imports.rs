@@ -250,7 +250,7 @@ impl<'a> Document<'a> {
             let is_preamble =
                 |it: &Node| it.kind() == "future_import_statement" || it.first_part().is_some_and(Node::is_string);
             let first =
-                std::iter::successors(self.root().first_part(), |it| it.next_part()).find(|it| !is_preamble(it))?;
+                std::iter::successors(self.root()?.first_part(), |it| it.next_part()).find(|it| !is_preamble(it))?;
             let start = ranked.first().map_or(first.start(), |(_, span)| span.range().start);
             before(self.line(start).start, "\n\n");
         }

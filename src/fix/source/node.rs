@@ -32,6 +32,7 @@ const WRAPPERS: &[&str] = &[
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub document: &'a Document<'a>,
+    pub(super) tree: &'a tree_sitter::Tree,
     pub(super) raw: tree_sitter::Node<'a>,
 }
 
@@ -128,7 +129,7 @@ impl<'a> Node<'a> {
     /// This node, then those around it.
     pub fn ancestors(self) -> impl Iterator<Item = Self> {
         let down = |at: &tree_sitter::Node<'a>| (*at != self.raw).then(|| at.child_with_descendant(self.raw))?;
-        let path: Vec<_> = std::iter::successors(Some(self.document.root().raw), down).collect();
+        let path: Vec<_> = std::iter::successors(Some(self.tree.root_node()), down).collect();
         path.into_iter().rev().map(move |raw| self.with(raw))
     }
 
@@ -301,7 +302,7 @@ impl<'a> Node<'a> {
             let is_adjacent = |it: &Self| self.document.text(it.end() - 1..below.start()).matches('\n').count() < 2;
             below.previous().filter(belongs_below).filter(is_adjacent)
         };
-        let statement = self.document.root().raw.child_with_descendant(self.raw).map(|raw| self.with(raw));
+        let statement = self.tree.root_node().child_with_descendant(self.raw).map(|raw| self.with(raw));
         std::iter::successors(statement, adjoining).last().filter(|it| it.starts_line())?.prepend(definition);
         Some(())
     }

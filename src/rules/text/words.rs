@@ -97,11 +97,14 @@ pub fn starts_with_phrase(words: &[SmolStr], phrase: &str) -> bool {
 
 /// A rough stem, enough to match the plural, past and continuous forms of one English word.
 pub fn stem(word: &str) -> &str {
-    let cut = ["ies", "ied", "ing", "es", "ed", "s", "e", "y"].iter().find_map(|ending| word.strip_suffix(ending));
-    match cut {
-        Some(stem) if stem.len() >= 3 && !word.ends_with("ss") => stem,
-        _ => word,
-    }
+    let ending = match word.as_bytes() {
+        [.., b's', b's'] => 0,
+        [.., b'i', b'e', b's' | b'd'] | [.., b'i', b'n', b'g'] => 3,
+        [.., b'e', b's' | b'd'] => 2,
+        [.., b's' | b'e' | b'y'] => 1,
+        _ => 0,
+    };
+    if word.len() - ending >= 3 { &word[..word.len() - ending] } else { word }
 }
 
 /// The sentences and list items of prose, trimmed. A line break alone does not end a sentence.

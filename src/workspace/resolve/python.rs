@@ -38,9 +38,10 @@ impl Workspace {
         // `github.py` that imports `github` means the library, but a package imports from itself by name.
         let is_itself = |file: &Path| file == from && !from.ends_with("__init__.py");
         let mut namespace = None;
-        for (root, is_sure) in self.python_roots(from) {
-            match self.python_module(&root, name) {
-                Some(Resolution::File(file)) if !is_itself(&file) && (is_sure || !is_library()) => {
+        let folder = folder_of(from);
+        for (root, is_sure) in &*self.layout.python_roots.get(folder, || self.python_roots(folder).into()) {
+            match self.python_module(root, name) {
+                Some(Resolution::File(file)) if !is_itself(&file) && (*is_sure || !is_library()) => {
                     return Resolution::File(file);
                 }
                 Some(folder @ Resolution::Folder(_)) if name != top || !is_library() => {
@@ -55,8 +56,8 @@ impl Workspace {
 
     /// The folders that may be on `sys.path`, the likeliest first. One that is not sure to be there
     /// cannot hide a library.
-    fn python_roots(&self, from: &Path) -> Vec<(PathBuf, bool)> {
-        let around = self.surroundings(folder_of(from));
+    fn python_roots(&self, folder: &Path) -> Vec<(PathBuf, bool)> {
+        let around = self.surroundings(folder);
         let project = around.iter().position(|folder| self.has_manifest(folder, Language::Python));
         let inside = &around[..around.len().min(project.unwrap_or(LOOSE_ANCESTORS) + 1)];
         let (packages, plain): (Vec<_>, Vec<_>) = inside.iter().partition(|folder| self.is_python_package(folder));

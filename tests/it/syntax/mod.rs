@@ -6,6 +6,7 @@ mod limits;
 mod lowering;
 mod outline;
 mod recovery;
+mod sections;
 mod sites;
 
 use mcp_analyzer::source::{FileId, SourceFile};

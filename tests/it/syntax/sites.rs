@@ -47,6 +47,16 @@ fn python() {
     );
     check("py", "Tool(inputSchema=a)", &["Definition Tool(inputSchema=a)", "Definition inputSchema"]);
     check("py", "{'inputSchema': 'tools/list'}", &["Definition inputSchema", "Method tools/list"]);
+    check(
+        "py",
+        "a(f'tools/call', b'tools/list', '''inputSchema''', 'a tools/list')",
+        &["Method tools/call", "Method tools/list", "Definition inputSchema"],
+    );
+    check(
+        "py",
+        "class A:\n    def f(self):\n        return [a.Tool(b) for b in f'{c.tool}']",
+        &["Definition a.Tool(b)", "Registration c.tool"],
+    );
     check("py", "tool = Tool.a  # m.tool()\ntool.b('tool')", &[]);
 }
 

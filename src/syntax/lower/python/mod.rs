@@ -2,6 +2,7 @@
 
 mod definition;
 mod expression;
+mod lineage;
 mod nesting;
 mod pattern;
 mod reading;

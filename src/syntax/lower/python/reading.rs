@@ -8,10 +8,11 @@ use ruff_python_ast::{self as ast, PySourceType};
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
 
-use super::{Lowering, nesting};
-use crate::source::Span;
+use super::{Lowering, lineage, nesting};
+use crate::source::{Language, Span};
 use crate::syntax::ParseError;
 use crate::syntax::ir::{Expr, Stmt};
+use crate::syntax::sites::{Patterns, Site};
 
 /// No word of a query is longer, with its quotes.
 const MAX_WORD_BYTES: usize = 40;
@@ -33,16 +34,33 @@ impl Section {
         Ok(Arc::new(Self { text: text.to_owned(), parsed }))
     }
 
-    fn words(&self) -> impl Iterator<Item = (usize, &str)> {
-        let tokens = self.parsed.tokens().iter().filter(|it| (2..=MAX_WORD_BYTES).contains(&it.range().len().into()));
-        tokens.map(|token| {
-            if token.kind() == TokenKind::Name {
-                return (token.start().into(), &self.text[token.range()]);
+    /// Each name, and what each short string holds, with its offset.
+    fn words(&self) -> impl Iterator<Item = (usize, &[u8])> {
+        let is_quote = |byte: &u8| matches!(byte, b'"' | b'\'');
+        self.parsed.tokens().iter().filter_map(move |token| {
+            let Range { start, end } = Range::<usize>::from(token.range());
+            let text = &self.text.as_bytes()[start..end];
+            match token.kind() {
+                TokenKind::Name | TokenKind::FStringMiddle | TokenKind::TStringMiddle => Some((start, text)),
+                TokenKind::String if text.len() <= MAX_WORD_BYTES => {
+                    let text = &text[..text.iter().rposition(|byte| !is_quote(byte))? + 1];
+                    let opening = text.iter().rposition(is_quote)? + 1;
+                    Some((start + opening, &text[opening..]))
+                }
+                _ => None,
             }
-            let text = self.text[token.range()].trim_end_matches(['"', '\'']);
-            let start = text.bytes().rposition(|byte| matches!(byte, b'"' | b'\'')).map_or(0, |quote| quote + 1);
-            (usize::from(token.start()) + start, &text[start..])
         })
+    }
+
+    fn sites(&self) -> Vec<Site> {
+        let patterns = Patterns::of(Language::Python);
+        let offsets: Vec<_> = self.words().filter(|(_, word)| patterns.test_for(word)).map(|(at, _)| at).collect();
+        let mut sites = Vec::new();
+        lineage::visit(self.parsed.suite(), &offsets, &mut |links| {
+            let word = links.last().and_then(|token| self.text.as_bytes().get(token.range.clone()));
+            sites.extend(word.and_then(|word| patterns.site(word, links.iter().rev().cloned())));
+        });
+        sites
     }
 }
 
@@ -71,9 +89,32 @@ impl Reading {
         self.0.iter().flat_map(|(_, section)| section.parsed.errors()).map(|error| error.location.into())
     }
 
-    /// Each name, and what each short string holds, with its offset.
-    pub fn words(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.0.iter().flat_map(|(start, section)| section.words().map(move |(offset, word)| (start + offset, word)))
+    pub fn is_valid(&self) -> bool {
+        self.errors().next().is_none()
+    }
+
+    /// What the queries find. Call it after [`Self::statements`], which refuses a tree that is too deep.
+    pub fn sites(&self) -> Vec<Site> {
+        let of_section = |(start, section): &(usize, Arc<Section>)| {
+            let start = *start;
+            section.sites().into_iter().map(move |(kind, range)| (kind, start + range.start..start + range.end))
+        };
+        self.0.iter().flat_map(of_section).collect()
+    }
+
+    /// In a fresh reading, where a top-level definition and its neighbour part: after the last line of the
+    /// upper one, or of an indented comment below it.
+    pub fn section_starts(&self) -> Vec<usize> {
+        let [(_, section)] = &self.0[..] else { return Vec::new() };
+        let is_definition = |it: &ast::Stmt| it.is_function_def_stmt() || it.is_class_def_stmt();
+        let start = |pair: &[ast::Stmt]| {
+            let gap = &section.text[pair[0].end().into()..pair[1].start().into()];
+            let is_outside = |line: &&str| line.starts_with('#') || line.trim().is_empty();
+            let below = gap.split_once('\n').filter(|_| gap.ends_with('\n') && !gap.contains('\\'))?.1;
+            let outside: usize = below.split_inclusive('\n').rev().take_while(is_outside).map(str::len).sum();
+            Some(usize::from(pair[1].start()) - outside)
+        };
+        section.parsed.suite().windows(2).filter(|pair| pair.iter().any(is_definition)).filter_map(start).collect()
     }
 
     /// No span leaves `place`, which is the whole file.
