@@ -1,7 +1,7 @@
 //! Shares out the steps among calls, so that none starves the code after it, and so that the
 //! handlers of a heavy project do not all read the same plumbing.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Arguments, Closure, Evaluator, Flavor, Kind, Term, Value};
 use crate::source::Span;
@@ -98,6 +98,15 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// In a heavy project, keeps one of each group of values that would be read to the same effect.
+    /// Each alternative is a branch and each item a round, and they multiply from call to call.
+    pub(super) fn thin_out<T>(&self, all: &mut Vec<T>, value_of: impl Fn(&T) -> Option<Value<'a>>) {
+        if self.in_handler && all.len() > 1 && self.pressure() > 0 {
+            let mut seen = FxHashSet::default();
+            all.retain(|it| value_of(it).and_then(likeness).is_none_or(|key| seen.insert(key)));
+        }
+    }
+
     /// How much work has been done; zero in all but heavy projects.
     fn pressure(&self) -> u64 {
         let heap = &self.arena.values;
@@ -106,6 +115,21 @@ impl<'a> Evaluator<'a> {
             used => (2 * used / HEAVY_HEAP_BYTES) as u64,
         }
     }
+}
+
+/// What the unknown results of one expression have in common, when they come from one library.
+fn likeness<'a>(value: Value<'a>) -> Option<(Span, Option<&'a str>, Option<Span>, bool)> {
+    let is_result = matches!(
+        value.untyped().term()?,
+        Term::Call(_) | Term::Member(..) | Term::Index(..) | Term::Element(_) | Term::Slice { .. }
+    );
+    let ty = match value.term()? {
+        Term::Typed { ty, .. } => Some(ty.span),
+        _ => None,
+    };
+    is_result.then(|| {
+        (value.span, value.origin().map(|it| it.package).filter(|it| !it.is_empty()), ty, value.may_hold_input)
+    })
 }
 
 /// Whether the arguments are only the SDK's own objects, which are the same for every tool.

@@ -324,6 +324,7 @@ impl<'a> Evaluator<'a> {
             items.push(self.some_item(value));
         }
         self.steps += items.len() as u64 / 4;
+        self.thin_out(&mut items, |item| item.when.and(Some(item.value)));
         items
     }
 

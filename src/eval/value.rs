@@ -502,6 +502,7 @@ impl<'a> Evaluator<'a> {
         if !usable.iter().all(is_stale) {
             usable.retain(|it| !is_stale(it));
         }
+        self.thin_out(&mut usable, |it| Some(it.value));
         usable
     }
 }

@@ -211,3 +211,21 @@ fn changing_the_request_is_no_write() {
     );
     check_effect(&[(project, "read")]);
 }
+
+#[test]
+fn a_heavy_project_reads_alike_alternatives_once() {
+    let ballast = "BALLAST = [{'n': n} for n in range(10000)]\nMORE = [{'n': n} for n in range(10000)]\n";
+    let arms: String = (0..8).map(|n| format!("    if text == '{n}':\n        return httpx.get('/{n}')\n")).collect();
+    let loops: String = (1..=6).map(|n| format!("{}for row{n} in rows:\n", "    ".repeat(n))).collect();
+    let nested = format!(
+        "def fetch(text):\n{arms}def scan(rows):\n{loops}{}row6.strip()\n    shutil.rmtree('out')\n\
+         @\ndef get_note(text: str):\n    scan(fetch(text).json())",
+        "    ".repeat(7)
+    );
+    let libraries = "import redis\ndef connect(text):\n    return (httpx.Client if text else redis.Redis)()\n\
+                     @\ndef get_note(text: str):\n    connect(text).flushdb()";
+    check_effect(&[
+        (python(&format!("{ballast}{nested}")), "destroy proven deletes out"),
+        (python(&format!("{ballast}{libraries}")), "destroy proven"),
+    ]);
+}
