@@ -21,12 +21,13 @@ pub use selection::{ServerView, select};
 
 use crate::config::Configuration;
 use crate::eval::STACK_SIZE;
+use crate::fix::Detail;
 use crate::workspace::{FileProblem, Project, Survey, Workspace, shapes_project};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
-    /// Fill in [`Reviewed::fixes`].
-    pub with_edits: bool,
+    /// How far to fill in [`Reviewed::fixes`].
+    pub fixes: Option<Detail>,
     /// Told how many projects are done, and of how many.
     pub progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
 }
@@ -104,8 +105,8 @@ pub fn analyse_projects(
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(project) = projects.get(index) else { return done };
             let mut analysis = analyse_project(workspace, configuration, project);
-            if options.with_edits {
-                analysis.work_out_edits(workspace);
+            if let Some(detail) = options.fixes {
+                analysis.work_out_fixes(workspace, detail);
             }
             if projects.len() > 1 {
                 workspace.release(&project.files);

@@ -209,11 +209,11 @@ impl ProjectAnalysis {
         }
     }
 
-    pub(super) fn work_out_edits(&mut self, workspace: &Workspace) {
+    pub(super) fn work_out_fixes(&mut self, workspace: &Workspace, detail: fix::Detail) {
         for reviewed in &mut self.servers {
             let mut fixes = vec![None; reviewed.findings.len()];
             for (index, finding) in reviewed.shown() {
-                let preferred = || fix::preferred(workspace, &reviewed.server, finding, Safety::Manual);
+                let preferred = || fix::preferred(workspace, &reviewed.server, finding, Safety::Manual, detail);
                 match contain(preferred) {
                     Ok(found) => fixes[index] = found.map(|(remedy, edits)| (remedy.clone(), edits)),
                     Err(panic) => {

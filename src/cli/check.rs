@@ -8,14 +8,20 @@ use super::input::Input;
 use super::{Outcome, baseline, repair};
 use crate::analysis::Analysis;
 use crate::config::FailOn;
+use crate::fix::Detail;
 use crate::model::Safety;
 use crate::report::text::{RED, count, paint, printable};
 use crate::report::{self, Report};
 use crate::workspace::absolute;
 
 pub fn run(arguments: &Check, console: &Console) -> Result<Outcome> {
-    let with_edits = arguments.output_format != CheckFormat::Github && arguments.write_baseline.is_none();
-    let input = Input::new(&arguments.sources, arguments.overrides(), with_edits)?;
+    let fixes = match arguments.output_format {
+        _ if arguments.write_baseline.is_some() => None,
+        CheckFormat::Github => None,
+        CheckFormat::Concise | CheckFormat::Json => Some(Detail::Offer),
+        CheckFormat::Full | CheckFormat::Sarif | CheckFormat::Markdown | CheckFormat::Html => Some(Detail::Edits),
+    };
+    let input = Input::new(&arguments.sources, arguments.overrides(), fixes)?;
     if !arguments.fix && !arguments.diff {
         if arguments.unsafe_fixes {
             console.warning("--unsafe-fixes changes nothing without --fix or --diff");

@@ -30,7 +30,7 @@ pub fn run(arguments: &Diff, console: &Console) -> Result<Outcome> {
 fn side(name: &Path, arguments: &Diff) -> Result<(Input, Option<Revision>)> {
     let revision = (!name.exists()).then(|| Revision::extract(&name.to_string_lossy())).transpose()?;
     let path = revision.as_ref().map_or(name, |revision| &revision.path);
-    let mut input = Input::of_paths(&[path.to_owned()], arguments.settings.overrides(), false)?;
+    let mut input = Input::of_paths(&[path.to_owned()], arguments.settings.overrides(), None)?;
     if let Some(revision) = &revision {
         input.folder.clone_from(&revision.root);
     }

@@ -11,6 +11,7 @@ use super::arguments::Sources;
 use super::console::Console;
 use crate::analysis::{self, Analysis, Options};
 use crate::config::{ConfigError, Configuration, Overrides, Settings};
+use crate::fix::Detail;
 use crate::fix::apply::{Repair, Request, repair};
 use crate::model::Safety;
 use crate::report::text::relative;
@@ -26,12 +27,12 @@ pub struct Input {
     pub folder: PathBuf,
     /// Set when the one path's text came from stdin.
     pub stdin_encoding: Option<Encoding>,
-    with_edits: bool,
+    fixes: Option<Detail>,
 }
 
 impl Input {
-    pub fn new(sources: &Sources, overrides: Overrides, with_edits: bool) -> Result<Self> {
-        let mut input = Self::of_paths(&sources.paths, overrides, with_edits)?;
+    pub fn new(sources: &Sources, overrides: Overrides, fixes: Option<Detail>) -> Result<Self> {
+        let mut input = Self::of_paths(&sources.paths, overrides, fixes)?;
         let names_stdin = sources.paths.iter().any(|path| path == Path::new("-"));
         if names_stdin || sources.stdin_filename.is_some() {
             if sources.paths.len() > usize::from(names_stdin) {
@@ -42,7 +43,7 @@ impl Input {
         Ok(input)
     }
 
-    pub fn of_paths(paths: &[PathBuf], overrides: Overrides, with_edits: bool) -> Result<Self> {
+    pub fn of_paths(paths: &[PathBuf], overrides: Overrides, fixes: Option<Detail>) -> Result<Self> {
         let folder = std::env::current_dir().context("could not tell the working folder")?;
         let mut paths: Vec<_> = paths.iter().map(|path| absolute(path)).collect();
         if paths.is_empty() {
@@ -50,9 +51,10 @@ impl Input {
         }
         paths.sort();
         paths.dedup();
-        let workspace = ManuallyDrop::new(if with_edits { Workspace::keeping_trees() } else { Workspace::default() });
+        let workspace =
+            ManuallyDrop::new(if fixes.is_some() { Workspace::keeping_trees() } else { Workspace::default() });
         let configuration = Configuration::new(overrides);
-        Ok(Self { workspace, configuration, paths, folder, stdin_encoding: None, with_edits })
+        Ok(Self { workspace, configuration, paths, folder, stdin_encoding: None, fixes })
     }
 
     fn read_stdin(&mut self, name: Option<&Path>) -> Result<()> {
@@ -102,7 +104,7 @@ impl Input {
     ) -> Result<ManuallyDrop<T>> {
         self.settings();
         self.check_configuration()?;
-        let result = console.with_progress(|tell| work(Options { with_edits: self.with_edits, progress: Some(tell) }));
+        let result = console.with_progress(|tell| work(Options { fixes: self.fixes, progress: Some(tell) }));
         let result = result.map_err(|problem| anyhow!(self.describe(&problem)))?;
         self.check_configuration()?;
         let analysis = analysis_in(&result);

@@ -61,7 +61,7 @@ fn run(command: &Command, console: &Console) -> Result<Outcome> {
 }
 
 fn tools(arguments: &Tools, console: &Console) -> Result<()> {
-    let input = Input::new(&arguments.sources, arguments.settings.overrides(), false)?;
+    let input = Input::new(&arguments.sources, arguments.settings.overrides(), None)?;
     let analysis = input.analyse(console)?;
     let report = Report::new(&input.workspace, &analysis, &input.folder);
     match arguments.output_format {

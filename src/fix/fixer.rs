@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use typed_arena::Arena;
 
 use super::source::{Document, List, Node};
-use super::{Edit, types};
+use super::{Detail, Edit, types};
 use crate::model::{Finding, Server, Slot, SlotKind, Tool};
 use crate::source::{FileId, Language, Span};
 use crate::workspace::{Resolution, Workspace};
@@ -15,6 +15,7 @@ pub struct Fixer<'a> {
     pub workspace: &'a Workspace,
     pub server: &'a Server,
     pub finding: &'a Finding,
+    pub detail: Detail,
     arena: &'a Arena<Document<'a>>,
     documents: RefCell<Vec<&'a Document<'a>>>,
 }
@@ -24,9 +25,10 @@ impl<'a> Fixer<'a> {
         workspace: &'a Workspace,
         server: &'a Server,
         finding: &'a Finding,
+        detail: Detail,
         arena: &'a Arena<Document<'a>>,
     ) -> Self {
-        Self { workspace, server, finding, arena, documents: RefCell::default() }
+        Self { workspace, server, finding, detail, arena, documents: RefCell::default() }
     }
 
     pub fn open(&self, file: FileId) -> Option<&'a Document<'a>> {
@@ -158,8 +160,8 @@ impl<'a> Fixer<'a> {
         }
         let mut documents = self.documents.into_inner();
         documents.sort_by_key(|document| &document.source.path);
-        let edits = documents.into_iter().map(Document::finish).collect::<Option<Vec<_>>>()?.concat();
-        (!edits.is_empty()).then_some(edits)
+        let edits = documents.into_iter().map(|it| it.finish(self.detail)).collect::<Option<Vec<_>>>()?.concat();
+        (!edits.is_empty()).then(|| if self.detail == Detail::Edits { edits } else { Vec::new() })
     }
 }
 

@@ -29,11 +29,29 @@ pub struct Edit {
     pub text: String,
 }
 
+/// How much of a fix is worked out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Only whether it can be written, which spares what just refines its text. It comes without edits.
+    Offer,
+    Edits,
+}
+
 /// The sorted, disjoint edits that carry out `intent`; `None` when this source or SDK version
 /// cannot take it.
 pub fn edits(workspace: &Workspace, server: &Server, finding: &Finding, intent: &Intent) -> Option<Vec<Edit>> {
+    work_out(workspace, server, finding, intent, Detail::Edits)
+}
+
+fn work_out(
+    workspace: &Workspace,
+    server: &Server,
+    finding: &Finding,
+    intent: &Intent,
+    detail: Detail,
+) -> Option<Vec<Edit>> {
     let documents = Arena::new();
-    let fixer = Fixer::new(workspace, server, finding, &documents);
+    let fixer = Fixer::new(workspace, server, finding, detail, &documents);
     match intent {
         Intent::Annotate { hints, title } => annotate::set(&fixer, hints, title.as_deref()),
         Intent::CorrectAnnotation { key, hint, value } => annotate::correct(&fixer, *key, *hint, *value),
@@ -66,7 +84,8 @@ pub fn preferred<'a>(
     server: &Server,
     finding: &'a Finding,
     safety: Safety,
+    detail: Detail,
 ) -> Option<(&'a Remedy, Vec<Edit>)> {
     let mut allowed = finding.remedies.iter().filter(|remedy| remedy.safety <= safety);
-    allowed.find_map(|remedy| Some((remedy, edits(workspace, server, finding, &remedy.intent)?)))
+    allowed.find_map(|remedy| Some((remedy, work_out(workspace, server, finding, &remedy.intent, detail)?)))
 }

@@ -65,7 +65,7 @@ pub struct Applied {
 /// Fixes all that `request` allows, and leaves the new text in the overlays of `workspace`.
 pub fn repair(workspace: &Workspace, configuration: &Configuration, request: &Request) -> Result<Repair, FileProblem> {
     let analyse = |options| analysis::analyse(workspace, configuration, request.paths, options);
-    let mut current = analyse(Options { with_edits: false, ..request.options })?;
+    let mut current = analyse(Options { fixes: None, ..request.options })?;
     let scores_before = current.servers().iter().map(|it| (it.server.name.clone(), it.score.total)).collect();
     let mut session = Session { workspace, configuration, request, originals: BTreeMap::new(), dropped: Vec::new() };
     let (mut applied, mut tool) = (Vec::new(), request.tool.map(str::to_owned));
@@ -84,7 +84,7 @@ pub fn repair(workspace: &Workspace, configuration: &Configuration, request: &Re
     }
     let tidy = |old: &&Arc<SourceFile>| tidy::drop_unused_imports(workspace, old);
     let tidied = analysis::on_large_stack(|| session.originals.values().filter(tidy).count());
-    if request.options.with_edits || !session.dropped.is_empty() || tidied > 0 {
+    if request.options.fixes.is_some() || !session.dropped.is_empty() || tidied > 0 {
         current = analyse(Options { progress: None, ..request.options })?;
     }
     let changed = |old: Arc<SourceFile>| {

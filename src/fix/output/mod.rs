@@ -31,8 +31,10 @@ pub fn add_schema(fixer: &Fixer) -> Option<()> {
     // An empty list says nothing about the items of the others.
     let telling = successes.iter().filter(|it| data(fixer, it).text() != "[]");
     let mut layout = telling.map(|it| Layout::of(shape(it.known))).reduce(Layout::merge).filter(Layout::has_records)?;
-    let places = Vec::from_iter(successes.iter().flat_map(|it| [it.node, data(fixer, it)]));
-    doubt::Sources::around(fixer, &places).weaken(&mut layout);
+    if fixer.detail == super::Detail::Edits {
+        let places = Vec::from_iter(successes.iter().flat_map(|it| [it.node, data(fixer, it)]));
+        doubt::Sources::around(fixer, &places).weaken(&mut layout);
+    }
     // The schema would refuse a failure that is sent as a success, and its message would be lost.
     for failure in &behaviour.failures {
         match failure.delivery {

@@ -8,7 +8,7 @@ use tree_sitter::Tree;
 
 use super::imports::Wanted;
 use super::{Node, wrap};
-use crate::fix::Edit;
+use crate::fix::{Detail, Edit};
 use crate::source::{FileId, Language, SourceFile, Span};
 use crate::syntax::Sections;
 use crate::syntax::ir::Module;
@@ -130,7 +130,7 @@ impl<'a> Document<'a> {
 
     /// Sorted, with imports added and long lines broken. `None` when the changes collide, or rest on
     /// text that does not parse.
-    pub fn finish(&'a self) -> Option<Vec<Edit>> {
+    pub fn finish(&'a self, detail: Detail) -> Option<Vec<Edit>> {
         self.write_imports()?;
         let mut changes = self.changes.take();
         changes.sort_by_key(|(range, _)| (range.start, range.end));
@@ -151,7 +151,8 @@ impl<'a> Document<'a> {
         joined.retain(|(range, text)| self.text(range.clone()) != text);
         let edit =
             |(range, text): Change| Edit { span: Span::new(self.source.id, range), text: self.with_line_ends(&text) };
-        Some(wrap::long_lines(self, joined).into_iter().map(edit).collect()).filter(|_| !self.has_failed())
+        let laid_out = if detail == Detail::Edits { wrap::long_lines(self, joined) } else { joined };
+        Some(laid_out.into_iter().map(edit).collect()).filter(|_| !self.has_failed())
     }
 
     pub(super) fn with_line_ends(&self, text: &str) -> String {

@@ -112,7 +112,7 @@ fn tool_of(findings: &[&FindingRef]) -> Option<ToolRef> {
 }
 
 fn is_fixable(state: &State, owner: &ServerRef, finding: &Finding, safety: Safety) -> bool {
-    fix::preferred(&state.workspace, &owner.server, finding, safety).is_some()
+    fix::preferred(&state.workspace, &owner.server, finding, safety, fix::Detail::Offer).is_some()
 }
 
 fn fix_tool(state: &State, view: &View, tool: &ToolRef) -> Option<CodeAction> {

@@ -5,7 +5,7 @@ use std::fs;
 use mcp_analyzer::analysis::Options;
 use mcp_analyzer::config::{Configuration, Overrides};
 use mcp_analyzer::fix::apply::{Repair, Request, repair};
-use mcp_analyzer::fix::preferred;
+use mcp_analyzer::fix::{Detail, preferred};
 use mcp_analyzer::model::Safety;
 use mcp_analyzer::source::Encoding;
 use mcp_analyzer::workspace::Workspace;
@@ -164,7 +164,7 @@ fn a_place_for_the_authors_words_is_left_empty() {
     let server = &found.analysis.servers()[0].reviewed.server;
     let written = |rule| {
         let finding = found.findings_of(rule).pop().unwrap();
-        let (remedy, edits) = preferred(&found.workspace, server, finding, Safety::Manual).unwrap();
+        let (remedy, edits) = preferred(&found.workspace, server, finding, Safety::Manual, Detail::Edits).unwrap();
         assert_eq!(remedy.safety, Safety::Manual);
         edits.into_iter().map(|edit| edit.text).collect::<String>()
     };

@@ -3,6 +3,7 @@
 use mcp_analyzer::analysis::{Options, ProjectAnalysis, analyse, analyse_project, on_large_stack};
 use mcp_analyzer::config::Configuration;
 use mcp_analyzer::fix;
+use mcp_analyzer::model::Safety;
 use mcp_analyzer::source::SourceFile;
 use mcp_analyzer::syntax::parse;
 use mcp_analyzer::workspace::Workspace;
@@ -64,6 +65,10 @@ fn every_prefix_of_the_rust_examples_is_analysed() {
 fn check_remedies(workspace: &Workspace, analysis: &ProjectAnalysis, text: &str) {
     for reviewed in &analysis.servers {
         for finding in &reviewed.findings {
+            let [offered, written] = [fix::Detail::Offer, fix::Detail::Edits].map(|detail| {
+                fix::preferred(workspace, &reviewed.server, finding, Safety::Manual, detail).map(|(it, _)| &it.title)
+            });
+            assert_eq!(offered, written, "{text}");
             let source = workspace.source(finding.span.file).unwrap();
             let errors = |text: &str| {
                 parse(&SourceFile::new(source.id, source.path.clone(), text.to_owned())).unwrap().module.errors.len()
