@@ -104,17 +104,12 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
     let guide = old.map(|(old, text, edit)| Guide::new(grammar, text, &old.tree, edit));
     let Repaired { text, tree, patched } = repair::parse(grammar, Cow::Borrowed(&written), guide)?;
     let has_error = tree.root_node().has_error();
-    let revise = |text: &str| old?.0.python.as_ref()?.revised(text, &top_level_starts(&tree, text));
-    // The grammar rejects some valid Python. Only a tree without errors tells where statements start.
-    if grammar == Grammar::Python && had_sites && (has_error || !patched.is_empty()) {
-        let is_valid = match old.is_some() && !has_error {
-            true => revise(&written).is_some(),
-            false => lower::Python::of(&written)?.is_valid(),
-        };
-        if is_valid {
-            return parse(source);
-        }
+    // The grammar rejects some valid Python, and its tree then does not tell where statements start.
+    let is_rejected = grammar == Grammar::Python && had_sites && (has_error || !patched.is_empty());
+    if is_rejected && lower::Python::of(&written)?.is_valid() {
+        return parse(source);
     }
+    let revise = |text: &str| old?.0.python.as_ref()?.revised(text, &top_level_starts(&tree, text));
     let python = match as_written.filter(|_| text == written) {
         None if grammar == Grammar::Python => Some(revise(&text).map_or_else(|| lower::Python::of(&text), Ok)?),
         reading => reading,

@@ -73,3 +73,23 @@ fn python_statements_that_lean_on_their_neighbours_are_reparsed_with_them() {
         }
     }
 }
+
+#[test]
+fn valid_python_that_the_grammar_rejects_is_reparsed_as_written() {
+    let tool = "@mcp.tool()\ndef f(): ...\n";
+    let original = source("py", tool);
+    let old = reparse(&original, &original, &parse(&original).unwrap()).unwrap();
+    for statement in [
+        "def g():\n    a = (b +\nc)\n",
+        "def g():\n    a = (b.\nc)\n",
+        "def g():\n    a = [b +\nc\n]\n",
+        "def g():\n    a = h(b=\nc\n)\n",
+        "def g():\n    a = (b if\nc else\nd)\n",
+        "def g():\n    a = {b:\nc\n}\n",
+        "if a:\n    (b.\nc\n)\n",
+    ] {
+        let new = source("py", &format!("{tool}{statement}"));
+        let module = reparse(&new, &original, &old).unwrap().module;
+        assert!(module.errors.is_empty() && module == parse(&new).unwrap().module, "{statement}");
+    }
+}
