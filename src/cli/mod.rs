@@ -34,14 +34,18 @@ pub fn main() -> ExitCode {
         return lsp::serve();
     }
     let console = Console::new(arguments.color);
-    match analysis::on_large_stack(|| run(&arguments.command, &console)) {
-        Ok(Outcome::Passed) => ExitCode::SUCCESS,
-        Ok(Outcome::Failed) => ExitCode::from(1),
-        Err(error) => {
-            console.error(&format!("{error:#}"));
-            ExitCode::from(2)
-        }
-    }
+    analysis::on_large_stack(|| {
+        let code = match run(&arguments.command, &console) {
+            Ok(Outcome::Passed) => 0,
+            Ok(Outcome::Failed) => 1,
+            Err(error) => {
+                console.error(&format!("{error:#}"));
+                2
+            }
+        };
+        // Returning would unmap this thread's stack, which waits for every other core: milliseconds in a virtual machine.
+        std::process::exit(code)
+    })
 }
 
 fn run(command: &Command, console: &Console) -> Result<Outcome> {
