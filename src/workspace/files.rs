@@ -10,8 +10,10 @@ use super::{FileProblem, Workspace, contain, disk, map_with_helpers, normalize, 
 use crate::source::{Encoding, FileId, Language, SourceFile};
 use crate::syntax::{self, Parsed, Sections, ir::Module};
 
-/// With less than this to parse, another thread costs more than it saves.
-const BYTES_PER_HELPER: usize = 32 << 10;
+/// About 15 ms of parsing. With less, another thread costs more than it saves.
+const BYTES_PER_HELPER: usize = 96 << 10;
+/// Ruff's parser gets through so many times as much.
+const PYTHON_SPEED: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Files(Mutex<Table>);
@@ -173,7 +175,8 @@ impl Workspace {
             lock(&self.files.at(&source.path).syntax).as_ref().is_some_and(|known| Arc::ptr_eq(&known.source, source))
         };
         let mut waiting: Vec<_> = sources.iter().filter(|source| !is_parsed(source)).collect();
-        let size: usize = waiting.iter().map(|source| source.text.len()).sum();
+        let speed = |source: &SourceFile| if source.language == Some(Language::Python) { PYTHON_SPEED } else { 1 };
+        let size: usize = waiting.iter().map(|source| source.text.len() / speed(source)).sum();
         waiting.sort_by_key(|source| std::cmp::Reverse(source.text.len()));
         map_with_helpers(&waiting, size / BYTES_PER_HELPER, |source| drop(self.module(source)));
     }
