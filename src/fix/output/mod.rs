@@ -27,10 +27,14 @@ pub fn add_schema(fixer: &Fixer) -> Option<()> {
     let mut returns: Vec<_> = behaviour.returns.iter().collect();
     returns.sort_by_key(|it| it.span);
     returns.dedup();
-    let successes = returns.into_iter().map(|it| success(fixer, it)).collect::<Option<Vec<_>>>()?;
     // An empty list says nothing about the items of the others.
-    let telling = successes.iter().filter(|it| data(fixer, it).text() != "[]");
-    let mut layout = telling.map(|it| Layout::of(shape(it.known))).reduce(Layout::merge).filter(Layout::has_records)?;
+    let is_empty_list = |it: &Return| {
+        let data = it.encoded.unwrap_or(it.span);
+        fixer.workspace.source(data.file).is_some_and(|source| source.text.get(data.range()) == Some("[]"))
+    };
+    let telling = returns.iter().filter(|it| !is_empty_list(it));
+    let mut layout = telling.map(|it| Layout::of(shape(it))).reduce(Layout::merge).filter(Layout::has_records)?;
+    let successes = returns.into_iter().map(|it| success(fixer, it)).collect::<Option<Vec<_>>>()?;
     if fixer.detail == super::Detail::Edits {
         let places = Vec::from_iter(successes.iter().flat_map(|it| [it.node, data(fixer, it)]));
         doubt::Sources::around(fixer, &places).weaken(&mut layout);
@@ -70,7 +74,7 @@ fn success<'a>(fixer: &Fixer<'a>, known: &'a Return) -> Option<Success<'a>> {
     let is_mixed =
         own.any(|it| it.span == known.span && (it.encoded, &it.envelope) != (known.encoded, &known.envelope));
     let is_usable = known.span.start < known.span.end && !is_mixed && !fixer.other_tools().any(shares_it);
-    is_usable.then_some(Success { known, node: fixer.node(known.span)? })
+    Some(Success { known, node: is_usable.then(|| fixer.node(known.span))?? })
 }
 
 fn shape(known: &Return) -> &Shape {
