@@ -4,6 +4,12 @@ use super::node::Node;
 use crate::source::Span;
 use crate::syntax::ir::*;
 
+/// Most lists are short, and room to grow would be a third of the lowered form.
+pub(super) fn fitted<T>(mut items: Vec<T>) -> Vec<T> {
+    items.shrink_to_fit();
+    items
+}
+
 pub(super) fn unknown(span: Span) -> Expr {
     Expr { kind: ExprKind::Other(Vec::new()), span }
 }
@@ -37,10 +43,11 @@ pub(super) fn spread(value: Expr) -> ExprKind {
 /// The items of a list, where text that did not parse may hold any number of them.
 pub(super) fn list(kind: ListKind, node: Node, lower: fn(Node) -> Expr) -> ExprKind {
     let item = |item: Node| if item.is_error() { item.expr(spread(lower(item))) } else { lower(item) };
-    ExprKind::List(kind, node.items().filter(|item| item.kind() != "attribute_item").map(item).collect())
+    ExprKind::List(kind, fitted(node.items().filter(|item| item.kind() != "attribute_item").map(item).collect()))
 }
 
 pub(super) fn call(callee: Expr, args: Vec<Arg>) -> ExprKind {
+    let args = fitted(args);
     ExprKind::Call(Box::new(Call { callee, args, type_args: Vec::new(), is_new: false, is_awaited: false }))
 }
 
@@ -56,7 +63,7 @@ pub(super) fn member(object: Expr, name: Node) -> ExprKind {
 }
 
 pub(super) fn index(object: Expr, arguments: Vec<Expr>) -> ExprKind {
-    ExprKind::Index(Box::new(object), arguments)
+    ExprKind::Index(Box::new(object), fitted(arguments))
 }
 
 pub(super) fn unary(op: UnaryOp, operand: Expr) -> ExprKind {
@@ -150,7 +157,7 @@ pub(super) fn repeat(condition: Option<Expr>, body: Block) -> ExprKind {
 }
 
 pub(super) fn block(stmts: Vec<Stmt>, span: Span) -> Block {
-    Block { stmts, tail: None, span }
+    Block { stmts: fitted(stmts), tail: None, span }
 }
 
 pub(super) fn value_block(value: Expr) -> Block {
@@ -180,7 +187,7 @@ pub(super) fn param(node: Node, pattern: Pattern) -> Param {
 pub(super) fn function(kind: FunctionKind, params: Vec<Param>, body: Option<Block>, span: Span) -> Function {
     Function {
         name: None,
-        params,
+        params: fitted(params),
         generics: Vec::new(),
         returns: None,
         body,

@@ -117,7 +117,13 @@ fn call(node: Node) -> ExprKind {
     let argument =
         |item: Node| if item.is_error() { build::broken_argument(expr(item)) } else { build::positional(expr(item)) };
     let args = node.get("arguments").items().filter(|item| item.kind() != "attribute_item").map(argument).collect();
-    ExprKind::Call(Box::new(Call { callee: expr(callee), args, type_args, is_new: false, is_awaited: false }))
+    ExprKind::Call(Box::new(Call {
+        callee: expr(callee),
+        args: build::fitted(args),
+        type_args,
+        is_new: false,
+        is_awaited: false,
+    }))
 }
 
 fn index(object: Expr, position: Node) -> ExprKind {

@@ -34,7 +34,7 @@ fn block(node: Node) -> Block {
         Some(Stmt { kind: StmtKind::Expr(value), .. }) => Some(Box::new(value)),
         _ => None,
     };
-    Block { stmts, tail, span: node.span() }
+    Block { tail, ..build::block(stmts, node.span()) }
 }
 
 fn statement(node: Node, preamble: Preamble, out: &mut Vec<Stmt>) {

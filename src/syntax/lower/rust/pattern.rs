@@ -21,7 +21,7 @@ pub(super) fn pattern(node: Node) -> Pattern {
         }
         "tuple_pattern" | "slice_pattern" => PatternKind::Sequence(elements(node).map(pattern).collect()),
         "tuple_struct_pattern" => {
-            PatternKind::Variant(path(node.get("type")), elements(node).skip(1).map(pattern).collect())
+            PatternKind::Variant(path(node.get("type")), build::fitted(elements(node).skip(1).map(pattern).collect()))
         }
         "struct_pattern" => {
             let field = |field: Node| {

@@ -18,7 +18,7 @@ pub(super) fn expr(node: Node) -> Expr {
         "call_expression" => return call(node, node.get("function")),
         "new_expression" => return call(node, node.get("constructor")),
         "string" => text(node, node.range().start + 1..node.range().end.saturating_sub(1)).kind,
-        "object" => ExprKind::Object(Comments::attach(node.children()).map(entry).collect()),
+        "object" => ExprKind::Object(build::fitted(Comments::attach(node.children()).map(entry).collect())),
         "array" => build::list(ListKind::List, node, expr),
         "arrow_function" | "function_expression" | "generator_function" | "method_definition" => {
             return definition::function(node).into();
@@ -111,7 +111,7 @@ fn call(node: Node, callee: Node) -> Expr {
     };
     let args = match node.get("arguments") {
         tagged if tagged.kind() == "template_string" => vec![build::positional(expr(tagged))],
-        list => Comments::attach(list.children()).map(argument).collect(),
+        list => build::fitted(Comments::attach(list.children()).map(argument).collect()),
     };
     let is_new = node.kind() == "new_expression";
     let type_args = types::arguments(node);
@@ -155,7 +155,7 @@ fn template(node: Node) -> ExprKind {
     }
     let plain = start..node.range().end.saturating_sub(1);
     parts.extend((!plain.is_empty()).then(|| text(node, plain)));
-    ExprKind::Template(parts)
+    ExprKind::Template(build::fitted(parts))
 }
 
 pub(super) fn key(node: Node) -> Expr {
