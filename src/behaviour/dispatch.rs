@@ -40,19 +40,34 @@ pub fn stops<'a>(events: &[Event<'a>], is_dispatched: bool) -> Vec<Stop<'a>> {
     stops
 }
 
+/// The author's handler, where that does not turn on the ways that other tools take.
+pub fn evident_handler(tool: &Tool, stops: &[Stop<'_>]) -> Option<Span> {
+    let is_direct = || stops.iter().all(|stop| stop.dispatcher.is_none());
+    signed(tool, stops).or_else(|| inline(tool, stops).filter(|_| is_direct())).map(|stop| stop.span)
+}
+
 /// The author's handler. `visitors` says how many tools go through each stop.
 pub fn handler(tool: &Tool, stops: &[Stop<'_>], visitors: &FxHashMap<Span, usize>) -> Option<Span> {
     let is_own = |stop: &&Stop<'_>| visitors.get(&stop.span) == Some(&1);
-    let signature = tool.origin.signature;
-    let signed =
-        stops.iter().filter(|stop| signature.is_some_and(|it| stop.span.contains(it) || it.contains(stop.span)));
-    (signed.min_by_key(|stop| signature.map(|it| (it.end - it.start).abs_diff(stop.span.end - stop.span.start))))
+    signed(tool, stops)
         .or_else(|| stops.iter().filter(is_own).find(|stop| stop.dispatcher.is_some()))
-        .or_else(|| stops.iter().find(|stop| tool.origin.definition.contains(stop.span)))
+        .or_else(|| inline(tool, stops))
         .or_else(|| stops.iter().find(is_own))
         .or_else(|| stops.iter().find(|stop| stop.dispatcher.is_some()))
         .or(stops.first())
         .map(|stop| stop.span)
+}
+
+/// The function that the tool's schema is made from.
+fn signed<'s, 'a>(tool: &Tool, stops: &'s [Stop<'a>]) -> Option<&'s Stop<'a>> {
+    let signature = tool.origin.signature?;
+    let around = stops.iter().filter(|stop| stop.span.contains(signature) || signature.contains(stop.span));
+    around.min_by_key(|stop| signature.range().len().abs_diff(stop.span.range().len()))
+}
+
+/// The first function that is written inside the tool's definition.
+fn inline<'s, 'a>(tool: &Tool, stops: &'s [Stop<'a>]) -> Option<&'s Stop<'a>> {
+    stops.iter().find(|stop| tool.origin.definition.contains(stop.span))
 }
 
 /// The labels of each branch in the choices of `dispatcher` that hold one of the `taken` branches.

@@ -91,10 +91,10 @@ impl<'r, 'a> Run<'r, 'a> {
                 (Resource::Process, action, summary, action != Action::Run, is_scratch)
             }
             _ if mutation_by(name).is_some() && call.method().is_some_and(|(it, _)| is_shared_collection(it)) => {
-                return self.memory_effect(event, call.subject, mutation_by(name)?, call.args.values().last());
+                return self.memory_effect(event, call.subject(), mutation_by(name)?, call.args.values().last());
             }
             Operation::Command { resource, action, is_certain } => {
-                let subject = if call.method().is_some() && !call.subject.is_empty() { call.subject } else { "" };
+                let subject = if call.method().is_some() && !call.subject().is_empty() { call.subject() } else { "" };
                 // What a reader stores for a limited time is its cache.
                 let expires = matches!(name, "setex" | "setEx" | "psetex")
                     || (name == "set" && ["ex", "px", "EX", "PX"].iter().any(|key| self.option(call, key).is_some()));

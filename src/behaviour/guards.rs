@@ -229,15 +229,15 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// The texts in a list, or the keys of a table, that nothing changes.
     fn choices(&self, table: Value<'a>) -> Option<Vec<&'a str>> {
-        match table.kind {
-            Kind::List(list) if !self.changed_tables.contains(&table.span) => {
-                list.exact()?.into_iter().map(Value::as_str).collect()
+        let (made, texts): (_, Option<Vec<_>>) = match table.kind {
+            Kind::List(list) => (table.span, list.exact()?.into_iter().map(Value::as_str).collect()),
+            Kind::Object(object) if !object.is_open() => {
+                let entries = self.entries(object);
+                (object.span, entries.iter().map(|it| it.key_value.as_str().filter(|_| it.is_certain)).collect())
             }
-            Kind::Object(object) if !object.is_open() && !self.changed_tables.contains(&object.span) => {
-                self.entries(object).iter().map(|entry| entry.key_value.as_str().filter(|_| entry.is_certain)).collect()
-            }
-            _ => None,
-        }
+            _ => return None,
+        };
+        texts.filter(|_| !self.changed_tables.contains(&made)).inspect(|_| self.trusted_tables.borrow_mut().push(made))
     }
 
     fn add_clamps(&self, deeds: &[Deed<'r, 'a>], guards: &FxHashSet<Span>, uses: &mut Vec<ArgumentUse>) {

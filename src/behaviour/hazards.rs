@@ -163,7 +163,7 @@ pub fn callee_name(call: &CallTerm<'_>) -> String {
         }
         (Some(function), None) => function.path.to_owned(),
         (Some(origin), Some((_, name))) if origin.path.contains("Command") => format!("Command::{name}"),
-        _ => format!("{}.{}", call.subject, call.name().unwrap_or("call")),
+        _ => format!("{}.{}", call.subject(), call.name().unwrap_or("call")),
     }
 }
 
@@ -177,7 +177,7 @@ pub fn feature_of(call: &CallTerm<'_>) -> Option<Feature> {
     let is_context = || match call.method() {
         Some((receiver, _)) if receiver.origin().is_none() => {
             let is_handed_in = !matches!(receiver.untyped().term(), Some(Term::Shared(_) | Term::Call(_)) | None);
-            is_handed_in && matches!(call.subject, "ctx" | "context" | "log" | "mcpReq" | "session" | "peer")
+            is_handed_in && matches!(call.subject(), "ctx" | "context" | "log" | "mcpReq" | "session" | "peer")
         }
         // Its members other than these, such as the lifespan's state, are the author's own.
         Some((receiver, _)) => {
@@ -187,7 +187,7 @@ pub fn feature_of(call: &CallTerm<'_>) -> Option<Feature> {
         }
         None => false,
     };
-    let is_protocol = || is_of_sdk() || is_context() || call.subject.to_lowercase().ends_with("server");
+    let is_protocol = || is_of_sdk() || is_context() || call.subject().to_lowercase().ends_with("server");
     match call.name()? {
         "sendLoggingMessage" | "send_log_message" | "notify_logging_message" | "notify_log_message" => {
             Some(Feature::Logging)

@@ -160,7 +160,7 @@ impl<'a> Run<'_, 'a> {
             (Some(function), _) => is_pure_function(function.package, function.path),
             (_, Some((receiver, _))) => {
                 let is_built_in = receiver.term().is_none() && receiver.object().is_none_or(|it| it.library.is_none());
-                (PURE_METHODS.has(name) && (name != "get" || !is_client(call.subject)))
+                (PURE_METHODS.has(name) && (name != "get" || !is_client(call.subject())))
                     || COLLECTION_METHODS.has(name)
                     || receiver.input().is_some()
                     || (is_built_in && !matches!(receiver.kind, Kind::Object(_) | Kind::Either(_) | Kind::Class(_)))
@@ -231,7 +231,7 @@ impl<'a> Run<'_, 'a> {
         let first = call.args.0.first().filter(|_| RUNS_SQL.has(name))?.value;
         let text = self.field(first, "text").or_else(|| self.field(first, "query")).unwrap_or(first);
         let written = outline(text);
-        let is_database = DATABASES.has(package) || matches!(call.subject, "cursor" | "cur" | "conn" | "db");
+        let is_database = DATABASES.has(package) || matches!(call.subject(), "cursor" | "cur" | "conn" | "db");
         // Prose and command lines start with these verbs too, but not in capitals.
         let is_capital = written.trim_start().starts_with(char::is_uppercase)
             && written.split_whitespace().next().is_some_and(|verb| !verb.contains(char::is_lowercase));
@@ -269,8 +269,8 @@ impl<'a> Run<'_, 'a> {
         }
         let is_method = matches!(name, "get" | "head" | "post" | "put" | "patch" | "delete");
         let looks_like_url =
-            || url.map(outline).is_some_and(|it| it.starts_with("http") || is_route(&it, call.subject));
-        (is_method && url.is_some() && !is_table(call.subject) && (is_known || looks_like_url()))
+            || url.map(outline).is_some_and(|it| it.starts_with("http") || is_route(&it, call.subject()));
+        (is_method && url.is_some() && !is_table(call.subject()) && (is_known || looks_like_url()))
             .then(|| request(None, name, url))
             .flatten()
     }

@@ -38,7 +38,7 @@ use self::run::Run;
 pub use self::text::HOLE;
 use self::uses::Reach;
 use crate::eval::{Arguments, Dispatch, Evaluator, Event, EventKind, Scope, Value, Write};
-use crate::model::{Action, Behaviour, FeatureUse, HazardKind, Server, ToolForm};
+use crate::model::{Action, Behaviour, FeatureUse, HazardKind, Sdk, Server, Tool, ToolForm};
 use crate::rules::text::name_words;
 use crate::source::Span;
 use crate::workspace::{WorkingOn, checkpoint};
@@ -57,10 +57,19 @@ pub struct Invocation<'a> {
 
 /// What happened when one tool was called.
 struct Trace<'a> {
+    /// Empty once the summary is final.
     events: Vec<Event<'a>>,
     stops: Vec<Stop<'a>>,
     is_cut_short: bool,
     is_dispatched: bool,
+    summary: Option<Summary>,
+}
+
+struct Summary {
+    behaviour: Behaviour,
+    features: Vec<FeatureUse>,
+    /// The tables that were taken for constant. It is wrong if a later tool changes one.
+    trusted_tables: Vec<Span>,
 }
 
 /// Fills in the server's runtime, and each tool's behaviour and effect. `invocations` has an entry
@@ -72,7 +81,18 @@ pub fn summarise<'a>(
     start_up: &[Event<'a>],
 ) {
     server.runtime = start_up::runtime(evaluator, server, start_up);
-    let traces: Vec<_> = invocations.iter().map(|it| it.as_ref().map(|it| trace(evaluator, it))).collect();
+    let mut changed = FxHashSet::default();
+    let call = |(tool, invocation): (&Tool, &Option<Invocation<'a>>)| {
+        let mut trace = trace(evaluator, invocation.as_ref()?);
+        changed.extend(changed_tables(&trace.events));
+        // Most traces can be read now, while they are in the processor's cache, and then make room for the next.
+        let handler = dispatch::evident_handler(tool, &trace.stops);
+        trace.summary = handler.map(|handler| read(evaluator, &server.sdk, tool, &trace, handler, &changed));
+        let is_final = trace.summary.as_ref().is_some_and(|summary| summary.trusted_tables.is_empty());
+        trace.events = if is_final { Vec::new() } else { trace.events.to_vec() };
+        Some(trace)
+    };
+    let mut traces: Vec<_> = server.tools.iter().zip(invocations).map(call).collect();
     let mut visitors = FxHashMap::default();
     for stop in traces.iter().flatten().flat_map(|trace| &trace.stops) {
         *visitors.entry(stop.span).or_default() += 1;
@@ -80,25 +100,14 @@ pub fn summarise<'a>(
     let files = visitors.keys().map(|span: &Span| span.file).collect();
     let prints = start_up::early_prints(evaluator, server, &files);
     server.runtime.hazards.extend(prints);
-    let changed = changed_tables(&traces);
-    for (tool, trace) in server.tools.iter_mut().zip(&traces) {
-        checkpoint();
-        let _blame = WorkingOn(tool.origin.anchor.file);
-        let handler = trace.as_ref().and_then(|trace| dispatch::handler(tool, &trace.stops, &visitors));
-        if let Some((trace, handler)) = trace.as_ref().zip(handler) {
-            let run = Run {
-                language: evaluator.language,
-                evaluator: RefCell::new(evaluator),
-                sdk: &server.sdk,
-                tool,
-                words: name_words(&tool.name),
-                parameters: run::published_parameters(tool),
-                events: &trace.events,
-                is_caller_known: tool.origin.form != ToolForm::Listed || trace.is_dispatched,
-                handler,
-                changed_tables: &changed,
-            };
-            let (behaviour, features) = summary(&run, trace);
+    for (tool, trace) in server.tools.iter_mut().zip(&mut traces) {
+        let Some(trace) = trace else { continue };
+        let still_holds = |summary: &Summary| !summary.trusted_tables.iter().any(|table| changed.contains(table));
+        let summary = trace.summary.take().filter(still_holds).or_else(|| {
+            let handler = dispatch::handler(tool, &trace.stops, &visitors)?;
+            Some(read(evaluator, &server.sdk, tool, trace, handler, &changed))
+        });
+        if let Some(Summary { behaviour, features, .. }) = summary {
             server.runtime.features.extend(features);
             tool.behaviour = Some(behaviour);
         }
@@ -118,20 +127,44 @@ fn trace<'a>(evaluator: &mut Evaluator<'a>, invocation: &Invocation<'a>) -> Trac
         evaluator.is_out_of_steps()
     });
     let is_dispatched = dispatch.is_some();
-    Trace { stops: dispatch::stops(&events, is_dispatched), events, is_cut_short, is_dispatched }
+    Trace { stops: dispatch::stops(&events, is_dispatched), events, is_cut_short, is_dispatched, summary: None }
 }
 
-/// Where each list or table that some tool changes was made.
-fn changed_tables(traces: &[Option<Trace<'_>>]) -> FxHashSet<Span> {
-    let events = traces.iter().flatten().flat_map(|trace| &trace.events);
-    let targets = events.filter_map(|event| match event.kind {
+/// Where each list or table that these events change was made.
+fn changed_tables(events: &[Event<'_>]) -> impl Iterator<Item = Span> {
+    events.iter().filter_map(|event| match event.kind {
         EventKind::Write(Write { target, .. }) => Some(target.object().map_or(target.span, |object| object.span)),
         _ => None,
-    });
-    targets.collect()
+    })
 }
 
-fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>) -> (Behaviour, Vec<FeatureUse>) {
+fn read<'a>(
+    evaluator: &mut Evaluator<'a>,
+    sdk: &Sdk,
+    tool: &Tool,
+    trace: &Trace<'a>,
+    handler: Span,
+    changed_tables: &FxHashSet<Span>,
+) -> Summary {
+    checkpoint();
+    let _blame = WorkingOn(tool.origin.anchor.file);
+    let run = Run {
+        language: evaluator.language,
+        evaluator: RefCell::new(evaluator),
+        sdk,
+        tool,
+        words: name_words(&tool.name),
+        parameters: run::published_parameters(tool),
+        events: &trace.events,
+        is_caller_known: tool.origin.form != ToolForm::Listed || trace.is_dispatched,
+        handler,
+        changed_tables,
+        trusted_tables: RefCell::default(),
+    };
+    summary(&run, trace)
+}
+
+fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>) -> Summary {
     let (deeds, mut outcomes) = (run.deeds(), run.outcomes());
     if run.checks_size() {
         outcomes.returns.iter_mut().for_each(|result| result.tells_of_more = true);
@@ -175,7 +208,7 @@ fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'a>) -> (Behaviour, Vec<FeatureU
         hazards: run.hazards(&deeds),
         is_undispatched,
     };
-    (behaviour, run.features(&deeds))
+    Summary { behaviour, features: run.features(&deeds), trusted_tables: run.trusted_tables.take() }
 }
 
 /// Keeps a missing branch only where the dispatcher was seen to work, and finds spare branches.

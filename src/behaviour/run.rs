@@ -25,8 +25,10 @@ pub struct Run<'r, 'a> {
     pub handler: Span,
     /// False when the handler was found in a record, and the code that calls it was not.
     pub is_caller_known: bool,
-    /// Where each list or table that some tool changes was made.
+    /// Where each list or table that some tool is known to change was made.
     pub changed_tables: &'r FxHashSet<Span>,
+    /// Likewise for those that the summary took for constant.
+    pub trusted_tables: RefCell<Vec<Span>>,
 }
 
 /// A parameter of the schema.

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::heap::Birth;
 use super::table::{Content, Slot};
-use super::{Alternative, Context, Evaluator, Exit, Flow, Frame, Value};
+use super::{Alternative, Context, Evaluator, Exit, Flow, Frame, Kind, Value};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -49,6 +49,16 @@ pub(super) struct Way<'a> {
     pub holds: bool,
 }
 
+impl<'a> Way<'a> {
+    fn both(condition: Value<'a>) -> [Self; 2] {
+        [true, false].map(|holds| Self { condition, holds })
+    }
+
+    fn frame(self, choice: Span, arm: usize, is_after: bool) -> Frame<'a> {
+        Frame::Branch { choice, arm: arm as u32, condition: self.condition, holds: self.holds, is_after }
+    }
+}
+
 /// Most choices have two arms.
 type PerArm<T> = SmallVec<[T; 2]>;
 
@@ -70,7 +80,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn write(&mut self, slot: &'a Slot<'a>, content: Content<'a>) {
         let old = slot.content.replace(content);
-        if slot.birth.serial < self.journal.scope.choice_start || (self.in_handler && slot.birth.at_start_up) {
+        if slot.serial.get() < self.journal.scope.choice_start || (self.in_handler && slot.is_shared) {
             self.journal.writes.push((slot, old));
         }
     }
@@ -101,14 +111,34 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    /// Runs `work` on the path where `condition` holds, beside a path that does nothing.
+    /// Runs `work` on the path where `condition` holds, beside a path that does nothing. It gives no value.
     pub(super) fn perhaps(
         &mut self,
         span: Span,
         condition: Value<'a>,
         work: &mut dyn FnMut(&mut Self) -> Flow<'a>,
     ) -> Flow<'a> {
-        self.fork(span, condition, &mut |this, holds| if holds { work(this) } else { Ok(Value::undefined(span)) })
+        self.only_if(span, condition, true, work)
+    }
+
+    /// Likewise on the path where `condition` is `holds`.
+    pub(super) fn only_if(
+        &mut self,
+        choice: Span,
+        condition: Value<'a>,
+        holds: bool,
+        work: &mut dyn FnMut(&mut Self) -> Flow<'a>,
+    ) -> Flow<'a> {
+        let (ways, nothing) = (Way::both(condition), Value::undefined(choice));
+        let (busy, idle) = if holds { (0, 1) } else { (1, 0) };
+        let taken = self.take(ways[busy].frame(choice, busy, false), |this| work(this).map(|_| nothing));
+        // Only a merged value refers to the idle arm's frame.
+        let context = match taken.writes.is_empty() {
+            true => self.context,
+            false => self.alloc(Context { frame: ways[idle].frame(choice, idle, false), parent: Some(self.context) }),
+        };
+        let passed = Outcome { flow: Ok(nothing), context, writes: Vec::new() };
+        self.rejoin(choice, &ways, &if holds { [taken, passed] } else { [passed, taken] })
     }
 
     /// Runs `arm` with `condition` true and with it false.
@@ -118,8 +148,7 @@ impl<'a> Evaluator<'a> {
         condition: Value<'a>,
         arm: &mut dyn FnMut(&mut Self, bool) -> Flow<'a>,
     ) -> Flow<'a> {
-        let ways = [true, false].map(|holds| Way { condition, holds });
-        self.choose(span, &ways, &mut |this, index| arm(this, index == 0))
+        self.choose(span, &Way::both(condition), &mut |this, index| arm(this, index == 0))
     }
 
     pub(super) fn choose(
@@ -128,33 +157,38 @@ impl<'a> Evaluator<'a> {
         ways: &[Way<'a>],
         arm: &mut dyn FnMut(&mut Self, usize) -> Flow<'a>,
     ) -> Flow<'a> {
-        let outer = self.context;
-        let frame = |index: usize, is_after| {
-            let Way { condition, holds } = ways[index];
-            Frame::Branch { choice, arm: index as u32, condition, holds, is_after }
-        };
         let mut outcomes = PerArm::new();
-        for index in 0..ways.len() {
-            self.enter(frame(index, false));
-            let (flow, writes) = self.tentatively(|this| arm(this, index));
-            outcomes.push(Outcome { flow, context: self.context, writes });
-            self.context = outer;
+        for (index, way) in ways.iter().enumerate() {
+            outcomes.push(self.take(way.frame(choice, index, false), |this| arm(this, index)));
         }
-        self.merge_writes(&outcomes, choice);
+        self.rejoin(choice, ways, &outcomes)
+    }
 
+    fn take(&mut self, frame: Frame<'a>, arm: impl FnOnce(&mut Self) -> Flow<'a>) -> Outcome<'a> {
+        self.within(frame, |this| {
+            let (flow, writes) = this.tentatively(arm);
+            Outcome { flow, context: this.context, writes }
+        })
+    }
+
+    fn rejoin(&mut self, choice: Span, ways: &[Way<'a>], outcomes: &[Outcome<'a>]) -> Flow<'a> {
+        self.merge_writes(outcomes, choice);
         let exits = || outcomes.iter().filter_map(|outcome| outcome.flow.err());
         if exits().any(|exit| exit == Exit::OutOfSteps) {
             return Err(Exit::OutOfSteps);
         }
-        let going_on: PerArm<_> = (0..outcomes.len()).filter(|&index| outcomes[index].flow.is_ok()).collect();
-        if going_on.is_empty() {
-            return Err(exits().min().unwrap_or(Exit::Throw));
-        }
+        let mut going_on = outcomes.iter().enumerate().filter_map(|(index, it)| Some((index, it.flow.ok()?)));
+        let Some((first, value)) = going_on.next() else { return Err(exits().min().unwrap_or(Exit::Throw)) };
         if exits().any(|exit| exit <= Exit::Break) {
             self.journal.scope.doubt_start = self.journal.next_serial();
         }
-        if let [only] = going_on[..] {
-            self.enter(frame(only, true));
+        if going_on.clone().next().is_none() {
+            self.enter(ways[first].frame(choice, first, true));
+            return Ok(value);
+        }
+        // The arms of a statement.
+        if matches!(value.kind, Kind::Undefined) && going_on.all(|(_, it)| matches!(it.kind, Kind::Undefined)) {
+            return Ok(Value::undefined(choice));
         }
         let values: PerArm<_> =
             outcomes.iter().filter_map(|it| Some(Alternative { value: it.flow.ok()?, when: it.context })).collect();
@@ -185,7 +219,7 @@ impl<'a> Evaluator<'a> {
         for (slot, contents) in slots {
             let (mut values, mut is_certain) = (PerArm::new(), true);
             for (outcome, written) in outcomes.iter().zip(contents) {
-                let outlives = outcome.flow.err() == Some(Exit::Return) && slot.birth.serial < call_start;
+                let outlives = outcome.flow.err() == Some(Exit::Return) && slot.serial.get() < call_start;
                 if !(reaches_here(outcome) || !any_reaches || (outlives && written.is_some())) {
                     continue;
                 }

@@ -18,7 +18,7 @@ const DEEP_CALL_STEPS: u64 = 6_000;
 /// What a call gets when it can have no more.
 const GLANCE_STEPS: u64 = 200;
 /// A project whose values take this much is heavy. That halves the shared steps, as does each doubling.
-const HEAVY_HEAP_BYTES: usize = 4 << 20;
+const HEAVY_HEAP_BYTES: usize = 3 << 20;
 /// In a heavy project, a function is not read again once it has taken this many steps in vain.
 const MAX_WASTED_STEPS: u64 = 6_000;
 

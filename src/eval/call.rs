@@ -1,7 +1,6 @@
 //! Finds out what a call calls.
 
 use super::branch::Way;
-use super::expr::last_name;
 use super::{Arguments, CallTerm, Evaluator, EventKind, Flavor, Flow, Frame, Kind, Scope, Term, Value};
 use crate::source::{Language, Span};
 use crate::syntax::ir::{self, ExprKind};
@@ -11,7 +10,16 @@ const MAX_CALLEES: usize = 8;
 
 impl<'a> Evaluator<'a> {
     pub fn call_term(&self, callee: Value<'a>, args: Arguments<'a>, scope: &'a Scope<'a>, span: Span) -> CallTerm<'a> {
-        CallTerm { callee, args, type_args: &[], is_awaited: false, is_decorator: false, subject: "", scope, span }
+        CallTerm {
+            callee,
+            args,
+            type_args: &(&[] as &[_]),
+            is_awaited: false,
+            is_decorator: false,
+            target: None,
+            scope,
+            span,
+        }
     }
 
     /// Calls `callee`. The result is unknown when it throws or runs out of steps; see [`Self::try_call`].
@@ -45,11 +53,14 @@ impl<'a> Evaluator<'a> {
         let is_super = self.language != Language::Rust && is_super(target, self.language);
         let callee = if is_super { Value::unknown(span) } else { self.expr(target, scope)? };
         let args = self.evaluate_arguments(&node.args, scope, span)?;
-        let type_args = if self.language == Language::Rust { self.exprs(&node.type_args, scope)? } else { Vec::new() };
+        let type_args = match self.language == Language::Rust && !node.type_args.is_empty() {
+            true => self.exprs(&node.type_args, scope).map(|types| self.alloc(self.alloc_slice(&types)))?,
+            false => &(&[] as &[_]),
+        };
         let call = CallTerm {
-            type_args: self.alloc_slice(&type_args),
+            type_args,
             is_awaited: node.is_awaited,
-            subject: last_name(target),
+            target: Some(target),
             ..self.call_term(callee, args, scope, span)
         };
         match method {

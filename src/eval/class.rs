@@ -95,6 +95,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         let scope = self.child_scope(outer);
+        scope.capture();
         let class = self.alloc(Class {
             def,
             scope,
@@ -126,10 +127,10 @@ impl<'a> Evaluator<'a> {
             Language::TypeScript => self.declare(class.body, "this", class.value()),
             Language::Python => {
                 for nested in &class.def.nested {
-                    self.defer(&class.scope.table, &nested.name, Lazy::Class(nested, class.scope));
+                    self.defer(&class.scope.table, &nested.name.name, Lazy::Class(nested, class.scope));
                 }
                 for (field, value) in class.def.fields.iter().filter_map(|field| Some((field, field.value.as_ref()?))) {
-                    self.defer(&class.body.table, &field.name, Lazy::Expr(value, class.body));
+                    self.defer(&class.body.table, &field.name.name, Lazy::Expr(value, class.body));
                 }
             }
         }
@@ -175,8 +176,8 @@ impl<'a> Evaluator<'a> {
             return self.read(slot).map(|(value, _)| self.as_seen_now(slot, value, class.scope));
         }
         // The slot stays unset while the member is worked out, which ends a cycle.
-        let slot = self.named_slot(&class.members, name, class.def.span);
-        let value = self.for_good(slot, |this| this.declared_member(class, name))?;
+        let slot = self.named_slot(&class.members, name);
+        let value = self.for_good(slot, class.def.span, |this| this.declared_member(class, name))?;
         slot.content.set(Content::Set(value));
         slot.is_variable.set(self.language != Language::Rust);
         slot.declared_type.set(class.field(name).and_then(|(field, _)| field.ty.as_ref()));

@@ -12,10 +12,16 @@ impl<'a> Evaluator<'a> {
     pub(super) fn block(&mut self, block: &'a Block, outer: &'a Scope<'a>) -> Flow<'a> {
         let declares =
             self.language != Language::Python && block.stmts.iter().any(|it| !matches!(it.kind, StmtKind::Expr(_)));
-        let scope = if declares { self.child_scope(outer) } else { outer };
-        if declares {
-            self.hoist(&block.stmts, scope, false);
+        if !declares {
+            return self.statements(block, outer);
         }
+        self.in_child_scope(outer, |this, scope| {
+            this.hoist(&block.stmts, scope, false);
+            this.statements(block, scope)
+        })
+    }
+
+    fn statements(&mut self, block: &'a Block, scope: &'a Scope<'a>) -> Flow<'a> {
         for stmt in &block.stmts {
             match self.stmt(stmt, scope) {
                 // Start-up does get past its own checks, so one that seems to fail was misjudged.
@@ -79,7 +85,7 @@ impl<'a> Evaluator<'a> {
         match (&binding.otherwise, self.truth(fits)) {
             (Some(otherwise), Some(false)) => drop(self.block(otherwise, scope)?),
             (Some(otherwise), None) => {
-                self.fork(span, fits, &mut |this, holds| if holds { Ok(fits) } else { this.block(otherwise, scope) })?;
+                self.only_if(span, fits, false, &mut |this| this.block(otherwise, scope))?;
             }
             _ => {}
         }
@@ -183,6 +189,7 @@ impl<'a> Evaluator<'a> {
                 self.within(Frame::Case { span: condition.span.through(then.span) }, |this| arm(this, true))
             }
             Some(holds) => arm(self, holds),
+            None if otherwise.is_none() => self.perhaps(span, value, &mut |this| arm(this, true)),
             None => self.fork(span, value, &mut arm),
         }
     }

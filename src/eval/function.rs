@@ -62,6 +62,7 @@ impl<'a> Evaluator<'a> {
         scope: &'a Scope<'a>,
         owner: Option<&'a Class<'a>>,
     ) -> Value<'a> {
+        scope.capture();
         let attributes = self.new_object(Flavor::Record, None, def.span);
         let closure =
             self.alloc(Closure { def, scope, receiver: None, owner, bound: Arguments::default(), attributes });
@@ -130,8 +131,10 @@ impl<'a> Evaluator<'a> {
         let flow = self.containing_doubt(|this| {
             this.enter(Frame::Call { closure, args, span: call.span });
             this.record_in_handler(EventKind::Enter(closure), call.span);
-            let scope = this.call_scope(closure, call);
-            let value = this.block(body, scope)?;
+            let value = this.in_child_scope(closure.scope, |this, scope| {
+                this.declare_call(closure, call, scope);
+                this.block(body, scope)
+            })?;
             let end = Span { start: body.span.end, ..body.span };
             this.give_back(value, body.tail.as_ref().map_or(end, |tail| tail.span))
         });
@@ -164,8 +167,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn call_scope(&mut self, closure: &'a Closure<'a>, call: &CallTerm<'a>) -> &'a Scope<'a> {
-        let (scope, def) = (self.child_scope(closure.scope), closure.def);
+    /// Declares the receiver, the type parameters and the parameters.
+    fn declare_call(&mut self, closure: &'a Closure<'a>, call: &CallTerm<'a>, scope: &'a Scope<'a>) {
+        let def = closure.def;
         if def.kind != FunctionKind::Closure && self.language != Language::Rust {
             if let Some(receiver) = closure.receiver {
                 self.declare(scope, if self.language == Language::Python { "<self>" } else { "this" }, receiver);
@@ -178,7 +182,6 @@ impl<'a> Evaluator<'a> {
             self.declare(scope, generic, call.type_args.get(position).copied().unwrap_or(Value::unknown(def.span)));
         }
         self.bind(closure, call, scope);
-        scope
     }
 
     fn may_enter(&self, closure: &'a Closure<'a>, args: Arguments<'a>) -> bool {

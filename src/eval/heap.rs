@@ -177,7 +177,7 @@ impl<'a> Evaluator<'a> {
         let (value, is_certain) = self.read(slot)?;
         let Label { key_value, place } = slot.label.get()?;
         let Place { home, written, note } = place.get();
-        Some(Entry { key: slot.key, key_value: *key_value, value, is_certain, home, written, note })
+        Some(Entry { key: slot.key(), key_value: *key_value, value, is_certain, home, written, note })
     }
 
     pub fn entries(&mut self, object: &'a Object<'a>) -> Vec<Entry<'a>> {
@@ -190,7 +190,7 @@ impl<'a> Evaluator<'a> {
 
     /// Stores an entry. One that is not certain joins whatever is there.
     pub fn put(&mut self, object: &'a Object<'a>, entry: Entry<'a>) {
-        let slot = self.named_slot(&object.table, entry.key, entry.key_value.span);
+        let slot = self.named_slot(&object.table, entry.key);
         let content = match (entry.is_certain, slot.content.get()) {
             (true, _) => Content::Set(entry.value),
             (false, Content::Set(old)) => Content::Set(self.any_of(&[entry.value, old], entry.value.span)),

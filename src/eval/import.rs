@@ -139,7 +139,7 @@ impl<'a> Evaluator<'a> {
     pub fn exports(&mut self, module: &'a Module<'a>) -> Vec<(&'a str, Value<'a>)> {
         let table = if self.language == Language::TypeScript { &module.exports } else { &module.scope().table };
         let mut found: Vec<_> =
-            table.slots().into_iter().filter_map(|slot| Some((slot.key, self.read(slot)?.0))).collect();
+            table.slots().into_iter().filter_map(|slot| Some((slot.key(), self.read(slot)?.0))).collect();
         if let Some(object) = self.commonjs_exports(module).and_then(Value::object) {
             return self.entries(object).iter().map(|entry| (entry.key, entry.value)).collect();
         }
@@ -158,7 +158,7 @@ impl<'a> Evaluator<'a> {
 
     fn glob_targets(&mut self, module: &'a Module<'a>) -> Vec<Value<'a>> {
         let slots = module.globs.borrow().to_vec();
-        slots.into_iter().filter_map(|slot| self.read(slot)).map(|(value, _)| value).collect()
+        slots.into_iter().filter_map(|(_, slot)| self.read(slot)).map(|(value, _)| value).collect()
     }
 
     /// A name that `import *` or `use ..::*` brings into `module`.

@@ -264,9 +264,7 @@ impl<'a> Evaluator<'a> {
                     self.put(object, Entry { key: text, key_value: key, value, is_certain, home, written, note: None });
                 }
                 (Some(object), None, _) => self.widen(object, Some(self.derived(&[key, value], written))),
-                (None, Some(name), Some(table)) => {
-                    self.write(self.named_slot(table, name, key.span), Content::Set(value))
-                }
+                (None, Some(name), Some(table)) => self.write(self.named_slot(table, name), Content::Set(value)),
                 _ => self.store_in_list(object, key, value),
             }
         }

@@ -62,6 +62,8 @@ pub const START_UP_STEPS: u64 = 2_000_000;
 const LEFT_OVER_STEPS: u64 = 20_000;
 const START_UP_CALL_DEPTH: usize = 40;
 const HANDLER_CALL_DEPTH: usize = 12;
+/// Room for the events of most handlers, so that their list is seldom moved.
+const USUAL_EVENTS: usize = 4_000;
 /// Expressions, calls and imports inside each other.
 const MAX_NESTING: usize = 3_000;
 const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -125,6 +127,8 @@ pub struct Evaluator<'a> {
     library_items: RefCell<FxHashMap<[Option<&'a str>; 3], &'a Term<'a>>>,
     rust: rust_items::RustItems<'a>,
     journal: branch::Journal<'a>,
+    /// A list of those that scopes have given back.
+    spare_slots: Cell<Option<&'a table::Slot<'a>>>,
     calls: Vec<function::ActiveCall<'a>>,
     context: &'a Context<'a>,
     events: Vec<Event<'a>>,
@@ -161,6 +165,7 @@ impl<'a> Evaluator<'a> {
             library_items: RefCell::default(),
             rust: rust_items::RustItems::default(),
             journal: branch::Journal::default(),
+            spare_slots: Cell::new(None),
             calls: Vec::new(),
             context: arena.values.alloc(Context { frame: Frame::Root, parent: None }),
             events: Vec::new(),
@@ -248,7 +253,8 @@ impl<'a> Evaluator<'a> {
         dispatch: Option<Dispatch<'a>>,
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, Vec<Event<'a>>) {
-        let outer = (self.take_events(), self.steps, self.step_limit, self.context);
+        let earlier = std::mem::replace(&mut self.events, Vec::with_capacity(USUAL_EVENTS));
+        let outer = (earlier, self.steps, self.step_limit, self.context);
         (self.in_handler, self.dispatch, self.steps, self.step_limit) = (true, dispatch, 0, budget::HANDLER_STEPS);
         let result = self.undoing(work);
         (self.in_handler, self.dispatch) = (false, None);

@@ -8,7 +8,7 @@ use bumpalo::collections::Vec as BumpVec;
 use super::table::{Content, Slot, Table};
 use super::{Evaluator, Kind, LEFT_OVER_STEPS, Object, START_UP_STEPS, Scope, Value};
 use crate::source::{Language, SourceFile, Span};
-use crate::syntax::ir::{self, Export, Ident, Imported, LetKind, PatternKind, Stmt, StmtKind};
+use crate::syntax::ir::{self, Export, Imported, LetKind, PatternKind, Stmt, StmtKind};
 
 /// A file, a Python folder, an inline Rust module or a TypeScript namespace.
 pub struct Module<'a> {
@@ -22,7 +22,7 @@ pub struct Module<'a> {
     scope: OnceCell<&'a Scope<'a>>,
     pub(super) exports: Table<'a>,
     /// What `import *`, `export *` and `use ..::*` name.
-    pub(super) globs: RefCell<BumpVec<'a, &'a Slot<'a>>>,
+    pub(super) globs: RefCell<BumpVec<'a, (Span, &'a Slot<'a>)>>,
     /// Rust modules have a namespace of their own.
     pub(super) submodules: Table<'a>,
     /// The module around an inline one, and the inline modules' names from the file down.
@@ -40,6 +40,19 @@ pub(super) enum Lazy<'a> {
     Submodule(&'a ir::Submodule, &'a Scope<'a>),
     /// An export, which follows its variable.
     Alias(&'a str, &'a Scope<'a>),
+}
+
+impl Lazy<'_> {
+    fn span(&self) -> Span {
+        match self {
+            Self::Stmt(stmt, _) => stmt.span,
+            Self::Expr(expr, _) => expr.span,
+            Self::Class(class, _) => class.span,
+            Self::Import(import, _) => import.span,
+            Self::Submodule(submodule, _) => submodule.name.span,
+            Self::Alias(_, scope) => scope.module.span(),
+        }
+    }
 }
 
 impl<'a> Module<'a> {
@@ -202,14 +215,14 @@ impl<'a> Evaluator<'a> {
                 StmtKind::Export(exports) => exports.iter().for_each(|export| self.bind_export(export, scope)),
                 StmtKind::Impl(block) => self.note_impl(block, scope),
                 StmtKind::Module(submodule) if is_rust => {
-                    self.defer(&scope.module.submodules, &submodule.name, Lazy::Submodule(submodule, scope));
+                    self.defer(&scope.module.submodules, &submodule.name.name, Lazy::Submodule(submodule, scope));
                     if submodule.body.is_some() {
                         self.rust_submodule(scope.module, &submodule.name.name);
                     }
                 }
                 _ if is_top || (is_rust && is_rust_item(stmt)) => {
-                    if let Some((name, span)) = declared_name(stmt) {
-                        self.defer_name(&scope.table, name, span, Lazy::Stmt(stmt, scope));
+                    if let Some(name) = declared_name(stmt) {
+                        self.defer(&scope.table, name, Lazy::Stmt(stmt, scope));
                     }
                 }
                 _ => {}
@@ -219,9 +232,7 @@ impl<'a> Evaluator<'a> {
 
     fn bind_export(&mut self, export: &'a Export, scope: &'a Scope<'a>) {
         match export {
-            Export::Local { name, local } => {
-                self.defer_name(&scope.module.exports, name, scope.module.span(), Lazy::Alias(local, scope))
-            }
+            Export::Local { name, local } => self.defer(&scope.module.exports, name, Lazy::Alias(local, scope)),
             Export::From(import) => self.bind_import(import, scope, &scope.module.exports),
         }
     }
@@ -229,25 +240,22 @@ impl<'a> Evaluator<'a> {
     pub(super) fn bind_import(&mut self, import: &'a ir::Import, scope: &'a Scope<'a>, table: &Table<'a>) {
         let lazy = Lazy::Import(import, scope);
         if import.item == Imported::Glob {
-            let slot = self.named_slot(&self.table(), "*", import.span);
+            let slot = self.named_slot(&self.table(), "*");
             slot.content.set(Content::Lazy(self.alloc(lazy)));
             let mut globs = scope.module.globs.borrow_mut();
-            if !globs.iter().any(|known| known.span == import.span) {
-                globs.push(slot);
+            if !globs.iter().any(|(known, _)| *known == import.span) {
+                scope.capture();
+                globs.push((import.span, slot));
             }
         } else if let Some(local) = &import.local {
-            self.defer(table, local, lazy);
+            self.defer(table, &local.name, lazy);
         }
     }
 
-    pub(super) fn defer(&mut self, table: &Table<'a>, name: &'a Ident, lazy: Lazy<'a>) {
-        self.defer_name(table, &name.name, name.span, lazy);
-    }
-
     /// The first declaration of a name wins; later ones run in their turn.
-    fn defer_name(&mut self, table: &Table<'a>, name: &'a str, span: Span, lazy: Lazy<'a>) {
+    pub(super) fn defer(&mut self, table: &Table<'a>, name: &'a str, lazy: Lazy<'a>) {
         if table.find(name).is_none() {
-            self.named_slot(table, name, span).content.set(Content::Lazy(self.alloc(lazy)));
+            self.named_slot(table, name).content.set(Content::Lazy(self.alloc(lazy)));
         }
     }
 
@@ -258,7 +266,7 @@ impl<'a> Evaluator<'a> {
             (Language::TypeScript, StmtKind::Function(_)) => true,
             _ if !std::ptr::eq(scope, scope.module.scope()) => false,
             _ => {
-                let slot = declared_name(stmt).and_then(|(name, _)| scope.table.slot(name));
+                let slot = declared_name(stmt).and_then(|name| scope.table.slot(name));
                 let is_waiting = |slot: &&Slot<'a>| matches!(slot.content.get(), Content::Lazy(Lazy::Stmt(waiting, _)) if std::ptr::eq(*waiting, stmt));
                 let is_type = matches!(&stmt.kind, StmtKind::Let(binding) if binding.kind == LetKind::TypeAlias)
                     || matches!(&stmt.kind, StmtKind::Class(class) if class.kind == ir::ClassKind::Trait);
@@ -283,17 +291,20 @@ impl<'a> Evaluator<'a> {
         // The slot stays unset while its value is worked out, which ends a cycle.
         slot.content.set(Content::Unset);
         self.nesting += 4;
+        let place = lazy.span();
         let value = match *lazy {
             Lazy::Alias(local, scope) => self.find_name(scope, local),
-            Lazy::Stmt(stmt, scope) => self.for_good(slot, |this| {
+            Lazy::Stmt(stmt, scope) => self.for_good(slot, place, |this| {
                 this.forced_early.insert(stmt);
                 let _ = this.declaration(stmt, scope);
                 this.read(slot).map(|(value, _)| value)
             }),
-            Lazy::Expr(expr, scope) => Some(self.for_good(slot, |this| this.evaluate(expr, scope))),
-            Lazy::Class(class, scope) => Some(self.for_good(slot, |this| this.define_class(class, scope))),
-            Lazy::Submodule(submodule, scope) => Some(self.for_good(slot, |this| this.submodule(submodule, scope))),
-            Lazy::Import(import, scope) => self.for_good(slot, |this| this.imported(import, scope)),
+            Lazy::Expr(expr, scope) => Some(self.for_good(slot, place, |this| this.evaluate(expr, scope))),
+            Lazy::Class(class, scope) => Some(self.for_good(slot, place, |this| this.define_class(class, scope))),
+            Lazy::Submodule(submodule, scope) => {
+                Some(self.for_good(slot, place, |this| this.submodule(submodule, scope)))
+            }
+            Lazy::Import(import, scope) => self.for_good(slot, place, |this| this.imported(import, scope)),
         };
         self.nesting -= 4;
         if matches!(lazy, Lazy::Import(..)) {
@@ -304,8 +315,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Works out the value of `slot` as it would have been when the slot was made.
-    pub(super) fn for_good<T>(&mut self, slot: &'a Slot<'a>, work: impl FnOnce(&mut Self) -> T) -> T {
-        if slot.birth.at_start_up { self.detached(slot.span, work) } else { work(self) }
+    pub(super) fn for_good<T>(&mut self, slot: &'a Slot<'a>, place: Span, work: impl FnOnce(&mut Self) -> T) -> T {
+        if slot.is_shared { self.detached(place, work) } else { work(self) }
     }
 }
 
@@ -316,13 +327,13 @@ fn is_rust_item(stmt: &Stmt) -> bool {
     }
 }
 
-fn declared_name(stmt: &Stmt) -> Option<(&str, Span)> {
+fn declared_name(stmt: &Stmt) -> Option<&str> {
     match &stmt.kind {
-        StmtKind::Function(function) => function.name.as_ref().map(|name| (name.name.as_str(), name.span)),
-        StmtKind::Class(class) => Some((&class.name.name, class.name.span)),
+        StmtKind::Function(function) => function.name.as_ref().map(|name| name.name.as_str()),
+        StmtKind::Class(class) => Some(&class.name.name),
         StmtKind::Let(binding) => match &binding.pattern.kind {
-            PatternKind::Bind(name) => Some((name, binding.pattern.span)),
-            PatternKind::Value(ir::Expr { kind: ir::ExprKind::Name(name), span }) => Some((name, *span)),
+            PatternKind::Bind(name) => Some(name),
+            PatternKind::Value(ir::Expr { kind: ir::ExprKind::Name(name), .. }) => Some(name),
             _ => None,
         },
         _ => None,

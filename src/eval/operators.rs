@@ -129,11 +129,8 @@ impl<'a> Evaluator<'a> {
             }
             None => {
                 let mut second = Value::unknown(right.span);
-                self.fork(span, first, &mut |this, holds| {
-                    if holds == (op == BinaryOp::And) {
-                        second = this.expr(right, scope)?;
-                    }
-                    Ok(first)
+                self.only_if(span, first, op == BinaryOp::And, &mut |this| {
+                    this.expr(right, scope).inspect(|value| second = *value)
                 })?;
                 Ok(self.fall_back(op, first, second, span))
             }

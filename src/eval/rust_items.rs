@@ -141,6 +141,7 @@ impl<'a> Evaluator<'a> {
         let is_blanket = block.generics.iter().any(|(name, _)| name == target);
         let blocks = self.rust.blocks.entry(if is_blanket { "" } else { target }).or_default();
         if !blocks.iter().any(|(known, _)| std::ptr::eq(*known, block)) {
+            scope.capture();
             blocks.push((block, scope));
         }
     }

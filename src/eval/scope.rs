@@ -13,21 +13,47 @@ pub struct Scope<'a> {
     pub module: &'a Module<'a>,
     /// Python names declared `global` or `nonlocal`.
     pub(super) outer_names: Cell<&'a [&'a str]>,
+    is_captured: Cell<bool>,
 }
 
 impl<'a> Scope<'a> {
     fn chain(&'a self) -> impl Iterator<Item = &'a Scope<'a>> {
         std::iter::successors(Some(self), |scope| scope.parent)
     }
+
+    /// Keeps its variables after it has ended. Whatever may evaluate code in it later must call this.
+    pub(super) fn capture(&'a self) {
+        self.chain().take_while(|scope| !scope.is_captured.get()).for_each(|scope| scope.is_captured.set(true));
+    }
 }
 
 impl<'a> Evaluator<'a> {
     pub(super) fn scope_in(&self, module: &'a Module<'a>, parent: Option<&'a Scope<'a>>) -> &'a Scope<'a> {
-        self.alloc(Scope { table: self.table(), parent, module, outer_names: Cell::new(&[]) })
+        self.alloc(Scope {
+            table: self.table(),
+            parent,
+            module,
+            outer_names: Cell::new(&[]),
+            is_captured: Cell::new(false),
+        })
     }
 
     pub(super) fn child_scope(&self, parent: &'a Scope<'a>) -> &'a Scope<'a> {
         self.scope_in(parent.module, Some(parent))
+    }
+
+    /// Runs the body of a function or a block in a scope of its own.
+    pub(super) fn in_child_scope<T>(
+        &mut self,
+        parent: &'a Scope<'a>,
+        work: impl FnOnce(&mut Self, &'a Scope<'a>) -> T,
+    ) -> T {
+        let scope = self.child_scope(parent);
+        let result = work(self, scope);
+        if self.in_handler && !scope.is_captured.get() {
+            self.recycle(&scope.table);
+        }
+        result
     }
 
     /// A scope inside `parent` in which `names` have these values.
@@ -43,7 +69,7 @@ impl<'a> Evaluator<'a> {
         if scope.outer_names.get().contains(&name) {
             return self.assign_name(scope, name, value, value.span);
         }
-        let slot = self.named_slot(&scope.table, name, value.span);
+        let slot = self.named_slot(&scope.table, name);
         self.write(slot, Content::Set(value));
     }
 
@@ -53,8 +79,8 @@ impl<'a> Evaluator<'a> {
             return self.declare(scope, name, value);
         }
         let found = scope.chain().skip(usize::from(is_outer)).find_map(|scope| scope.table.slot(name));
-        let slot = found.unwrap_or_else(|| self.named_slot(&scope.module.scope().table, name, span));
-        if slot.birth.at_start_up && self.in_handler {
+        let slot = found.unwrap_or_else(|| self.named_slot(&scope.module.scope().table, name));
+        if slot.is_shared && self.in_handler {
             let target = match slot.content.get() {
                 Content::Set(old) | Content::Maybe(old) => old,
                 _ => Value::undefined(span),
@@ -86,11 +112,11 @@ impl<'a> Evaluator<'a> {
 
     /// A handler cannot count on a variable still holding the plain value that it started with.
     pub(super) fn as_seen_now(&mut self, slot: &'a Slot<'a>, value: Value<'a>, scope: &'a Scope<'a>) -> Value<'a> {
-        let is_shared = slot.is_variable.get() && self.in_handler && slot.birth.at_start_up;
-        if !(is_shared && Self::may_have_changed(slot.key, value)) {
+        let is_shared = slot.is_variable.get() && self.in_handler && slot.is_shared;
+        if !(is_shared && Self::may_have_changed(slot.key(), value)) {
             return value;
         }
-        let shared = self.term(Term::Shared(slot.key), value.span);
+        let shared = self.term(Term::Shared(slot.key()), value.span);
         self.with_declared_type(shared, slot.declared_type.get(), scope)
     }
 

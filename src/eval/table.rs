@@ -11,14 +11,14 @@ use rustc_hash::FxBuildHasher;
 use super::heap::{Birth, Label};
 use super::module::Lazy;
 use super::{Evaluator, Value};
-use crate::source::Span;
 use crate::syntax::ir;
 
 /// Up to this size a linear search beats a hash.
 const UNINDEXED_ENTRIES: u32 = 12;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) enum Content<'a> {
+    #[default]
     Unset,
     Lazy(&'a Lazy<'a>),
     Set(Value<'a>),
@@ -26,19 +26,20 @@ pub(super) enum Content<'a> {
     Maybe(Value<'a>),
 }
 
+#[derive(Default)]
 pub(super) struct Slot<'a> {
-    pub key: &'a str,
-    /// Where the key is written.
-    pub span: Span,
+    key: Cell<&'a str>,
     pub content: Cell<Content<'a>>,
-    pub birth: Birth,
+    /// The parts of its table's birth, which pack more tightly.
+    pub serial: Cell<u32>,
+    pub is_shared: bool,
     /// Set for the entry of an object.
     pub label: Cell<Option<&'a Label<'a>>>,
     /// Whether it is a variable that code may assign again.
     pub is_variable: Cell<bool>,
     pub declared_type: Cell<Option<&'a ir::Expr>>,
-    digest: u8,
-    earlier: Option<&'a Slot<'a>>,
+    digest: Cell<u8>,
+    earlier: Cell<Option<&'a Slot<'a>>>,
 }
 
 type Index<'a> = RefCell<hashbrown::HashMap<&'a str, &'a Slot<'a>, FxBuildHasher, &'a Bump>>;
@@ -60,7 +61,7 @@ fn digest(key: &str) -> u8 {
 
 impl<'a> Table<'a> {
     fn newest_first(&self) -> impl Iterator<Item = &'a Slot<'a>> + use<'a> {
-        std::iter::successors(self.newest.get(), |slot| slot.earlier)
+        std::iter::successors(self.newest.get(), |slot| slot.earlier.get())
     }
 
     /// The slot for `key`, even if it is unset.
@@ -72,7 +73,7 @@ impl<'a> Table<'a> {
         }
         match self.index.get() {
             Some(index) => index.borrow().get(key).copied(),
-            None => self.newest_first().find(|slot| slot.digest == digest && slot.key == key),
+            None => self.newest_first().find(|slot| slot.digest.get() == digest && slot.key() == key),
         }
     }
 
@@ -93,7 +94,11 @@ impl<'a> Table<'a> {
     }
 }
 
-impl Slot<'_> {
+impl<'a> Slot<'a> {
+    pub fn key(&self) -> &'a str {
+        self.key.get()
+    }
+
     fn is_set(&self) -> bool {
         !matches!(self.content.get(), Content::Unset)
     }
@@ -106,34 +111,45 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The slot for `key`, made unset if there is none.
-    pub(super) fn named_slot(&self, table: &Table<'a>, key: &'a str, span: Span) -> &'a Slot<'a> {
-        table.slot(key).unwrap_or_else(|| self.add_slot(table, key, span))
+    pub(super) fn named_slot(&self, table: &Table<'a>, key: &'a str) -> &'a Slot<'a> {
+        table.slot(key).unwrap_or_else(|| self.add_slot(table, key))
     }
 
-    fn add_slot(&self, table: &Table<'a>, key: &'a str, span: Span) -> &'a Slot<'a> {
-        let slot = self.alloc(Slot {
-            key,
-            span,
-            content: Cell::new(Content::Unset),
-            birth: table.birth,
-            label: Cell::new(None),
-            is_variable: Cell::new(false),
-            declared_type: Cell::new(None),
-            digest: digest(key),
-            earlier: table.newest.get(),
-        });
-        table.newest.set(Some(slot));
-        table.digests.update(|digests| digests | 1 << slot.digest);
+    fn add_slot(&self, table: &Table<'a>, key: &'a str) -> &'a Slot<'a> {
+        let is_shared = table.birth.at_start_up;
+        let spare = self.spare_slots.get().filter(|_| !is_shared);
+        let spare = spare.inspect(|slot| self.spare_slots.set(slot.earlier.get()));
+        let slot = spare.unwrap_or_else(|| self.alloc(Slot { is_shared, ..Slot::default() }));
+        slot.key.set(key);
+        slot.serial.set(table.birth.serial);
+        slot.digest.set(digest(key));
+        slot.earlier.set(table.newest.replace(Some(slot)));
+        table.digests.update(|digests| digests | 1 << slot.digest.get());
         table.count.update(|count| count + 1);
         if let Some(index) = table.index.get() {
             index.borrow_mut().insert(key, slot);
         } else if table.count.get() > UNINDEXED_ENTRIES {
             let room = 2 * UNINDEXED_ENTRIES as usize;
             let mut index = hashbrown::HashMap::with_capacity_and_hasher_in(room, FxBuildHasher, &self.arena.values);
-            index.extend(table.newest_first().map(|slot| (slot.key, slot)));
+            index.extend(table.newest_first().map(|slot| (slot.key(), slot)));
             table.index.set(Some(self.alloc(RefCell::new(index))));
         }
         slot
+    }
+
+    /// Empties the table of a handler's scope that has ended. Variables are most of the slots ever made, and using
+    /// theirs again keeps the heap small.
+    pub(super) fn recycle(&self, table: &Table<'a>) {
+        let mut next = table.newest.take();
+        while let Some(slot) = next {
+            slot.content.take();
+            slot.is_variable.take();
+            slot.declared_type.take();
+            next = slot.earlier.replace(self.spare_slots.replace(Some(slot)));
+        }
+        table.index.take();
+        table.digests.take();
+        table.count.take();
     }
 
     /// The slot's value, and whether it is surely set.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Arguments, Class, Closure, Context, Evaluator, List, MAX_TEXT_BYTES, Module, Object, Scope};
+use super::{Arguments, Class, Closure, Context, Evaluator, List, MAX_TEXT_BYTES, Module, Object, Scope, last_name};
 use crate::source::Span;
 use crate::syntax::ir::{self, BinaryOp, UnaryOp};
 
@@ -131,12 +131,13 @@ pub struct External<'a> {
 pub struct CallTerm<'a> {
     pub callee: Value<'a>,
     pub args: Arguments<'a>,
-    pub type_args: &'a [Value<'a>],
+    /// Behind a second reference, since they are rare and this is the largest kind of term.
+    pub type_args: &'a &'a [Value<'a>],
     pub is_awaited: bool,
     /// Whether this applies a decorator to its one argument.
     pub is_decorator: bool,
-    /// What the code calls a method's receiver.
-    pub subject: &'a str,
+    /// The callee as it is written; for a method, its receiver.
+    pub target: Option<&'a ir::Expr>,
     /// The scope that the call is written in.
     pub scope: &'a Scope<'a>,
     pub span: Span,
@@ -188,6 +189,11 @@ impl<'a> CallTerm<'a> {
             Term::Member(receiver, name) => Some((*receiver, name)),
             _ => None,
         }
+    }
+
+    /// What the code calls a method's receiver.
+    pub fn subject(&self) -> &'a str {
+        self.target.map_or("", last_name)
     }
 
     /// The last part of the callee's name.

@@ -36,7 +36,7 @@ pub(super) fn call<'a>(
         }
         "list_all" => Some(list(evaluator, registry, registry.listing.get()?, span)),
         "list_tools" | "_list_tools" | "_list_tools_mcp" | "_mcp_list_tools"
-            if !call.is_decorator && (call.is_awaited || call.subject == "_tool_manager") =>
+            if !call.is_decorator && (call.is_awaited || call.subject() == "_tool_manager") =>
         {
             Some(list(evaluator, registry, registry.known_server(receiver)?, span))
         }

@@ -22,7 +22,7 @@ impl<'a> Evaluator<'a> {
             | "swap_remove" => {
                 self.note_write(
                     receiver,
-                    call.subject,
+                    call.subject(),
                     if name == "clear" { Mutation::Clear } else { Mutation::Remove },
                     None,
                     span,
@@ -32,7 +32,7 @@ impl<'a> Evaluator<'a> {
                 if name == "truncate" { self.slice(receiver, None, first, span) } else { self.element_of(receiver) }
             }
             "retain" => {
-                self.note_write(receiver, call.subject, Mutation::Remove, None, span);
+                self.note_write(receiver, call.subject(), Mutation::Remove, None, span);
                 let kept = self.transform(receiver, "filter", first?, call).ok()?;
                 self.replace_items(list, kept.list()?.items());
                 receiver
@@ -93,7 +93,7 @@ impl<'a> Evaluator<'a> {
     fn grow(&mut self, receiver: Value<'a>, list: &'a List<'a>, name: &str, call: &CallTerm<'a>) -> Value<'a> {
         let takes_many = matches!(name, "extend" | "update" | "extend_from_slice")
             || (name == "append" && self.language == Language::Rust);
-        self.note_write(receiver, call.subject, Mutation::Add, call.args.values().last(), call.span);
+        self.note_write(receiver, call.subject(), Mutation::Add, call.args.values().last(), call.span);
         for argument in call.args.0.iter().skip(usize::from(name == "insert" && call.args.0.len() == 2)) {
             let is_many = takes_many || !matches!(argument.passing, crate::eval::Passing::Position);
             for item in if is_many { self.iterate(argument.value) } else { vec![Item::certain(argument.value)] } {

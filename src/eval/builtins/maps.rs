@@ -81,7 +81,7 @@ impl<'a> Evaluator<'a> {
             }
             _ => return None,
         };
-        self.note_write(receiver, call.subject, mutation, second, span);
+        self.note_write(receiver, call.subject(), mutation, second, span);
         Some(result)
     }
 

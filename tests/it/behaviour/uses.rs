@@ -59,6 +59,42 @@ fn bounds_hold_on_every_path() {
 }
 
 #[test]
+fn what_a_call_leaves_behind_keeps_its_variables() {
+    const CLAMPED: &str = "<n AtMost { bound: 50.0, refuses: false }>";
+    let after_other_calls = |maker: &str, usage: &str| {
+        let other = "def other(most, least):\n    return most";
+        python(&format!(
+            "{other}\ndef make(most):\n    {maker}\n@\ndef get_rows(n: int):\n    made = make(50)\n    other(7, 8)\n    return {usage}"
+        ))
+    };
+    check_uses(&[
+        (after_other_calls("return lambda it: min(it, most)", "made(n)"), CLAMPED),
+        (
+            after_other_calls(
+                "class Cap:\n        def cut(self, it): return min(it, most)\n    return Cap()",
+                "made.cut(n)",
+            ),
+            CLAMPED,
+        ),
+        (
+            typescript(
+                "get",
+                "let cut; { const most = 20; { const a = 1; cut = (it) => Math.min(it, most); } }\n\
+                 { const most = 7, b = 2; } return say(String(cut(limit)));",
+            ),
+            "<limit AtMost { bound: 20.0, refuses: false }>",
+        ),
+        (
+            rust(
+                "get",
+                "let cut = { let most = 9; move |it: usize| it.min(most) }; { let most = 7; } Ok(cut(args.limit).to_string())",
+            ),
+            "<limit AtMost { bound: 9.0, refuses: false }>",
+        ),
+    ]);
+}
+
+#[test]
 fn choices_refuse_only_when_compared_as_given() {
     const REFUSES: &str = r#"OneOf { choices: ["a", "b"], refuses: true }>"#;
     const PREFERS: &str = r#"OneOf { choices: ["a", "b"], refuses: false }>"#;
