@@ -70,7 +70,17 @@ impl<'a> Evaluator<'a> {
     pub(super) fn usual_result(&self, closure: &'a Closure<'a>, args: Arguments<'a>) -> Option<Value<'a>> {
         let is_worth_it = self.in_handler && !self.calls.is_empty() && self.pressure() > 0 && tells_nothing(args);
         let (steps, result) = is_worth_it.then(|| self.ledger.uninformed.get(&std::ptr::from_ref(closure)))??;
-        (*steps >= MAX_WASTED_STEPS).then_some(*result)
+        (*steps >= MAX_WASTED_STEPS).then(|| self.one_of_each_class(*result))
+    }
+
+    /// A client that may be made in five ways would have each of its methods read five times.
+    fn one_of_each_class(&self, value: Value<'a>) -> Value<'a> {
+        let Kind::Either(alternatives) = value.kind else { return value };
+        let (mut kept, mut classes) = (alternatives.to_vec(), FxHashSet::default());
+        // One that is known only by its type rules no branch out.
+        kept.sort_by_key(|it| it.value.object().is_some());
+        kept.retain(|it| self.class_of(it.value).is_none_or(|class| classes.insert(class.def.span)));
+        self.either(&kept, value.span)
     }
 
     pub(super) fn note_result(&mut self, closure: &'a Closure<'a>, args: Arguments<'a>, result: Value<'a>, steps: u64) {
