@@ -62,7 +62,9 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// What to use in place of a call that blocks for an unbounded time.
     fn blocking_remedy(&self, deed: &Deed<'r, 'a>) -> Option<&'static str> {
-        let origin = deed.call.callee.origin().filter(|_| !deed.call.is_awaited)?;
+        let may_block = matches!(deed.operation, Operation::Process(_) | Operation::Http { .. })
+            || deed.call.callee.external().is_some();
+        let origin = (may_block && !deed.call.is_awaited).then(|| deed.call.callee.origin())??;
         match (&deed.operation, self.language) {
             _ if origin.path == "time.sleep" => Some("await asyncio.sleep"),
             _ if origin.path == "std.thread.sleep" => Some("tokio::time::sleep"),

@@ -7,6 +7,7 @@ use std::cell::{Cell, RefCell};
 
 use bumpalo::Bump;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::heap::{Birth, Label};
 use super::module::Lazy;
@@ -82,8 +83,8 @@ impl<'a> Table<'a> {
     }
 
     /// Those that are set, oldest first.
-    pub fn slots(&self) -> Vec<&'a Slot<'a>> {
-        let mut slots = Vec::with_capacity(self.count.get() as usize);
+    pub fn slots(&self) -> SmallVec<[&'a Slot<'a>; 8]> {
+        let mut slots = SmallVec::with_capacity(self.count.get() as usize);
         slots.extend(self.newest_first().filter(|slot| slot.is_set()));
         slots.reverse();
         slots

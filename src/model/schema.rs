@@ -171,6 +171,7 @@ pub fn follow_reference<'a>(node: &Json, root: &'a Json) -> Option<&'a Json> {
     let pointer = node.member("$ref")?.value.as_str()?.strip_prefix('#')?;
     pointer.split('/').skip(1).try_fold(root, |at, step| match &at.kind {
         JsonKind::Array { items, .. } => items.get(step.parse::<usize>().ok()?),
-        _ => at.member(&step.replace("~1", "/").replace("~0", "~")).map(|member| &member.value),
+        _ if step.contains('~') => Some(&at.member(&step.replace("~1", "/").replace("~0", "~"))?.value),
+        _ => Some(&at.member(step)?.value),
     })
 }

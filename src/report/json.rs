@@ -5,10 +5,10 @@ use serde_json::{Map, Value, json};
 
 use super::summary::unknown_parts;
 use super::text::relative;
-use super::{Item, Report};
+use super::{Item, Place, Report};
 use crate::analysis::ServerView;
 use crate::config::profile_name;
-use crate::model::Tool;
+use crate::model::{Level, Safety, Tool};
 use crate::score::{ToolScore, grade};
 
 pub(super) const VERSION: u32 = 1;
@@ -16,16 +16,45 @@ pub(super) const VERSION: u32 = 1;
 #[derive(Serialize)]
 struct Document<'a> {
     version: u32,
-    servers: Lazy<'a>,
-    findings: Lazy<'a>,
+    servers: Lazy<'a, Value>,
+    findings: Lazy<'a, Finding<'a>>,
     problems: Value,
     baselined: usize,
 }
 
-/// An array whose items are made as they are written: as values they take many times the room of their text.
-struct Lazy<'a>(&'a dyn Fn() -> Box<dyn Iterator<Item = Value> + 'a>);
+#[derive(Serialize)]
+struct Finding<'a> {
+    rule: &'a str,
+    level: Level,
+    message: &'a str,
+    #[serde(flatten)]
+    place: Place,
+    server: &'a str,
+    tools: Vec<&'a str>,
+    parameter: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related: Vec<Related<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Fix<'a>>,
+}
 
-impl Serialize for Lazy<'_> {
+#[derive(Serialize)]
+struct Related<'a> {
+    file: String,
+    line: u32,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct Fix<'a> {
+    title: &'a str,
+    safety: Safety,
+}
+
+/// An array whose items are made as they are written: as values they take many times the room of their text.
+struct Lazy<'a, T>(&'a dyn Fn() -> Box<dyn Iterator<Item = T> + 'a>);
+
+impl<T: Serialize> Serialize for Lazy<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0())
     }
@@ -86,28 +115,21 @@ fn tool(report: &Report, tool: &Tool, score: &ToolScore) -> Value {
     })
 }
 
-fn finding(report: &Report, item: Item) -> Value {
-    let (finding, place) = (item.finding, report.place(item.finding.span));
-    let mut value = json!({
-        "rule": finding.rule,
-        "level": finding.level,
-        "message": finding.message,
-        "file": place.file,
-        "line": place.line,
-        "column": place.column,
-        "end_line": place.end_line,
-        "end_column": place.end_column,
-        "server": item.server.server.name,
-        "tools": item.tool_names().collect::<Vec<_>>(),
-        "parameter": finding.parameter,
+fn finding<'a>(report: &Report, item: Item<'a>) -> Finding<'a> {
+    let finding = item.finding;
+    let related = finding.related.iter().map(|(span, message)| {
+        let Place { file, line, .. } = report.place(*span);
+        Related { file, line, message }
     });
-    if !finding.related.is_empty() {
-        let related = finding.related.iter().map(|(span, message)| (report.place(*span), message));
-        value["related"] =
-            related.map(|(at, message)| json!({"file": at.file, "line": at.line, "message": message})).collect();
+    Finding {
+        rule: finding.rule,
+        level: finding.level,
+        message: &finding.message,
+        place: report.place(finding.span),
+        server: &item.server.server.name,
+        tools: item.tool_names().collect(),
+        parameter: finding.parameter.as_deref(),
+        related: related.collect(),
+        fix: item.fix().map(|(remedy, _)| Fix { title: &remedy.title, safety: remedy.safety }),
     }
-    if let Some((remedy, _)) = item.fix() {
-        value["fix"] = json!({"title": remedy.title, "safety": remedy.safety});
-    }
-    value
 }

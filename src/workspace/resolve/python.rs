@@ -19,7 +19,7 @@ const SDK_MODULES: &str = "cli client os server shared types";
 const LOOSE_ANCESTORS: usize = 3;
 
 fn lists(words: &str, word: &str) -> bool {
-    words.split(' ').any(|listed| listed == word)
+    words.as_bytes().split(|byte| *byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 impl Workspace {
