@@ -236,13 +236,15 @@ fn a_heavy_project_reads_a_client_once_however_it_was_made() {
     let work = |lines: usize| "        time.time()\n".repeat(lines);
     let ways: String = (0..7).map(|n| format!("        if os.getenv('{n}'): return Client({n})\n")).collect();
     let (connect, fetch, finish) = (work(2000), work(1500), work(100));
-    let project = python(&format!(
-        "{ballast}class Client:\n    def fetch(self):\n{fetch}\
-         def connect():\n{connect}{ways}        return Client(7)\n\
-         def finish():\n{finish}        shutil.rmtree('out')\n\
+    let server = python(&format!(
+        "{ballast}from plumbing import connect, finish\n\
          @\ndef get_first():\n    connect()\n\
          @\ndef get_note():\n    connect().fetch()\n    finish()"
     ));
-    let analysed = analyse(&project);
+    let analysed = analyse(&format!(
+        "{server}//- plumbing.py\nimport os, shutil, time\nclass Client:\n    def fetch(self):\n{fetch}\
+         def connect():\n{connect}{ways}        return Client(7)\n\
+         def finish():\n{finish}        shutil.rmtree('out')\n"
+    ));
     assert_eq!(analysed.tools()[1].effect.kind.as_str(), "destroy");
 }
