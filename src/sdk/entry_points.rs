@@ -28,7 +28,17 @@ struct Function<'a> {
     sites: Vec<ir::Site>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Depth {
+    #[default]
+    Outermost,
+    All,
+}
+
+#[derive(Default)]
 pub(super) struct EntryPoints<'a> {
+    modules: Vec<&'a Module<'a>>,
+    depth: Depth,
     functions: Vec<Function<'a>>,
     /// The functions that mention each word, made when first needed.
     mentions: Option<FxHashMap<&'a str, Vec<usize>>>,
@@ -37,9 +47,20 @@ pub(super) struct EntryPoints<'a> {
 
 impl<'a> EntryPoints<'a> {
     pub fn new(modules: &[&'a Module<'a>]) -> Self {
-        let mut functions = Vec::new();
-        modules.iter().for_each(|module| collect(module, &mut functions));
-        Self { functions, mentions: None, tried: FxHashSet::default() }
+        let mut points = Self { modules: modules.to_vec(), ..Self::default() };
+        modules.iter().for_each(|module| collect(module, points.depth, &mut points.functions));
+        if points.functions.iter().any(|function| !function.sites.is_empty()) {
+            points.take_in_inner_functions();
+        }
+        points
+    }
+
+    /// These matter only on the way to a site or a wrapper, and many servers register all tools at the top level.
+    fn take_in_inner_functions(&mut self) {
+        if self.depth == Depth::Outermost {
+            (self.depth, self.functions, self.mentions) = (Depth::All, Vec::new(), None);
+            self.modules.iter().for_each(|module| collect(module, Depth::All, &mut self.functions));
+        }
     }
 
     /// Runs whatever leads to a site of these kinds that has not been reached, callers first.
@@ -71,6 +92,9 @@ impl<'a> EntryPoints<'a> {
     /// Runs the remaining callers of the functions at `wrappers`. Start-up skips those that a setting
     /// switches off by default.
     pub fn reach_callers(&mut self, evaluator: &mut Evaluator<'a>, wrappers: &FxHashSet<Span>) {
+        if !wrappers.is_empty() {
+            self.take_in_inner_functions();
+        }
         let functions = &self.functions;
         let names: Vec<_> = functions.iter().filter(|it| wrappers.contains(&it.def.span)).map(|it| it.name).collect();
         if names.is_empty() {
@@ -226,7 +250,7 @@ pub(super) fn rust_method<'a>(evaluator: &mut Evaluator<'a>, class: &'a Class<'a
     Some(evaluator.with_receiver(closure, receiver))
 }
 
-fn collect<'a>(module: &'a Module<'a>, functions: &mut Vec<Function<'a>>) {
+fn collect<'a>(module: &'a Module<'a>, depth: Depth, functions: &mut Vec<Function<'a>>) {
     let Some(lowered) = module.ir else { return };
     let first = functions.len();
     let (mut open, mut variable, mut class, mut block) = (Vec::<usize>::new(), None, "", None);
@@ -258,6 +282,7 @@ fn collect<'a>(module: &'a Module<'a>, functions: &mut Vec<Function<'a>>) {
                     block.filter(|block| block.span.contains(def.span) && open.is_empty()).map(|block| &block.target);
                 functions.push(Function { def, name, module, owner, outer: open.last().copied(), sites: Vec::new() });
                 open.push(functions.len() - 1);
+                return depth == Depth::All;
             }
             Node::Expr(_) => {}
         }
