@@ -114,10 +114,8 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
         None if grammar == Grammar::Python => Some(revise(&text).map_or_else(|| lower::Python::of(&text), Ok)?),
         reading => reading,
     };
-    let valid = python.as_ref().filter(|it| it.is_valid());
     let flat = match &python {
-        Some(_) if valid.is_some() => FlatTree::of_errors(grammar, &tree)?,
-        Some(_) => FlatTree::new(grammar, &tree, None)?,
+        Some(_) => FlatTree::of_errors(grammar, &tree)?,
         None => FlatTree::new(grammar, &tree, old.map(|(old, _, edit)| (&old.flat, edit)))?,
     };
     let mut errors: Vec<Span> = patched.into_iter().chain(flat.errors()).map(span).collect();
@@ -129,7 +127,7 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
         }
         None => lower::file(&flat, &text, span(0..length), old.map(|(old, ..)| &old.fragments)),
     };
-    let sites = valid.map_or_else(|| sites::find(&flat, &text), lower::Python::sites);
+    let sites = python.as_ref().map_or_else(|| sites::find(&flat, &text), lower::Python::sites);
     if errors.is_empty() && has_error {
         errors.push(span(length..length));
     }

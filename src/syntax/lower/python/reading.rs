@@ -1,7 +1,7 @@
 //! A Python text as the parser read it, in sections that its next version can reuse.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{self as ast, PySourceType};
@@ -25,13 +25,14 @@ pub(in crate::syntax) struct Reading(Vec<(usize, Arc<Section>)>);
 struct Section {
     text: String,
     parsed: ruff_python_parser::Parsed<ast::ModModule>,
+    sites: OnceLock<Vec<Site>>,
 }
 
 impl Section {
     fn of(text: &str) -> Result<Arc<Self>, ParseError> {
         nesting::check(text)?;
         let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
-        Ok(Arc::new(Self { text: text.to_owned(), parsed }))
+        Ok(Arc::new(Self { text: text.to_owned(), parsed, sites: OnceLock::new() }))
     }
 
     /// Each name, and what each short string holds, with its offset.
@@ -52,7 +53,7 @@ impl Section {
         })
     }
 
-    fn sites(&self) -> Vec<Site> {
+    fn find_sites(&self) -> Vec<Site> {
         let patterns = Patterns::of(Language::Python);
         let offsets: Vec<_> = self.words().filter(|(_, word)| patterns.test_for(word)).map(|(at, _)| at).collect();
         let mut sites = Vec::new();
@@ -95,11 +96,12 @@ impl Reading {
 
     /// What the queries find. Call it after [`Self::statements`], which refuses a tree that is too deep.
     pub fn sites(&self) -> Vec<Site> {
-        let of_section = |(start, section): &(usize, Arc<Section>)| {
-            let start = *start;
-            section.sites().into_iter().map(move |(kind, range)| (kind, start + range.start..start + range.end))
-        };
-        self.0.iter().flat_map(of_section).collect()
+        let mut all = Vec::new();
+        for (start, section) in &self.0 {
+            let sites = section.sites.get_or_init(|| section.find_sites());
+            all.extend(sites.iter().map(|(kind, range)| (*kind, start + range.start..start + range.end)));
+        }
+        all
     }
 
     /// In a fresh reading, where a top-level definition and its neighbour part: after the last line of the
