@@ -14,6 +14,8 @@ use crate::workspace::{is_foreign, shapes_project};
 const SHORTEST_PAUSE: Duration = Duration::from_secs(2);
 /// About a hundred times what it takes to look at a file.
 const PAUSE_PER_FILE: Duration = Duration::from_micros(500);
+/// A file's time comes from a clock that may lag by a tick.
+const CLOCK_TICK: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Watched {
@@ -27,25 +29,33 @@ pub struct Watched {
 /// `None` for a file that is not there.
 type Stamp = Option<(SystemTime, u64)>;
 
-pub struct Poller {
-    orders: Sender<Watched>,
+#[derive(Clone)]
+struct Order {
     watched: Watched,
+    /// When the worker settled on it. What a later order adds, the worker has read since.
+    given: SystemTime,
+}
+
+pub struct Poller {
+    orders: Sender<Order>,
+    current: Order,
 }
 
 impl Poller {
     pub(super) fn start(events: Sender<Event>) -> std::io::Result<Self> {
-        let (orders, inbox) = channel::<Watched>();
-        let mut last = Scan { stamps: FxHashMap::default(), folders: Vec::new(), began: SystemTime::now() };
+        let (orders, inbox) = channel::<Order>();
+        let current = Order { watched: Watched::default(), given: SystemTime::now() };
+        let mut last = Scan::new(current.clone());
         std::thread::Builder::new().name("poller".to_owned()).spawn(move || {
-            let (mut watched, mut pause) = (Watched::default(), SHORTEST_PAUSE);
+            let mut pause = SHORTEST_PAUSE;
             loop {
-                let order = if watched.is_regular {
+                let order = if last.order.watched.is_regular {
                     inbox.recv_timeout(pause.max(SHORTEST_PAUSE)).ok()
                 } else {
                     inbox.recv().ok()
                 };
-                watched = order.into_iter().chain(inbox.try_iter()).last().unwrap_or(watched);
-                let scan = Scan::new(&watched);
+                let newest = order.into_iter().chain(inbox.try_iter()).last();
+                let scan = Scan::new(newest.unwrap_or_else(|| last.order.clone()));
                 pause = PAUSE_PER_FILE * scan.stamps.len() as u32;
                 let changed = scan.changes_since(&last);
                 last = scan;
@@ -53,47 +63,47 @@ impl Poller {
                     events.send(Event::Change(Change::OnDisk(changed))).ok();
                 }
                 // Where there are no tools, not even opening one file after another may cost much.
-                if !watched.is_regular {
+                if !last.order.watched.is_regular {
                     std::thread::sleep(pause);
                 }
             }
         })?;
-        Ok(Self { orders, watched: Watched::default() })
+        Ok(Self { orders, current })
     }
 
     pub fn watch(&mut self, watched: Watched) {
-        if watched != self.watched {
-            self.watched = watched;
+        if watched != self.current.watched {
+            self.current = Order { watched, given: SystemTime::now() };
             self.look_now();
         }
     }
 
     pub fn look_now(&self) {
-        self.orders.send(self.watched.clone()).ok();
+        self.orders.send(self.current.clone()).ok();
     }
 }
 
 struct Scan {
     stamps: FxHashMap<PathBuf, Stamp>,
-    folders: Vec<PathBuf>,
-    began: SystemTime,
+    order: Order,
 }
 
 impl Scan {
-    fn new(watched: &Watched) -> Self {
-        let began = SystemTime::now();
+    fn new(order: Order) -> Self {
+        let watched = &order.watched;
         let files = watched.folders.iter().flat_map(|folder| files_under(folder)).chain(watched.files.iter().cloned());
         let stamps = files.map(|path| (stamp(&path), path)).map(|(stamp, path)| (path, stamp)).collect();
-        Self { stamps, folders: watched.folders.clone(), began }
+        Self { stamps, order }
     }
 
     fn changes_since(&self, last: &Self) -> Vec<PathBuf> {
         let has_changed = |path: &Path, now: &Stamp| match last.stamps.get(path) {
             Some(before) => before != now,
             // It is new, or newly watched. The analysis may then have read it before this change.
-            None => {
-                now.is_some_and(|(time, _)| time >= last.began || last.folders.iter().any(|it| path.starts_with(it)))
-            }
+            None => now.is_some_and(|(time, _)| {
+                time >= last.order.given - CLOCK_TICK
+                    || last.order.watched.folders.iter().any(|it| path.starts_with(it))
+            }),
         };
         let changed = self.stamps.iter().filter(|(path, now)| has_changed(path, now));
         let gone =
@@ -120,4 +130,21 @@ fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 /// Whether a file may bear on a project that has not read it.
 pub fn can_matter(path: &Path) -> bool {
     Language::of(path).is_some() || shapes_project(path) || is_config_file(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// On a busy machine the scan for one order may come after a change that only the next order covers.
+    #[test]
+    fn a_late_scan_hides_no_change() {
+        let folder = tempfile::Builder::new().prefix("project").tempdir().unwrap();
+        let (file, given) = (folder.path().join("server.py"), SystemTime::now() - Duration::from_secs(60));
+        std::fs::File::create(&file).unwrap().set_modified(given + Duration::from_secs(1)).unwrap();
+
+        let late = Scan::new(Order { watched: Watched::default(), given });
+        let watched = Watched { folders: vec![folder.path().to_owned()], ..Watched::default() };
+        assert_eq!(Scan::new(Order { watched, given: SystemTime::now() }).changes_since(&late), [file]);
+    }
 }
