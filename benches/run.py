@@ -23,8 +23,7 @@ from editor import Editor, keystrokes
 from workloads import LANGUAGES, Language
 
 ROOT = Path(__file__).resolve().parent.parent
-# Each time of a command is the least of this many runs.
-RUNS = 5
+ROUNDS = 5
 TYPED_TOOLS = [5, 35, 65, 95]
 
 
@@ -65,9 +64,8 @@ def cost(command: Sequence[str | Path]) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def check(setup: Setup, folder: Path, runs: int = RUNS) -> Cost:
-    costs = [cost([setup.binary, "check", folder, "--output-format", "json"]) for _ in range(runs)]
-    return min(costs, key=lambda it: it.cpu)
+def check(setup: Setup, folder: Path) -> Cost:
+    return cost([setup.binary, "check", folder, "--output-format", "json"])
 
 
 def expect_tools(setup: Setup, folder: Path, count: int) -> None:
@@ -85,7 +83,7 @@ def compare(setup: Setup) -> Iterator[Result]:
     ours = theirs = 0.0
     # By turns, so that both meet the same machine.
     for folder in setup.servers:
-        ours += check(setup, folder, runs=1).cpu
+        ours += check(setup, folder).cpu
         theirs += cost([setup.doctor, folder, "--json"]).cpu
     detail = f"{ours:.2f} s against {theirs:.1f} s, 1/{theirs / ours:.0f}"
     yield Result(f"CPU time / mcp-doctor's, {len(setup.servers)} servers", ours / theirs, 1 / 20, detail)
@@ -127,8 +125,13 @@ def typing(setup: Setup) -> Iterator[Result]:
         shutil.rmtree(root)
 
 
-def growth(what: str, small: Cost, large: Cost) -> Result:
-    return Result(f"CPU time for 10x {what}", large.cpu / small.cpu, 12, f"{small.cpu:.3f} s to {large.cpu:.3f} s")
+def growth(setup: Setup, what: str, small: Path, large: Path) -> Result:
+    """Ten small runs take turns with one large. One alone could fit into a quick spell of the machine."""
+    before = after = 0.0
+    for _ in range(ROUNDS):
+        before += statistics.mean(check(setup, small).cpu for _ in range(10)) / ROUNDS
+        after += check(setup, large).cpu / ROUNDS
+    return Result(f"CPU time for 10x {what}", after / before, 12, f"{before:.3f} s to {after:.3f} s")
 
 
 def monorepo(setup: Setup) -> Iterator[Result]:
@@ -144,20 +147,20 @@ def monorepo(setup: Setup) -> Iterator[Result]:
     with Editor(setup.binary, large, large / "server0" / LANGUAGES[0].main) as editor:
         editor.await_servers()
         yield Result("peak MB, language server on the same", editor.megabytes("VmHWM"), 300, "")
-    yield growth("the files", check(setup, small), whole)
+    yield growth(setup, "the files", small, large)
 
 
 def scaling(setup: Setup) -> Iterator[Result]:
     """From 200 tools to 2,000: enough that start-up does not flatter the ratio."""
     shapes = {"in one file": [(200, 0), (2000, 0)], "on one server": [(20, 9), (20, 99)]}
     for language, (shape, sizes) in itertools.product(LANGUAGES, shapes.items()):
-        costs = []
+        folders = []
         for tools, modules in sizes:
             folder = setup.folder()
             workloads.server(folder, language, tools, modules)
             expect_tools(setup, folder, tools * (modules + 1))
-            costs.append(check(setup, folder))
-        yield growth(f"the tools {shape}, {language.name}", *costs)
+            folders.append(folder)
+        yield growth(setup, f"the tools {shape}, {language.name}", *folders)
 
 
 def edits(setup: Setup) -> Iterator[Result]:
