@@ -20,10 +20,13 @@ await withWorkbench({ folder, file: "python/server.py", settings }, async (workb
   const { page } = workbench;
   const status = workbench.find(".statusbar-item", /MCP [A-F] \d+/);
   await status.click();
+  await Promise.all(EXAMPLES.map(({ sdk }) => workbench.find(ROW, sdk).waitFor()));
 
   for (const { file, sdk, hint } of EXAMPLES) {
     // The view lists the server, and below it the tool, which leads to the source.
-    const index = Number(await workbench.find(ROW, sdk).getAttribute("data-index"));
+    const server = workbench.find(ROW, sdk);
+    const unfixed = (await server.textContent()) ?? assert.fail("the server's row is empty");
+    const index = Number(await server.getAttribute("data-index"));
     const below = `${ROW}:is([data-index="${index + 1}"], [data-index="${index + 2}"])`;
     await workbench.find(below, "search_notes").getByText("search_notes").click();
     await workbench.find(".tab.active", basename(file)).waitFor();
@@ -42,6 +45,8 @@ await withWorkbench({ folder, file: "python/server.py", settings }, async (workb
     await workbench.find(".action-widget .monaco-list-row", /read-only/).waitFor();
     await page.keyboard.press("Enter");
     await workbench.find(".view-line", hint).waitFor();
+    // The new score can reorder the view, so no row's index holds until it shows.
+    await server.filter({ hasNotText: unfixed }).waitFor();
 
     await workbench.find(".codelens-decoration a", /\d+\/100 · reads/).click();
     await workbench.find(".view-line", /"name":\s"search_notes"/).waitFor();
