@@ -121,9 +121,11 @@ impl Grammar {
     /// `ERROR` node shows where recovery resumed. Logging is slow, so `old` should cover most of the text.
     pub fn parse_to_first_error(self, text: &str, old: &Tree) -> Option<Outcome> {
         let stuck = Arc::new(OnceLock::new());
-        let (found, mut furthest) = (stuck.clone(), (0, 0));
+        let (found, mut furthest, mut is_accepted) = (stuck.clone(), (0, 0), false);
         let log = move |_, message: &str| {
-            if message.starts_with("resume version") {
+            // Once one reading of the text is accepted, recovery still runs on those that lost.
+            is_accepted |= message == "accept";
+            if message.starts_with("resume version") && !is_accepted {
                 found.get_or_init(|| furthest);
             } else if message.starts_with("process version") {
                 furthest = furthest.max(logged_position(message).unwrap_or_default());

@@ -93,3 +93,24 @@ fn valid_python_that_the_grammar_rejects_is_reparsed_as_written() {
         assert!(module.errors.is_empty() && module == parse(&new).unwrap().module, "{statement}");
     }
 }
+
+#[test]
+fn a_file_that_ends_in_an_ambiguous_statement_has_no_error() {
+    let endings = [
+        ("py", "import a,\nb.c, d"),
+        ("py", "@mcp.tool()\ndef f(): ...\nb.c, d\n"),
+        ("ts", "f();\na < b"),
+        ("ts", "f();\n(a, b)"),
+        ("ts", "f();\n[a, b]"),
+        ("ts", "f();\nconst c = (a)"),
+        ("ts", "f();\nconst c = { a }\n"),
+        ("ts", "f();\nexport default { a }\n"),
+        ("rs", "fn f() {}\nm! { a }"),
+    ];
+    let differs = |(extension, text): &(&str, &str)| {
+        let (original, new) = (source(extension, &text[1..]), source(extension, text));
+        let module = reparse(&new, &original, &parse(&original).unwrap()).unwrap().module;
+        !module.errors.is_empty() || module != parse(&new).unwrap().module
+    };
+    assert_eq!(endings.into_iter().filter(differs).collect::<Vec<_>>(), []);
+}
