@@ -364,12 +364,11 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn comprehension(&mut self, node: &'a ir::Comprehension, outer: &'a Scope<'a>, span: Span) -> Flow<'a> {
+    fn comprehension(&mut self, node: &'a ir::Comprehension, scope: &'a Scope<'a>, span: Span) -> Flow<'a> {
         let result = match node.key {
             Some(_) => Value::new(Kind::Object(self.new_object(Flavor::Map, None, span)), span),
             None => self.list_of([], span),
         };
-        let scope = self.child_scope(outer);
         self.clauses(node, &node.clauses, scope, result)?;
         Ok(result)
     }
@@ -385,8 +384,11 @@ impl<'a> Evaluator<'a> {
             Some((Clause::For(pattern, iterable), rest)) => {
                 let items = self.expr(iterable, scope)?;
                 self.for_each(items, iterable.span, &mut |this, item| {
-                    this.test(item, pattern, scope);
-                    this.clauses(node, rest, scope, result)
+                    // With a scope of its own, a round that may not happen has no variable to merge with earlier ones.
+                    this.in_child_scope(scope, |this, scope| {
+                        this.test(item, pattern, scope);
+                        this.clauses(node, rest, scope, result)
+                    })
                 })
             }
             Some((Clause::If(condition), rest)) => {

@@ -413,6 +413,8 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn term(&self, term: Term<'a>, span: Span) -> Value<'a> {
         let mut may_hold_input = matches!(term, Term::Input(_));
         term.each_part(|part| may_hold_input |= part.may_hold_input);
+        // A summary is given no argument of a tool.
+        may_hold_input &= self.summaries.level() == 0;
         Value { kind: Kind::Term(self.alloc(term)), span, may_hold_input }
     }
 

@@ -12,13 +12,14 @@ use crate::model::{Hazard, HazardKind};
 static LIMITS: Vocabulary =
     Vocabulary::new("timeout timeout_at wait_for race fail_after move_on_after setTimeout setdefaulttimeout");
 
+pub(super) fn is_limit(call: &CallTerm<'_>) -> bool {
+    let is_for_one_request = call.callee.external().is_some_and(|it| it.path.starts_with("AbortSignal"));
+    call.name().is_some_and(|name| LIMITS.has(name)) && !is_for_one_request
+}
+
 impl<'r, 'a> Run<'r, 'a> {
     pub(super) fn missing_deadlines(&self, sites: &[CallSite<'r, 'a>]) -> Vec<Hazard> {
-        let is_limit = |site: &CallSite<'r, 'a>| {
-            let is_for_one_request = site.call.callee.external().is_some_and(|it| it.path.starts_with("AbortSignal"));
-            site.call.name().is_some_and(|name| LIMITS.has(name)) && !is_for_one_request
-        };
-        if sites.iter().any(is_limit) {
+        if sites.iter().any(|site| is_limit(site.call)) {
             return Vec::new();
         }
         let waits =

@@ -48,7 +48,6 @@ impl<'r, 'a> Run<'r, 'a> {
 
     fn effect_of_call(&self, site: &CallSite<'r, 'a>, all: &[CallSite<'r, 'a>]) -> Option<Effect> {
         let CallSite { call, event, operation } = site;
-        let name = call.name().unwrap_or("");
         let (target, action, detail, is_certain, is_scratch) = match operation {
             Operation::Log => return None,
             Operation::File { access, path } => {
@@ -67,9 +66,10 @@ impl<'r, 'a> Run<'r, 'a> {
                 (Target::File, Action::Add, EffectDetail::Folder, true, !is_asked_for)
             }
             Operation::Sql { statement: Some(statement), .. } => {
-                let is_scratch = statement.is_set_up
-                    || self.is_scratch(&statement.table)
-                    || is_temporary_table(&statement.table, all);
+                let is_scratch = statement.action > Action::Read
+                    && (statement.is_set_up
+                        || self.is_scratch(&statement.table)
+                        || is_temporary_table(&statement.table, all));
                 let table = (!statement.table.is_empty()).then(|| statement.table.clone());
                 (
                     Target::Database,
@@ -109,12 +109,11 @@ impl<'r, 'a> Run<'r, 'a> {
                         .is_some_and(|word| word.as_str().is_none() && self.is_temporary_path(*word));
                 (Target::Process, action, detail, action != Action::Run, is_scratch)
             }
-            _ if mutation_by(name).is_some()
-                && call.method().is_some_and(|(receiver, _)| is_shared_collection(receiver)) =>
-            {
-                return self.memory_effect(event, call.subject(), mutation_by(name)?, call.args.values().last());
+            _ if let Some(mutation) = shared_mutation(call) => {
+                return self.memory_effect(event, call.subject(), mutation, call.args.values().last());
             }
             Operation::Command { target, action, is_certain, hands_over } => {
+                let name = call.name().unwrap_or("");
                 let subject = if call.method().is_some() && !call.subject().is_empty() { call.subject() } else { "" };
                 // What a reader stores for a limited time is its cache.
                 let expires = matches!(name, "setex" | "setEx" | "psetex")
@@ -264,11 +263,14 @@ fn is_shared_collection(value: Value<'_>) -> bool {
     is_shared_state(value) && value.origin().is_none_or(|origin| matches!(origin.package, "" | "std" | "tokio"))
 }
 
-fn mutation_by(method: &str) -> Option<Mutation> {
-    match method {
-        "append" | "push" | "push_back" | "extend" | "insert" | "fetch_add" => Some(Mutation::Add),
-        "remove" | "pop" | "pop_front" | "retain" | "splice" => Some(Mutation::Remove),
-        "clear" => Some(Mutation::Clear),
-        _ => None,
-    }
+/// What a call does to a collection that outlives it.
+pub(super) fn shared_mutation(call: &CallTerm<'_>) -> Option<Mutation> {
+    let (receiver, method) = call.method()?;
+    let mutation = match method {
+        "append" | "push" | "push_back" | "extend" | "insert" | "fetch_add" => Mutation::Add,
+        "remove" | "pop" | "pop_front" | "retain" | "splice" => Mutation::Remove,
+        "clear" => Mutation::Clear,
+        _ => return None,
+    };
+    is_shared_collection(receiver).then_some(mutation)
 }

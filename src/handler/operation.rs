@@ -73,7 +73,7 @@ impl<'a> Run<'_, 'a> {
         if let Some(operation) = listed.find_map(|kind| self.resolve(kind, call)) {
             return operation;
         }
-        if self.is_built_in(call) { Operation::Pure } else { guessed_command(call.name().unwrap_or("")) }
+        if is_built_in(self.libraries, call) { Operation::Pure } else { guessed_command(call.name().unwrap_or("")) }
     }
 
     /// `promisify(exec)` is called as `exec` is.
@@ -111,9 +111,7 @@ impl<'a> Run<'_, 'a> {
         let store =
             |action, hands_over| Operation::Command { target: Target::Database, action, is_certain: true, hands_over };
         match kind {
-            CallKind::Pure => Some(Operation::Pure),
-            CallKind::Lookup => (!http::is_on_client(call)).then_some(Operation::Pure),
-            CallKind::Accessor => action_of_word(name).is_none().then_some(Operation::Pure),
+            CallKind::Pure | CallKind::Lookup | CallKind::Accessor => is_pure(kind, call).then_some(Operation::Pure),
             CallKind::Unlisted => None,
             CallKind::Log => Some(Operation::Log),
             CallKind::File(FileCall::Does(FileAccess::Overwrite)) if self.keeps_old_file(call) => {
@@ -139,28 +137,6 @@ impl<'a> Run<'_, 'a> {
         self.option(call, "flag").and_then(Value::as_str).is_some_and(|flag| flag.contains(['a', 'x']))
     }
 
-    /// Whether the language itself, and no library, answers this call.
-    fn is_built_in(&self, call: &CallTerm<'a>) -> bool {
-        let callee = callee_of(call.callee);
-        let root = callee.path.split('.').next().unwrap_or("");
-        let is_listed = || self.libraries.conventions.built_ins.split_whitespace().any(|name| name == root);
-        let is_global = callee.package == Some("") && (root.ends_with("Error") || root == "Exception" || is_listed());
-        match call.method() {
-            Some((receiver, _)) => {
-                let is_plain_value =
-                    !matches!(receiver.kind, Kind::Term(_) | Kind::Object(_) | Kind::Either(_) | Kind::Class(_));
-                // A call on an argument that was never given means that something was misjudged.
-                let is_plain_value = is_plain_value && !matches!(receiver.kind, Kind::Missing(_));
-                is_global || is_plain_value || receiver.input().is_some()
-            }
-            None if call.callee.external().is_some() => {
-                is_global && !self.libraries.operations.find(callee).any(|kind| matches!(kind, CallKind::Unlisted))
-            }
-            // A project's enum, called to look a member up.
-            None => call.callee.class().is_some(),
-        }
-    }
-
     fn sql_operation(&self, when: SqlText, call: &CallTerm<'a>) -> Option<Operation<'a>> {
         let first = call.args.0.first()?.value;
         let text = self.field(first, "text").or_else(|| self.field(first, "query")).unwrap_or(first);
@@ -179,6 +155,37 @@ impl<'a> Run<'_, 'a> {
             _ => sql::gravest([written]),
         };
         (statement.is_some() || when == SqlText::Always).then_some(Operation::Sql { text, statement })
+    }
+}
+
+fn is_pure(kind: CallKind, call: &CallTerm<'_>) -> bool {
+    match kind {
+        CallKind::Pure => true,
+        CallKind::Lookup => !http::is_on_client(call),
+        CallKind::Accessor => action_of_word(call.name().unwrap_or("")).is_none(),
+        _ => false,
+    }
+}
+
+/// Whether the language itself, and no library, answers this call.
+fn is_built_in(libraries: &Libraries, call: &CallTerm<'_>) -> bool {
+    let callee = callee_of(call.callee);
+    let root = callee.path.split('.').next().unwrap_or("");
+    let is_listed = || libraries.conventions.built_ins.split_whitespace().any(|name| name == root);
+    let is_global = callee.package == Some("") && (root.ends_with("Error") || root == "Exception" || is_listed());
+    match call.method() {
+        Some((receiver, _)) => {
+            let is_plain_value =
+                !matches!(receiver.kind, Kind::Term(_) | Kind::Object(_) | Kind::Either(_) | Kind::Class(_));
+            // A call on an argument that was never given means that something was misjudged.
+            let is_plain_value = is_plain_value && !matches!(receiver.kind, Kind::Missing(_));
+            is_global || is_plain_value || receiver.input().is_some()
+        }
+        None if call.callee.external().is_some() => {
+            is_global && !libraries.operations.find(callee).any(|kind| matches!(kind, CallKind::Unlisted))
+        }
+        // A project's enum, called to look a member up.
+        None => call.callee.class().is_some(),
     }
 }
 
@@ -284,12 +291,20 @@ fn guessed_command<'a>(name: &str) -> Operation<'a> {
 pub(crate) fn may_act<'a>(language: Language, call: &'a CallTerm<'a>) -> bool {
     let libraries = Libraries::of(language);
     let callee = callee_of(call.callee);
-    let is_pure = matches!(libraries.operations.find(callee).next(), Some(CallKind::Pure));
-    !is_pure
+    let is_idle = match libraries.operations.find(callee).next() {
+        None | Some(CallKind::Unlisted) => is_built_in(libraries, call),
+        Some(kind) => matches!(kind, CallKind::Log) || is_pure(kind, call),
+    };
+    !is_idle
+        || call.args.values().any(|given| given.external().is_some_and(|function| !function.package.is_empty()))
+        || super::effects::shared_mutation(call).is_some()
+        // An error of the project's own class hands on its message so.
+        || call.method().is_some_and(|(receiver, _)| receiver.object().is_some_and(|own| own.class.is_some()))
         || call.callee.call().is_some()
         || call.method().is_some_and(|(receiver, _)| receiver.call().is_some_and(|it| it.name() == Some("prepare")))
         || own_abstract_method(call).is_some()
         || libraries.prints.find(callee).next().is_some()
         || libraries.blocking.find(callee).next().is_some()
+        || super::deadlines::is_limit(call)
         || super::hazards::feature_of(call).is_some()
 }

@@ -4,10 +4,12 @@
 //! the words that it is given, and whether it serves only logs, caches or set-up.
 
 use std::hash::{Hash, Hasher};
+use std::mem::{Discriminant, discriminant};
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::{Summary, is_prose};
+use crate::base::Span;
 use crate::eval::{CallTerm, Closure, Context, Evaluator, Event, EventKind, Frame, Kind, Term, Value};
 
 /// How far into lists, options and texts the words of an act are looked for.
@@ -15,24 +17,35 @@ const WORD_DEPTH: usize = 3;
 /// A program and its subcommand stand among the first items of a list.
 const LEADING_ITEMS: usize = 4;
 
+/// What tells one act from another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Act<'a> {
+    place: Span,
+    kind: Discriminant<EventKind<'a>>,
+    words: u64,
+    is_in_set_up: bool,
+}
+
 impl<'a> Evaluator<'a> {
     /// The first event of each act that a caller needs to know of.
-    pub(super) fn distinct_acts(&mut self, mut events: Vec<Event<'a>>) -> Vec<Event<'a>> {
-        let mut acts = FxHashSet::default();
-        events.retain(|event| {
-            let mut words = FxHasher::default();
-            match event.kind {
-                EventKind::Call(call) if self.host.may_act(call) => {
-                    call.name().hash(&mut words);
-                    call.args.values().for_each(|value| hash_words(value, WORD_DEPTH, &mut words));
-                }
-                EventKind::Throw(_) | EventKind::Write(_) | EventKind::Skipped { is_summarised: false, .. } => {}
-                _ => return false,
+    pub(super) fn distinct_acts(&mut self, events: Vec<Event<'a>>) -> Vec<(Act<'a>, Event<'a>)> {
+        let mut seen = FxHashSet::default();
+        let first = |event| self.act_of(event).filter(|act| seen.insert(*act)).map(|act| (act, event));
+        events.into_iter().filter_map(first).collect()
+    }
+
+    fn act_of(&mut self, event: Event<'a>) -> Option<Act<'a>> {
+        let mut words = FxHasher::default();
+        match event.kind {
+            EventKind::Call(call) if self.host.may_act(call) => {
+                call.name().hash(&mut words);
+                call.args.values().for_each(|value| hash_words(value, WORD_DEPTH, &mut words));
             }
-            let kind = std::mem::discriminant(&event.kind);
-            acts.insert((event.span, kind, words.finish(), self.is_in_set_up(event.context)))
-        });
-        events
+            EventKind::Throw(_) | EventKind::Write(_) | EventKind::Skipped { is_summarised: false, .. } => {}
+            _ => return None,
+        }
+        let is_in_set_up = self.is_in_set_up(event.context);
+        Some(Act { place: event.span, kind: discriminant(&event.kind), words: words.finish(), is_in_set_up })
     }
 
     fn is_in_set_up(&mut self, context: &'a Context<'a>) -> bool {
@@ -43,23 +56,26 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// Adds a summary's events, unless the current function has done so already.
+    /// Adds those of a summary's acts that the current function has not taken over already.
     pub(super) fn take_over_events(&mut self, summary: &'a Summary<'a>, closure: &'a Closure<'a>, call: &CallTerm<'a>) {
-        if summary.events.is_empty() || !self.summaries.keeps_events() {
+        if summary.acts.is_empty() || !self.summaries.keeps_events() {
             return;
         }
         // What a wrapper does is not the tool's work, so the handler's own call counts apart from it.
         let caller = self.calls.last().filter(|_| self.summaries.level() == 0).map(|active| active.def.span);
-        let occasion = (std::ptr::from_ref(summary), caller, self.is_in_set_up(self.context));
-        if !self.summaries.taken_over.insert(occasion) {
-            return;
-        }
+        let is_in_set_up = self.is_in_set_up(self.context);
         let frame = Frame::Call { closure, args: call.args, span: call.span };
         let own = self.alloc(Context { frame, parent: Some(self.context) });
-        let mut moved = FxHashMap::with_capacity_and_hasher(2 * summary.events.len(), Default::default());
-        for event in summary.events {
-            let context = self.moved_under(own, event.context, &mut moved);
-            self.events.push(Event { context, ..*event });
+        let mut moved = FxHashMap::default();
+        for (act, event) in summary.acts {
+            if self
+                .summaries
+                .taken_over
+                .insert((Act { is_in_set_up: is_in_set_up || act.is_in_set_up, ..*act }, caller))
+            {
+                let context = self.moved_under(own, event.context, &mut moved);
+                self.events.push(Event { context, ..*event });
+            }
         }
     }
 

@@ -8,6 +8,7 @@ mod store;
 
 use rustc_hash::FxHashSet;
 
+use self::acts::Act;
 use self::store::Lookup;
 pub(super) use self::store::Summaries;
 use super::table::{Content, Slot};
@@ -26,8 +27,8 @@ const INPUT_DEPTH: usize = 4;
 struct Summary<'a> {
     /// `None` when the function always throws.
     result: Option<Value<'a>>,
-    /// One for each act, in contexts that end in a root of their own.
-    events: &'a [Event<'a>],
+    /// Each with its first event, in a context that ends in a root of its own.
+    acts: &'a [(Act<'a>, Event<'a>)],
     writes: &'a [(&'a Slot<'a>, Content<'a>)],
     steps: u64,
     /// What was read for it, as in [`Evaluator::handler_sources`]; sorted.
@@ -220,7 +221,7 @@ impl<'a> Evaluator<'a> {
             Ok(value) => Some(value),
         };
         let events = self.take_events();
-        let events = if max_steps == MAX_STEPS { self.distinct_acts(events) } else { Vec::new() };
+        let acts = if max_steps == MAX_STEPS { self.distinct_acts(events) } else { Vec::new() };
         let mut slots = FxHashSet::default();
         writes.retain(|(slot, _)| slots.insert(std::ptr::from_ref(*slot)));
         let mut sources = Vec::from_iter(std::mem::replace(&mut self.handler_sources, callers));
@@ -228,12 +229,12 @@ impl<'a> Evaluator<'a> {
         let summary = Summary {
             result,
             sources: self.alloc_slice(&sources),
-            events: self.alloc_slice(&events),
+            acts: self.alloc_slice(&acts),
             writes: self.alloc_slice(&writes),
             steps: self.steps,
         };
 
-        tracing::trace!(at = %self.location(span), level = self.summaries.level(), steps = self.steps, events = events.len(), "summarised");
+        tracing::trace!(at = %self.location(span), level = self.summaries.level(), steps = self.steps, acts = acts.len(), "summarised");
         (self.summaries.taken_over, self.summaries.consulted) = used;
         (self.events, self.calls, self.dispatch, self.context) = outer;
         self.open_loop = open_loop;

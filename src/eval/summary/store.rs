@@ -7,7 +7,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Key, Summary};
+use super::{Act, Key, Summary};
 use crate::base::Span;
 use crate::eval::Arguments;
 
@@ -26,8 +26,8 @@ pub(in crate::eval) struct Summaries<'a> {
     unfinished: Vec<Unfinished<'a>>,
     /// How many were begun since the outermost.
     begun: usize,
-    /// Those whose events the current run has already: for which caller, and whether as part of set-up.
-    pub(super) taken_over: FxHashSet<(*const Summary<'a>, Option<Span>, bool)>,
+    /// The acts that the current run has already, and for which caller.
+    pub(super) taken_over: FxHashSet<(Act<'a>, Option<Span>)>,
     /// For each function that was asked about, whether it serves only logs, caches or set-up.
     pub(super) set_up: FxHashMap<Span, bool>,
     /// Those whose functions the current run has noted already.
