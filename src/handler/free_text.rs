@@ -1,12 +1,13 @@
 //! Which arguments' own characters end up in a text.
 
 use super::guards::argument_of;
-use super::run::{Run, Step, operands};
+use super::run::{Run, Step, arms, operands};
 use super::text::kept_text;
+use super::vetting::Test;
 use super::vocabulary::Vocabulary;
-use crate::eval::{CallTerm, Kind, Term, Value};
+use crate::eval::{Alternative, CallTerm, Frame, Kind, Term, Value};
 use crate::model::Schema;
-use crate::syntax::ir::BinaryOp;
+use crate::syntax::ir::{BinaryOp, UnaryOp};
 
 /// Calls that give back the path that they were given.
 pub(super) static KEEPS_PATH: Vocabulary =
@@ -18,22 +19,28 @@ pub(super) type Pattern<'a> = (String, &'a str);
 
 pub(super) struct FreeText<'a> {
     pub path: &'a str,
-    /// What is replaced in it, or split off it, on the way.
+    pub way: Way<'a>,
+}
+
+/// How an argument's characters get into a text.
+#[derive(Clone, Default)]
+pub(super) struct Way<'a> {
+    /// What is replaced in them, or split off them.
     pub altered: Vec<Pattern<'a>>,
+    /// What must hold for them to go this way, as in `name if name.isalnum() else quote(name)`.
+    pub tests: Vec<Test<'a>>,
 }
 
 impl<'a> Run<'_, 'a> {
     pub(super) fn free_text(&self, text: Value<'a>) -> Vec<FreeText<'a>> {
         let mut found = Vec::new();
-        let mut pending = vec![(text, Vec::new())];
+        let mut pending = vec![(text, Way::default())];
         for _ in 0..MAX_PARTS {
-            let Some((next, altered)) = pending.pop() else { break };
+            let Some((next, way)) = pending.pop() else { break };
             self.walk_inputs(next, &mut |part| {
                 let (sources, pattern) = match part.kind {
                     Kind::Term(Term::Input(path)) => {
-                        found.extend(
-                            self.argument_with_text(path).map(|path| FreeText { path, altered: altered.clone() }),
-                        );
+                        found.extend(self.argument_with_text(path).map(|path| FreeText { path, way: way.clone() }));
                         return Step::Skip;
                     }
                     Kind::Term(Term::Call(call)) => passed_on(call).unwrap_or_default(),
@@ -41,6 +48,12 @@ impl<'a> Run<'_, 'a> {
                     Kind::Term(Term::Slice { object, .. }) => (vec![*object], None),
                     // Code that goes through a text by its characters picks among them.
                     Kind::Term(Term::Element(whole)) if self.is_text_argument(*whole) => return Step::Skip,
+                    Kind::Either(choices) if let Some(tested) = tested_choices(choices) => {
+                        for (value, tests) in tested {
+                            pending.push((value, Way { tests: [&way.tests[..], &tests].concat(), ..way.clone() }));
+                        }
+                        return Step::Skip;
+                    }
                     Kind::Term(Term::Text(_) | Term::Typed { .. } | Term::Element(_))
                     | Kind::Term(Term::Binary(
                         BinaryOp::Add | BinaryOp::Divide | BinaryOp::Or | BinaryOp::Coalesce,
@@ -50,8 +63,9 @@ impl<'a> Run<'_, 'a> {
                     | Kind::List(_) => return Step::Enter,
                     _ => return Step::Skip,
                 };
-                let altered = Vec::from_iter(altered.iter().cloned().chain(pattern));
-                pending.extend(sources.into_iter().map(|source| (source, altered.clone())));
+                let mut way = way.clone();
+                way.altered.extend(pattern);
+                pending.extend(sources.into_iter().map(|source| (source, way.clone())));
                 Step::Skip
             });
         }
@@ -76,6 +90,34 @@ impl<'a> Run<'_, 'a> {
             && !path.contains('.')
             && self.owner(path).is_none()
             && Schema::root(&self.tool.input).may_have_more_properties()
+    }
+}
+
+/// The alternatives that may hold an argument, each with the tests that choose it. `None` when no test asks more of an
+/// argument than whether it was given.
+fn tested_choices<'a>(choices: &[Alternative<'a>]) -> Option<Vec<(Value<'a>, Vec<Test<'a>>)>> {
+    let (first, last) = (choices.first()?.when, choices.last()?.when);
+    let shared: Vec<_> = arms(first).filter(|arm| arms(last).any(|other| other == *arm)).collect();
+    let tests_of = |choice: &Alternative<'a>| -> Vec<_> {
+        let own = choice.when.frames().filter_map(|frame| match *frame {
+            Frame::Branch { choice, arm, condition, holds, .. } if !shared.contains(&(choice, arm)) => {
+                Some((condition, holds))
+            }
+            _ => None,
+        });
+        own.filter(|(test, _)| looks_into_argument(*test)).collect()
+    };
+    let with_input = choices.iter().filter(|choice| choice.value.may_hold_input);
+    let tested: Vec<_> = with_input.map(|choice| (choice.value, tests_of(choice))).collect();
+    tested.iter().any(|(_, tests)| !tests.is_empty()).then_some(tested)
+}
+
+fn looks_into_argument(test: Value<'_>) -> bool {
+    match test.untyped().term() {
+        _ if !test.may_hold_input || argument_of(test).is_some() => false,
+        Some(Term::Unary(UnaryOp::Not, inner)) => looks_into_argument(*inner),
+        Some(Term::Binary(BinaryOp::Equal | BinaryOp::NotEqual, _, other)) => !other.is_nullish(),
+        _ => true,
     }
 }
 

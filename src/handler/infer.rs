@@ -87,9 +87,7 @@ pub(crate) fn infer_effect(tool: &Tool) -> InferredEffect {
                 let action = said.as_ref().map_or(done, |(action, _)| done.max(*action));
                 (Some(action), [seen(write)].into_iter().chain(said.map(|said| said.1)).collect(), true)
             }
-            (_, Some((Action::Read, said)))
-                if (!is_complete || suspected.is_some()) && may_act_on_an_application(tool, &said, suspected) =>
-            {
+            (_, Some((Action::Read, said))) if !is_harmless && may_act_on_an_application(tool, &said, suspected) => {
                 (None, Vec::new(), false)
             }
             (_, Some((Action::Read, said))) => {

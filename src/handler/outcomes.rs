@@ -2,10 +2,10 @@
 
 use super::envelope::{Payload, Unwrapped, Wrapping};
 use super::returns::{MAX_ROUTES, ReturnSite, Returns, Route};
-use super::run::{Run, functions, local_frames};
+use super::run::{Parts, Run, Step, functions, local_frames};
 use super::text::{is_text, kept_text, labels_in, sure_outline};
 use super::vocabulary::Vocabulary;
-use super::wording::{Tone, is_empty_answer, is_message, tone};
+use super::wording::{Tone, is_empty_answer, is_message, tells_of_cancelling, tone};
 use crate::base::Span;
 use crate::eval::{Context, Entry, Frame, Kind, Term, Value};
 use crate::model::{Delivery, Envelope, Failure, FailureSign, Return, Shape};
@@ -306,7 +306,12 @@ impl<'r, 'a> Run<'r, 'a> {
         let is_verdict =
             entries.iter().any(|entry| matches!(entry.key, "valid" | "is_valid" | "isValid" | "healthy" | "exists"))
                 || (judges && entries.iter().any(|entry| entry.key != "success" && entry.value.as_bool().is_some()));
-        if is_verdict || says(&["success", "ok"], true) {
+        // That the user said no is an answer, and no reason to try again.
+        let is_declined = entries
+            .iter()
+            .any(|entry| matches!(entry.key, "message" | "reason") && tells_of_cancelling(&sure_outline(entry.value)))
+            && !self.has_cause(record);
+        if is_verdict || is_declined || says(&["success", "ok"], true) {
             return None;
         }
         // The record of a job that failed is the answer of a tool that looks the job up.
@@ -406,7 +411,16 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Whether a value is made from a caught error.
     pub(super) fn has_cause(&self, value: Value<'a>) -> bool {
-        self.contains(value, |part| matches!(part.term(), Some(Term::Caught | Term::ErrorOf(_))) || is_traceback(part))
+        let mut seen = self.without_cause.take();
+        let is_found = self.walk_unseen(value, Parts::All, &mut seen, &mut |part| match part.term() {
+            Some(Term::Caught | Term::ErrorOf(_)) => Step::Stop,
+            _ if is_traceback(part) => Step::Stop,
+            _ => Step::Enter,
+        });
+        if !is_found {
+            self.without_cause.replace(seen);
+        }
+        is_found
     }
 
     /// Whether a value is a caught error or its message, and no more.

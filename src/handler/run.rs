@@ -42,6 +42,8 @@ pub(super) struct Run<'r, 'a> {
     pub dependencies: RefCell<FxHashMap<(usize, SmolStr), bool>>,
     /// For the contexts of a `return`, the undecided values in the conditions on the way. Many results share one.
     pub tested_choices: RefCell<FxHashMap<[*const Context<'a>; 2], Vec<&'a [Alternative<'a>]>>>,
+    /// What [`Self::has_cause`] has searched in vain. A handler's results share most of their parts.
+    pub without_cause: RefCell<Seen>,
     pub trials: Trials,
     /// What [`Self::is_set_up`] has answered, by function.
     pub set_up: RefCell<FxHashMap<Span, bool>>,
@@ -169,6 +171,7 @@ impl<'r, 'a> Run<'r, 'a> {
             tested_choices: RefCell::default(),
             trials: Trials::default(),
             set_up: RefCell::default(),
+            without_cause: RefCell::default(),
         }
     }
 

@@ -33,7 +33,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 }
             };
             let flow = |path| Flow::new(self, path, site.event);
-            let guard_of = |free: &FreeText<'a>, danger| flow(free.path).guard_past(danger, &free.altered);
+            let guard_of = |free: &FreeText<'a>, danger| flow(free.path).guard_on(&free.way, danger);
             let span = site.call.span;
             match &site.operation {
                 Operation::Process(process) => {
@@ -46,6 +46,7 @@ impl<'r, 'a> Run<'r, 'a> {
                         let literal = quote.filter(|_| !process.is_for_a_shell()).map(Danger::Literal);
                         let guard = guard_of(&free, literal.unwrap_or(Danger::Shell(quote)));
                         add(free.path, UseKind::Reaches(Sink::Shell, guard), span);
+                        self.splice(script, free.path).inspect(|at| add(free.path, UseKind::Spliced, *at));
                     }
                     for (path, end) in self.loose_words(process) {
                         add(path, UseKind::Reaches(Sink::Options { end }, flow(path).guard(Danger::Option)), span);
@@ -55,7 +56,7 @@ impl<'r, 'a> Run<'r, 'a> {
                     for free in self.free_text(*text) {
                         let (path, flow) = (free.path, flow(free.path));
                         let kind = match statement.is_none() || pieces(*text).len() == 1 {
-                            true if !free.altered.is_empty() => continue,
+                            true if !free.way.altered.is_empty() => continue,
                             true if self.trusts_first_word(&flow, site, sites) => {
                                 UseKind::Reaches(Sink::StatementByFirstWord, Guard::Open)
                             }
@@ -67,6 +68,7 @@ impl<'r, 'a> Run<'r, 'a> {
                             ),
                         };
                         add(path, kind, span);
+                        self.splice(*text, path).inspect(|at| add(path, UseKind::Spliced, *at));
                     }
                 }
                 Operation::File { path: Some(file), access }
@@ -88,6 +90,14 @@ impl<'r, 'a> Run<'r, 'a> {
                 _ => {}
             }
         }
+    }
+
+    /// The template that puts the argument, as it was given, into `text`.
+    fn splice(&self, text: Value<'a>, path: &str) -> Option<Span> {
+        self.find(text, |part| match part.term() {
+            Some(Term::Text(parts)) => parts.iter().any(|own| own.input() == Some(path)).then_some(part.span),
+            _ => None,
+        })
     }
 
     /// The quote that is open in `text` where the argument stands.

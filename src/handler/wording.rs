@@ -79,6 +79,12 @@ pub(super) fn is_message(text: &str) -> bool {
     words(text).count() >= 3 || text.chars().filter(is_unspaced).count() >= 4
 }
 
+/// "Deletion cancelled.", but not "The order is already cancelled".
+pub(super) fn tells_of_cancelling(text: &str) -> bool {
+    let all: Vec<_> = words(text).collect();
+    has_any(&all, &["cancelled", "canceled"]) && !has_any(&all, &["already", "not", "cannot", "failed"])
+}
+
 /// "No notes yet": an empty answer.
 pub(super) fn is_empty_answer(text: &str) -> bool {
     let opening: Vec<_> = words(text).take(8).collect();

@@ -57,7 +57,8 @@ const VERBS: &[(Sense, Usage, &str)] = &[
     (Does(Add), Like("create"), "add create insert make"),
     (Does(Add), Common, "append book clone copy draft fork import ingest install post push register schedule submit
         subscribe upload"),
-    (Does(Add), Rare, "attach duplicate enqueue follow init initialise initialize invite mkdir new record remember"),
+    (Does(Add), Rare, "attach backfill duplicate enqueue follow init initialise initialize invite mkdir new populate record
+        remember"),
     (Does(Change), Like("update"), "change edit modify patch update"),
     (Does(Change), Like("write"), "put save store write"),
     (Does(Change), Common, "apply approve archive assign build buy charge click close commit configure connect deploy

@@ -1,7 +1,10 @@
 //! Functions that wrap, bind or run other functions, or only hand a value on.
 
 use super::Builtin;
-use crate::eval::{Arguments, CallTerm, Closure, Evaluator, EventKind, Exit, External, Kind, Term, Value};
+use crate::eval::{
+    Arguments, CallTerm, Closure, Evaluator, EventKind, Exit, External, Item, Kind, Passing, Term, Value,
+};
+use crate::syntax::ir::ListKind;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn control_function(&mut self, function: External<'a>, call: &CallTerm<'a>) -> Builtin<'a> {
@@ -19,7 +22,7 @@ impl<'a> Evaluator<'a> {
             | "asyncio.create_task" => first?,
             "serde_json.to_value" | "serde_json.from_value" if !first?.is_unknown() => first?,
             "typing.cast" => call.args.at(1)?,
-            "asyncio.gather" => self.list_of(call.args.positional().map(|argument| argument.value), span),
+            "asyncio.gather" => self.gathered(call),
             "Err" => self.error_variant(first?, span),
             "bail!" => {
                 return Some(self.return_value(self.error_variant(self.term(Term::Call(*call), span), span), span));
@@ -51,12 +54,26 @@ impl<'a> Evaluator<'a> {
         }))
     }
 
+    /// The results of `gather(first, *others)`, of which there may be any number.
+    fn gathered(&mut self, call: &CallTerm<'a>) -> Value<'a> {
+        let mut items = Vec::new();
+        for argument in call.args.0 {
+            match argument.passing {
+                Passing::Position => items.push(Item::certain(argument.value)),
+                Passing::UnknownPositions => items.push(self.some_item(argument.value)),
+                Passing::Name(_) | Passing::UnknownNames => {}
+            }
+        }
+        self.new_list(ListKind::List, items, call.span)
+    }
+
     /// Calls the argument at `position` with those after it, as a thread pool or an event loop does.
     pub(in crate::eval) fn call_argument(&mut self, position: usize, call: &CallTerm<'a>) -> Builtin<'a> {
         let inner = CallTerm {
             callee: call.args.at(position)?,
             args: Arguments(&call.args.0[position + 1..]),
             is_awaited: true,
+            target: None,
             ..*call
         };
         Some(self.within(crate::eval::Frame::Callback { call: self.alloc(*call) }, |this| this.apply(&inner)))

@@ -11,12 +11,12 @@ pub(super) use self::probe::{Answer, Trials};
 use self::probe::Probe;
 use super::EventKind;
 use super::effects::CallSite;
-use super::free_text::Pattern;
+use super::free_text::Way;
 use super::operation::Operation;
 use super::vocabulary::Vocabulary;
 use crate::eval::Kind;
 use crate::eval::{CallTerm, Event, Frame, Term, Value};
-use crate::handler::run::{Run, address, arms, conditions};
+use crate::handler::run::{Run, address, arms, conditions, operands};
 use crate::model::Guard;
 use crate::text::Action;
 
@@ -28,7 +28,7 @@ static VETS: Vocabulary = Vocabulary::new(
 static HOST_PARTS: Vocabulary = Vocabulary::new("hostname netloc host origin host_str domain authority");
 
 /// A condition, and how it comes out.
-type Test<'a> = (Value<'a>, bool);
+pub(super) type Test<'a> = (Value<'a>, bool);
 
 /// One argument on its way to one call.
 pub(super) struct Flow<'f, 'r, 'a> {
@@ -73,12 +73,13 @@ impl<'f, 'r, 'a> Flow<'f, 'r, 'a> {
         self.run.depends_on(value, self.path)
     }
 
-    pub(super) fn guard(&self, danger: Danger<'a>) -> Guard {
-        self.guard_past(danger, &[])
+    pub(super) fn guard(self, danger: Danger<'a>) -> Guard {
+        self.guard_on(&Way::default(), danger)
     }
 
-    /// An attack counts only if none of the `altered` patterns touches it.
-    pub(super) fn guard_past(&self, danger: Danger<'a>, altered: &[Pattern<'a>]) -> Guard {
+    /// An attack counts only if it can go this way, and nothing there alters it.
+    pub(super) fn guard_on(mut self, Way { altered, tests }: &Way<'a>, danger: Danger<'a>) -> Guard {
+        self.passed.extend(tests.iter().filter(|(test, _)| turns_on(self.run, *test, self.path)));
         let probe = Probe::new(self.run, self.path, "");
         let is_kept =
             |text: &str| altered.iter().all(|(pattern, flags)| probe.matches(pattern, flags, text) == Some(false));
@@ -88,6 +89,8 @@ impl<'f, 'r, 'a> Flow<'f, 'r, 'a> {
         }
         match Answer::any(self.attacks(danger, &is_kept).iter().map(|attack| self.lets_through(attack))) {
             Answer::No => Guard::Sound,
+            // A file with the attack in its name would have to be there already.
+            Answer::Yes if matches!(danger, Danger::Shell(_)) && self.names_existing_file() => Guard::Unread,
             Answer::Yes if !self.meets_unread_check() => Guard::Open,
             Answer::Yes | Answer::Unknown => Guard::Unread,
         }
@@ -110,6 +113,16 @@ impl<'f, 'r, 'a> Flow<'f, 'r, 'a> {
         self.earlier.iter().filter_map(|event| match event.kind {
             EventKind::Call(call) => Some(call),
             _ => None,
+        })
+    }
+
+    /// Whether the sink stands in a branch that follows a test for a file which the argument names.
+    fn names_existing_file(&self) -> bool {
+        self.earlier.iter().any(|event| {
+            let EventKind::Call(call) = event.kind else { return false };
+            probe::is_about_files(call)
+                && operands(call).any(|part| self.reaches(part))
+                && arms(self.sink.context).any(|arm| arms(event.context).all(|open| open != arm))
         })
     }
 

@@ -145,7 +145,7 @@ impl<'p, 'r, 'a> Probe<'p, 'r, 'a> {
                 let (left, right) = (self.can_be(*left, wanted), self.can_be(*right, wanted));
                 if wanted == (*op == BinaryOp::Or) { left.max(right) } else { left.min(right) }
             }
-            Some(Term::Call(call)) if call.name().is_some_and(|name| ABOUT_FILES.has(name)) => Answer::Yes,
+            Some(Term::Call(call)) if is_about_files(call) => Answer::Yes,
             _ => self.value(test).and_then(|known| known.truth()).map(|truth| truth == wanted).into(),
         }
     }
@@ -248,9 +248,7 @@ impl<'p, 'r, 'a> Probe<'p, 'r, 'a> {
                 Some(Known::Text("/".to_owned()))
             }
             // Of a list of texts, the attack is one item.
-            Term::Element(list) if self.run.parameter(self.path).is_some_and(|it| it.types == ["array"]) => {
-                self.value(list)
-            }
+            Term::Element(list) if self.is_list() => self.value(list),
             Term::Element(whole) => {
                 let items = self.value(whole)?.items()?;
                 let (at, count) = self.element.get();
@@ -261,9 +259,7 @@ impl<'p, 'r, 'a> Probe<'p, 'r, 'a> {
                 parts.iter().map(|part| self.value(*part)?.text()).collect::<Option<_>>().map(Known::Text)
             }
             Term::Unary(UnaryOp::Not, inner) => Some(Known::Bool(!self.value(inner)?.truth()?)),
-            Term::Unary(UnaryOp::TypeOf, inner) if inner.input() == Some(self.path) => {
-                Some(Known::Text("string".to_owned()))
-            }
+            Term::Unary(UnaryOp::TypeOf, inner) if self.is_the_text(inner) => Some(Known::Text("string".to_owned())),
             Term::Binary(op, left, right) => self.binary(op, left, right),
             Term::Member(owner, name) => self.apply(name, &[self.value(owner)?]),
             Term::Index(table, [key]) => match (self.value(table)?, self.value(*key)?) {
@@ -273,6 +269,18 @@ impl<'p, 'r, 'a> Probe<'p, 'r, 'a> {
             },
             Term::Call(ref call) => self.call(call),
             _ => None,
+        }
+    }
+
+    fn is_list(&self) -> bool {
+        self.run.parameter(self.path).is_some_and(|it| it.types == ["array"])
+    }
+
+    /// Whether this is the argument, or the item of it, that holds the attack.
+    fn is_the_text(&self, value: Value<'a>) -> bool {
+        match value.untyped().term() {
+            Some(Term::Element(list)) if self.is_list() => list.input() == Some(self.path),
+            _ => value.input() == Some(self.path),
         }
     }
 
@@ -428,6 +436,10 @@ impl<'p, 'r, 'a> Probe<'p, 'r, 'a> {
             _ => paths::call(name, &given.iter().map(Known::text).collect::<Option<Vec<_>>>()?, true),
         }
     }
+}
+
+pub(super) fn is_about_files(call: &CallTerm<'_>) -> bool {
+    call.name().is_some_and(|name| ABOUT_FILES.has(name))
 }
 
 /// The source and the flags of a regular expression, or of the one that a call of `re` tests against.

@@ -237,6 +237,8 @@ pub(crate) enum UseKind {
     Limits,
     /// Reaches a place where some of its characters have a meaning.
     Reaches(Sink, Guard),
+    /// Is put into the text of a command or a statement here.
+    Spliced,
     /// Decides the host of a request. `checked` says that the host is tested first.
     Host { checked: bool },
 }

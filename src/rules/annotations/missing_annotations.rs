@@ -91,24 +91,25 @@ fn message(review: &Review, tool: &ToolView) -> String {
     let is_one_sign = !tool.effect.is_proven && matches!(tool.effect.evidence[..], [Evidence::Effect(..)]);
     // A guess is no order: the author knows, and a wrong hint is worse than none.
     let (act, consequence, step) = match tool.effect.kind {
-        EffectKind::Read => {
-            let verdict = if tool.effect.is_proven { "writes nothing" } else { "seems only to read" };
-            (
-                evidence.map_or(verdict.to_owned(), |evidence| format!("{evidence} and {verdict},")),
-                "clients treat it as destructive and ask before every call",
-                match tool.effect.is_proven {
-                    true => "Set readOnlyHint to true",
-                    false => "Set readOnlyHint, to true if it changes nothing",
-                },
-            )
-        }
+        EffectKind::Read if tool.effect.is_proven => (
+            evidence.map_or("writes nothing".to_owned(), |evidence| format!("{evidence} and writes nothing,"))
+                + " but ",
+            "clients treat it as destructive and ask before every call",
+            "Set readOnlyHint to true",
+        ),
+        // One read that was seen says nothing of the calls that were not.
+        EffectKind::Read => (
+            String::new(),
+            "clients treat it as destructive and ask before every call",
+            "Set readOnlyHint, to true if it changes nothing",
+        ),
         EffectKind::Write | EffectKind::Destroy => (
             match evidence {
                 Some(evidence) if tool.effect.is_proven => evidence,
                 Some(evidence) if is_one_sign => format!("{evidence}, which may read or write,"),
                 Some(evidence) => format!("{evidence} and may write,"),
                 None => "writes".to_owned(),
-            },
+            } + " but ",
             match tool.effect.may_destroy {
                 true => "clients can only assume that it is destructive",
                 false => "clients cannot tell it from a tool that deletes",
@@ -131,7 +132,7 @@ fn message(review: &Review, tool: &ToolView) -> String {
         }
         _ => step,
     };
-    format!("{name} {act} but has {lack}, so {consequence}. {step}.{upgrade}")
+    format!("{name} {act}has {lack}, so {consequence}. {step}.{upgrade}")
 }
 
 fn with_remedies(draft: Draft, tool: &ToolView) -> Draft {

@@ -36,9 +36,17 @@ impl Exposure<'_> {
 
 pub(super) fn draft_for(tool: &ToolView, used: &ArgumentUse, message: String) -> Draft {
     let declared = tool.parameter(&used.parameter).map_or(tool.origin.anchor, |parameter| parameter.anchor);
-    Draft::new(used.span, message)
+    let draft = Draft::new(used.span, message)
         .for_parameter(&used.parameter)
-        .related(declared, format!("{} takes any text here", tool.name))
+        .related(declared, format!("{} takes any text here", tool.name));
+    // A helper that runs every tool's command is not the place to mend.
+    let mut uses = tool.behaviour.iter().flat_map(|behaviour| &behaviour.uses);
+    match uses.find(|other| other.kind == UseKind::Spliced && other.parameter == used.parameter) {
+        Some(splice) if !used.span.contains(splice.span) => {
+            draft.related(splice.span, format!("{} is put into the text here", used.parameter))
+        }
+        _ => draft,
+    }
 }
 
 /// Whether its type and choices leave room for any characters. The handler's reader has tried its pattern.
