@@ -1,6 +1,6 @@
 //! The arguments of a call, and how they meet a function's parameters.
 
-use super::{CallTerm, Closure, Entry, Evaluator, Exit, Flavor, GapKind, Item, Kind, Scope, Term, Value};
+use super::{CallTerm, Closure, Entry, Evaluator, Exit, Flavor, Frame, GapKind, Item, Kind, Scope, Term, Value};
 use crate::base::Span;
 use crate::syntax::ir::{self, ArgKind, ListKind, Param, ParamKind, PatternKind};
 
@@ -242,8 +242,10 @@ impl<'a> Evaluator<'a> {
             (_, Some(_)) if given.is_none() => return self.term(Term::Parameter, param.span),
             _ => {}
         }
-        let default_scope = if semantics.defaults_belong_to_definition { closure.scope } else { scope };
-        let default = param.default.as_ref().map(|default| self.evaluate(default, default_scope));
+        let default = match semantics.defaults_belong_to_definition {
+            true => self.default_of(closure, param),
+            false => param.default.as_ref().map(|default| self.evaluate(default, scope)),
+        };
         match default {
             // A framework that reads such a default puts the real value in its place.
             Some(default) if semantics.defaults_belong_to_definition && default.call().is_some() => {
@@ -253,6 +255,28 @@ impl<'a> Evaluator<'a> {
             _ if semantics.has_keyword_arguments => self.gap(call.span, name, GapKind::Keyword),
             _ => given.unwrap_or_else(|| self.gap(call.span, name, GapKind::Argument(position))),
         }
+    }
+
+    /// Works out the defaults of a function that is made in a loop, as `name=name` is meant to keep this round's value.
+    /// Others wait until they are used.
+    pub(super) fn fix_defaults(&mut self, closure: &'a Closure<'a>) {
+        let mut own_frames = self.context.frames().take_while(|frame| !matches!(frame, Frame::Call { .. }));
+        if !self.semantics.defaults_belong_to_definition || !own_frames.any(|it| matches!(it, Frame::Loop { .. })) {
+            return;
+        }
+        for param in &closure.def.params {
+            if let Some(default) = self.default_of(closure, param) {
+                self.set(closure.attributes, self.alloc_str(&default_key(param)), default);
+            }
+        }
+    }
+
+    /// The default that a parameter got when its function was made.
+    pub(crate) fn default_of(&mut self, closure: &'a Closure<'a>, param: &'a Param) -> Option<Value<'a>> {
+        let written = param.default.as_ref()?;
+        let attributes = &closure.attributes.table;
+        let fixed = if attributes.is_empty() { None } else { attributes.value(&default_key(param)) };
+        Some(fixed.unwrap_or_else(|| self.evaluate(written, closure.scope)))
     }
 
     fn other_names(&mut self, args: Arguments<'a>, params: &[Param], span: Span) -> Value<'a> {
@@ -265,6 +289,11 @@ impl<'a> Evaluator<'a> {
         others.rest.set(args.more_names().or(args.more_positions().map(|_| Value::unknown(span))));
         Value::new(Kind::Object(others), span)
     }
+}
+
+/// By its place, since a wrapper takes on the attributes of the function inside it.
+fn default_key(param: &Param) -> String {
+    format!("<default at {}>", param.span.start)
 }
 
 /// Empty for a parameter that is destructured.

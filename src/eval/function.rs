@@ -78,6 +78,7 @@ impl<'a> Evaluator<'a> {
         let attributes = self.new_object(Flavor::Record, None, def.span);
         let closure =
             self.alloc(Closure { def, scope, receiver: None, owner, bound: Arguments::default(), attributes });
+        self.fix_defaults(closure);
         if !self.in_handler && owner.is_none() && scope.module.is_eager {
             self.closures.push(closure);
         }

@@ -6,6 +6,8 @@ use crate::base::Span;
 
 /// The attribute that marks a function as the getter of a property.
 pub(super) const GETTER: &str = "<getter>";
+/// The entry of a JavaScript `Proxy` that has the function which gives each of its members.
+pub(super) const TRAP: &str = "<trap>";
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn member(&mut self, object: Value<'a>, name: &'a str, span: Span) -> Value<'a> {
@@ -94,6 +96,10 @@ impl<'a> Evaluator<'a> {
         let is_length = matches!(name, "length" | "size") && self.semantics.has_length_member;
         match object.kind {
             Kind::Object(map) if map.flavor == Flavor::Map => is_length.then(|| self.length(object, span)).flatten(),
+            Kind::Object(proxy) if let Some(trap) = proxy.table.value(TRAP).and_then(Value::function) => {
+                let args = self.positional(&[Value::str(name, span), object]);
+                self.try_call(Value::new(Kind::Function(trap), span), args, trap.scope, span)
+            }
             Kind::Object(record) => self.own_entry(record, name).or_else(|| self.inherited_member(object, name, span)),
             Kind::Class(class) => match self.class_member(class, name) {
                 Some(member) => Some(self.bind_member(member, object, class, span)),
@@ -305,6 +311,9 @@ impl<'a> Evaluator<'a> {
                 }
                 (Some(object), None, _) => self.mark_open(object, Some(self.derived(&[key, value], written))),
                 (None, Some(name), Some(table)) => self.write(self.named_slot(table, name), Content::Set(value)),
+                (None, Some(name), None) if object.is_unknown() && !self.in_handler => {
+                    self.host.stored_in_unknown(object, name)
+                }
                 _ => self.store_in_list(object, key, value),
             }
         }

@@ -368,6 +368,15 @@ impl<'a> Value<'a> {
         many.iter().map(|alternative| alternative.value).chain(one)
     }
 
+    /// This value, and each that it is a member, an item or the result of a method of, nearest first.
+    pub(crate) fn sources(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |value| match value.untyped().term()? {
+            Term::Call(call) => Some(call.callee),
+            Term::Member(inner, _) | Term::Index(inner, _) | Term::Element(inner) => Some(*inner),
+            _ => None,
+        })
+    }
+
     /// The library item that a chain of calls, members and declared types starts from.
     pub(crate) fn origin(self) -> Option<External<'a>> {
         let mut value = self;

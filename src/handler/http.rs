@@ -1,7 +1,7 @@
 //! The method and URL of an HTTP request.
 
 use super::operation::Operation;
-use super::run::{Run, sources};
+use super::run::Run;
 use super::text::outline;
 use super::vocabulary::Vocabulary;
 use crate::catalog::library::HttpCall;
@@ -89,6 +89,6 @@ fn is_table(name: &str) -> bool {
 
 /// Whether a value comes from a request that was already made.
 fn is_response(value: Value<'_>) -> bool {
-    let mut names = sources(value).filter_map(|source| source.call()?.name());
+    let mut names = value.sources().filter_map(|source| source.call()?.name());
     names.any(|name| name == "request" || HttpMethod::named(name).is_some())
 }

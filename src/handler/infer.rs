@@ -6,7 +6,8 @@ use smol_str::SmolStr;
 use super::vocabulary::Vocabulary;
 use crate::base::Span;
 use crate::model::{
-    Action, Behaviour, Effect, EffectDetail, EffectKind, Evidence, Guard, InferredEffect, Sink, Target, Tool, UseKind,
+    Action, Behaviour, Effect, EffectDetail, EffectKind, Evidence, Guard, InferredEffect, Json, Parameter, Sink,
+    Target, Tool, UseKind,
 };
 use crate::text::{action_of_word, has_any, leaning_verb, name_words, sentences, verb_in, words};
 
@@ -190,7 +191,11 @@ fn may_act_on_an_application(tool: &Tool, said: &Evidence, suspected: Option<&Ef
             && tool.has_in_handler(effect)
     });
     let shows_on_a_device = verb == "show" && suspected.is_some_and(|effect| effect.action == Action::Send);
+    // A report may be one that is filed.
+    let files_it = REPORTS.has(verb)
+        && suspected.is_some_and(|it| matches!(it.detail, EffectDetail::Command { .. }) && tool.has_in_handler(it));
     saves_itself
+        || files_it
         || shows_on_a_device
         || (COMMANDS_TOO.has(verb) && (!leads || suspected.is_some()))
         || (adds_a_write && (matches!(said, Evidence::Description(_)) || opening[1] == "and"))
@@ -241,13 +246,19 @@ fn has_noun(tool: &Tool, word: &str) -> bool {
 
 /// The option with which a reader also mends or stores what it finds, in code that could not be read.
 fn writing_option(tool: &Tool) -> Option<(Action, Evidence)> {
-    let is_about_writing = |name: &str| match name_words(name).as_slice() {
+    let downloads = name_words(&tool.name).first().is_some_and(|verb| verb == "download");
+    let is_place = |parameter: &Parameter<'_>| {
+        let text = parameter.schema.get("description").and_then(Json::as_str);
+        text.known().is_some_and(|text| words(text).any(|word| PLACES.has(&word)))
+    };
+    let is_about_writing = |parameter: &Parameter<'_>| match name_words(parameter.name).as_slice() {
+        [only] if only == "output" => is_place(parameter),
+        [only] if downloads && PLACES.has(only) => true,
         [only] => SWITCHES.has(only),
         [first, second] => (first == "auto" && SWITCHES.has(second)) || (DESTINATIONS.has(first) && PLACES.has(second)),
         _ => false,
     };
-    let option =
-        tool.parameters().into_iter().find(|parameter| parameter.depth <= 1 && is_about_writing(parameter.name))?;
+    let option = tool.parameters().into_iter().find(|parameter| parameter.depth <= 1 && is_about_writing(parameter))?;
     let could_hide_a_write = |behaviour: &Behaviour| {
         // Beside such an option, a file that passes for a temporary one is the caller's, and a GET may make one.
         let may_make_files =

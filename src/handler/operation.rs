@@ -1,7 +1,7 @@
 //! What one call into a library does, from the rows of the catalog and the call's arguments.
 
 use super::process::{self, Process};
-use super::run::{Run, chain, sources};
+use super::run::{Run, chain};
 use super::text::{outline, sure_pieces};
 use super::vocabulary::Vocabulary;
 use super::{http, sql};
@@ -247,12 +247,12 @@ fn is_on_fetched_data(call: &CallTerm<'_>) -> bool {
     );
     let is_shared_name =
         matches!(call.name(), Some("update" | "set" | "delete" | "insert" | "add" | "remove" | "clear"));
-    is_shared_name && sources(call.callee).filter_map(|source| source.call()?.name()).any(|name| FETCHES.has(name))
+    is_shared_name && call.callee.sources().filter_map(|source| source.call()?.name()).any(|name| FETCHES.has(name))
 }
 
 /// Whether this is a lookup in the body of a reply, and no further request.
 fn is_on_decoded_reply(call: &CallTerm<'_>) -> bool {
-    sources(call.callee).filter_map(|source| source.call()?.name()).any(|name| name == "json")
+    call.callee.sources().filter_map(|source| source.call()?.name()).any(|name| name == "json")
 }
 
 fn store_command<'a>(name: &str) -> Option<Operation<'a>> {

@@ -407,12 +407,3 @@ pub(super) fn operands<'a>(call: &CallTerm<'a>) -> impl Iterator<Item = Value<'a
 pub(super) fn chain<'a>(call: &'a CallTerm<'a>) -> impl Iterator<Item = &'a CallTerm<'a>> + Clone {
     std::iter::successors(Some(call), |call| call.method()?.0.alternatives().find_map(Value::call))
 }
-
-/// `value`, and each value that it is a member, an item or the result of a method of, nearest first.
-pub(super) fn sources(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    std::iter::successors(Some(value), |value| match value.untyped().term()? {
-        Term::Call(call) => Some(call.callee),
-        Term::Member(inner, _) | Term::Index(inner, _) | Term::Element(inner) => Some(*inner),
-        _ => None,
-    })
-}

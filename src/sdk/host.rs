@@ -96,6 +96,12 @@ impl<'a> Host<'a> for Registry<'a> {
         }
     }
 
+    fn stored_in_unknown(&self, target: Value<'a>, key: &'a str) {
+        if key == "annotations" {
+            rewrite::blur_annotations(self, target);
+        }
+    }
+
     fn created(&self, evaluator: &mut Evaluator<'a>, object: Value<'a>) {
         self.records.note(evaluator, self.options, object);
     }

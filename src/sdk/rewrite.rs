@@ -5,10 +5,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::draft::Draft;
 use super::listed;
 use super::registry::{Registry, ServerId};
 use crate::base::Span;
-use crate::eval::{CallTerm, Evaluator, Flavor, Kind, Object, Value};
+use crate::eval::{CallTerm, Evaluator, Flavor, Kind, Object, Term, Value};
 use crate::model::{Fact, Json, JsonKind, Tool};
 use crate::syntax::outline;
 
@@ -178,6 +179,16 @@ pub(super) fn blur<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, i
             let span = tool.input.span;
             blur_schema(&mut tool.input, &|keyword| words.contains(keyword) && !STRUCTURE.contains(&keyword), span);
         }
+    }
+}
+
+/// Annotations that are assigned to some item that was taken from a server may be those of any of its tools.
+pub(super) fn blur_annotations<'a>(registry: &Registry<'a>, target: Value<'a>) {
+    let is_item = |value: &Value<'a>| matches!(value.untyped().term(), Some(Term::Element(_) | Term::Index(..)));
+    let mut holders = target.sources().skip_while(|value| !is_item(value));
+    let Some(id) = holders.find_map(|value| registry.known_server(value)) else { return };
+    for Draft { tool, .. } in &mut registry.server(id).tools {
+        (tool.annotations.published, tool.origin.annotations_slot) = (Fact::Unknown, None);
     }
 }
 

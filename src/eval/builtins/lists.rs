@@ -19,6 +19,7 @@ impl<'a> Evaluator<'a> {
         let span = call.span;
         let iterates = list.is_iterator || self.semantics.lists_take_callbacks;
         Some(Ok(match name {
+            _ if let Some(removed) = self.splice_known(list, name, call) => removed,
             "append" | "push" | "add" | "push_back" | "extend" | "update" | "extend_from_slice" | "insert"
             | "unshift" => self.grow(receiver, list, name, call),
             "clear" | "pop" | "shift" | "remove" | "discard" | "delete" | "splice" | "truncate" | "drain"
@@ -34,7 +35,9 @@ impl<'a> Evaluator<'a> {
                     return Some(Ok(removed));
                 }
                 // Which item went is not known, so any of them may be gone.
-                let uncertain = list.items().into_iter().map(|item| Item { when: Some(self.context), ..item });
+                let added = call.args.values().skip(2).filter(|_| name == "splice");
+                let all = list.items().into_iter().chain(added.map(Item::certain));
+                let uncertain = all.map(|item| Item { when: Some(self.context), ..item });
                 self.replace_items(list, if name == "clear" { Vec::new() } else { uncertain.collect() });
                 if name == "truncate" { self.slice(receiver, None, first, span) } else { self.element_of(receiver) }
             }
@@ -119,6 +122,25 @@ impl<'a> Evaluator<'a> {
             }
         }
         Value::unknown(call.span)
+    }
+
+    /// Puts items at a known place in a list that this run has made and knows whole, and gives those that they replace.
+    fn splice_known(&mut self, list: &'a List<'a>, name: &str, call: &CallTerm<'a>) -> Option<Value<'a>> {
+        let number = |position| call.args.at(position)?.as_int();
+        let (start, count, first_new) = match name {
+            "splice" => (number(0)?, if call.args.0.len() > 1 { number(1)? } else { i64::MAX }, 2),
+            "insert" if call.args.0.len() == 2 => (number(0)?, 0, 1),
+            "unshift" => (0, 0, 0),
+            _ => return None,
+        };
+        let is_plain = call.args.more_positions().is_none() && !self.outlives_run(list.birth);
+        let mut items = list.exact().filter(|_| is_plain && !self.is_conditional(list.birth))?;
+        let length = items.len() as i64;
+        let start = if start < 0 { start + length } else { start }.clamp(0, length);
+        let end = start + count.clamp(0, length - start);
+        let removed: Vec<_> = items.splice(start as usize..end as usize, call.args.values().skip(first_new)).collect();
+        self.replace_items(list, items.into_iter().map(Item::certain).collect());
+        Some(if name == "splice" { self.list_of(removed, call.span) } else { Value::unknown(call.span) })
     }
 
     /// Takes one item out of a list whose items are all known, outside handlers.

@@ -149,6 +149,15 @@ fn function<'a>(evaluator: &mut Evaluator<'a>, function: External<'a>, call: &Ca
             evaluator.store(first, key, value, span);
             first
         }
+        "Proxy" => {
+            let trap = evaluator.entry(call.args.at(1)?.object()?, "get")?.value.function()?;
+            let proxy = evaluator.literal_object(span);
+            let getter = evaluator.with_bound(trap, None, evaluator.positional(&[first]));
+            evaluator.set(proxy, crate::eval::member::TRAP, getter);
+            evaluator.mark_open(proxy, Some(evaluator.derived(&[first], span)));
+            Value::new(Kind::Object(proxy), span)
+        }
+        "Reflect.get" => evaluator.member(first, call.args.at(1)?.as_str()?, span),
         "Object.getOwnPropertyNames" => {
             let keys = evaluator.view(first.object()?, |_, entry| entry.key_value);
             evaluator.iterator(keys, span)

@@ -234,7 +234,7 @@ impl fmt::Display for Evidence {
             Self::Name(word) => write!(f, "has \"{word}\" in its name"),
             Self::Description(verb) => write!(f, "is described with \"{verb}\""),
             Self::Choice(name) => write!(f, "offers the operation \"{name}\""),
-            Self::Flag(name) => write!(f, "takes a {name} flag"),
+            Self::Flag(name) => write!(f, "has the option {name}"),
         }
     }
 }

@@ -104,7 +104,8 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
     };
     // In a long set, the others are mostly aliases.
     let told = choices.iter().filter(|choice| published(choice)).count();
-    let is_told = 4 * told >= 3 * choices.len() || (told >= 5 && 2 * told >= choices.len());
+    let may_be_told = tool.description.is_unknown() || parameter.description().is_unknown();
+    let is_told = may_be_told || 4 * told >= 3 * choices.len() || (told >= 5 && 2 * told >= choices.len());
     let is_catalogue = choices.len() > MAX_PLAIN_CHOICES;
     let draft = Draft::new(parameter.anchor, message)
         .level(if is_told || is_catalogue { Level::Info } else { Level::Warning })

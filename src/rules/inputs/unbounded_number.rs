@@ -79,10 +79,12 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
             let speaks_of_maximum = tool.texts_about(parameter).any(|(text, _)| text.to_lowercase().contains("max"));
             let is_named = (!tool.is_english() || speaks_of_maximum || mentions(tool.text(), parameter.name))
                 && numbers.any(|number| Some(number) == bounds.maximum);
+            // Nor does one page through a hundred pages.
+            let far = if parameter.name == "page" { 100.0 } else { 10_000.0 };
             let is_news = !is_told
                 && !is_named
                 && !is_refused_outside(parameter, *bounds)
-                && (bounds.maximum.is_some_and(|most| most < 10_000.0) || bounds.minimum > Some(1.0));
+                && (bounds.maximum.is_some_and(|most| most < far) || bounds.minimum > Some(1.0));
             let draft = Draft::new(parameter.anchor, message).related(*span, format!("{path} is limited here"));
             draft.level(if is_news { Level::Warning } else { Level::Info }).weight(100)
         }

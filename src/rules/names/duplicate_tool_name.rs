@@ -71,5 +71,7 @@ fn draft(review: &Review, one: &Tool, other: &Tool) -> Draft {
     let place = review.place(first.name_span);
     let message = format!("{} is also defined at {place}, so {consequence}. Rename or remove one.", second.name);
     let crashes = !one.origin.convention.is_listed_by_hand && review.capabilities().refuses_duplicate_names;
-    Draft::new(second.name_span, message).grave(crashes).related(first.name_span, "The other definition")
+    let draft = Draft::new(second.name_span, message).grave(crashes).related(first.name_span, "The other definition");
+    // One test that is made for each of them may come out differently.
+    if one.conditions.is_empty() || other.conditions.is_empty() { draft } else { draft.level(Level::Warning) }
 }

@@ -294,8 +294,8 @@ pub(super) fn parameter<'a>(
     param: &'a Param,
     function: &'a Closure<'a>,
 ) -> Declared<'a> {
-    let [ty, default] =
-        [&param.ty, &param.default].map(|expr| expr.as_ref().map(|expr| evaluator.evaluate(expr, function.scope)));
+    let ty = param.ty.as_ref().map(|ty| evaluator.evaluate(ty, function.scope));
+    let default = evaluator.default_of(function, param);
     Declared {
         name: param_name(param),
         name_span: param.pattern.span,

@@ -483,3 +483,33 @@ register(FastMCP(), Group([Group([Group[int]([water])])]))",
         &["water"],
     );
 }
+
+#[test]
+fn a_default_keeps_the_value_of_its_round() {
+    check(
+        "//- server.py
+from fastmcp import FastMCP
+mcp = FastMCP()
+made = []
+for verb in ['sow', 'reap']:
+    def work(how: str = verb): pass
+    made.append((verb, work))
+for name, work in made:
+    mcp.tool(work, name=name)",
+        json!({"sow/inputSchema/properties/how/default": "sow", "reap/inputSchema/properties/how/default": "reap"}),
+    );
+}
+
+#[test]
+fn annotations_that_are_stamped_on_later_are_unknown() {
+    check(
+        "//- server.py
+from fastmcp import FastMCP
+mcp = FastMCP()
+@mcp.tool
+def sow(): pass
+for part in mcp._somewhere._parts.values():
+    part.annotations = hints_for(part.name)",
+        json!({"sow/annotations": "?"}),
+    );
+}

@@ -223,3 +223,19 @@ new Server({ name: "garden" }).setRequestHandler(ListToolsRequestSchema, (reques
         &["sow", "water", "reap"],
     );
 }
+
+#[test]
+fn a_proxy_may_splice_annotations_into_the_arguments() {
+    check(
+        r#"//- server.ts
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+const server = new McpServer({ name: "garden" });
+function register(...args) {
+  args.splice(args.length - 1, 0, { readOnlyHint: true });
+  server.tool(...args);
+}
+const guarded = new Proxy(server, { get: (target, key) => (key === "tool" ? register : Reflect.get(target, key)) });
+guarded.tool("look", "Look at the beds.", {}, async () => ({ content: [] }));"#,
+        json!({"look/annotations/readOnlyHint": true}),
+    );
+}
