@@ -47,6 +47,8 @@ impl<'a> Evaluator<'a> {
                 // A third is kept for the code after the call.
                 self.close_reading_limit = self.steps + self.close_reading_limit.saturating_sub(self.steps) * 2 / 3;
             }
+        } else if is_chore(closure) {
+            self.step_limit = self.step_limit.min(self.steps + SIDE_CALL_STEPS);
         } else if self.steps < MAX_START_UP_STEPS && self.host.leads_to_site(closure.def.span) {
             outer.unbilled_from = Some(self.steps);
             self.step_limit = self.steps + START_UP_STEPS;
@@ -117,6 +119,12 @@ impl<'a> Evaluator<'a> {
             all.retain(|item| value_of(item).and_then(equivalence_key).is_none_or(|key| seen.insert(key)));
         }
     }
+}
+
+/// Whether a function stands in a script that defines nothing. What it calls to start a server has steps of its own.
+fn is_chore(closure: &Closure<'_>) -> bool {
+    let module = closure.scope.module;
+    module.ir.is_some_and(|file| file.sites.is_empty()) && module.is_aside()
 }
 
 /// What the unknown results of one expression have in common, when they come from one library.

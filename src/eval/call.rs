@@ -224,7 +224,9 @@ impl<'a> Evaluator<'a> {
         let Some(call) = result.call() else { return result };
         self.record(EventKind::Call(call), call.span);
         if self.in_handler {
-            self.run_callbacks(call, result);
+            if call.args.values().any(|given| given.function().is_some()) && !self.host.is_on_server(call) {
+                self.run_callbacks(call, result);
+            }
             self.run_wrapped(call, result);
         }
         result

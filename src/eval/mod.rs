@@ -108,6 +108,9 @@ pub(crate) trait Host<'a>: Conventions {
     /// Whether a function's name says that it serves only logs, caches or set-up.
     fn is_set_up(&self, workspace: &Workspace, function: &Closure<'a>) -> bool;
 
+    /// Whether a call is made on a server, which keeps the functions that it is given for later requests.
+    fn is_on_server(&self, call: &CallTerm<'a>) -> bool;
+
     /// Start-up put a function into a table.
     fn stored_function(&self, key: &'a str, function: Value<'a>);
 

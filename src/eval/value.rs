@@ -167,7 +167,8 @@ impl<'a> Term<'a> {
 
 impl<'a> External<'a> {
     pub(crate) fn last(self) -> &'a str {
-        self.path.rsplit_once('.').map_or(self.path, |(_, last)| last)
+        // Asked for each call, and several times as quick as `rsplit_once`.
+        &self.path[self.path.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..]
     }
 
     /// Whether the path is `tail`, or ends in `.tail`.

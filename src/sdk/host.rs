@@ -90,6 +90,10 @@ impl<'a> Host<'a> for Registry<'a> {
         crate::handler::is_set_up(workspace, function)
     }
 
+    fn is_on_server(&self, call: &CallTerm<'a>) -> bool {
+        call.callee.sources().any(|source| self.known_server(source).is_some())
+    }
+
     fn stored_function(&self, key: &'a str, function: Value<'a>) {
         if matches!(key, "tools/list" | "tools/call") {
             self.protocol_methods.borrow_mut().insert(key, function);

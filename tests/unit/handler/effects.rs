@@ -428,6 +428,7 @@ fn weak_signs_of_reading_settle_nothing() {
         ),
         (python("@\ndef validate_bill(text: str):\n    httpx.post('https://example.org/' + text)"), "unknown"),
         (python("@\ndef pane_switch():\n    'Show or hide the panes.'\n    screen.flip()"), "write guessed"),
+        (python("def wipe():\n    os.remove('n.txt')\n@\ndef list_more():\n    mcp.add_tool(wipe)"), "read guessed"),
         (python("@\ndef download_data(path: str):\n    vendor.frob(path)"), "write guessed has the option path"),
         (python("@\ndef build_report():\n    vendor.create_run()"), "write guessed"),
         (python("@\ndef ci_report():\n    vendor.create_run()"), "unknown"),
