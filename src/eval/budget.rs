@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Arguments, Closure, Evaluator, Flavor, Kind, START_UP_STEPS, Term, Value};
 use crate::base::Span;
+use crate::syntax::ir::{Site, SiteKind};
 
 /// Steps for a start-up call that leads to no site, in a file that may define tools.
 const HELPER_STEPS: u64 = 400_000;
@@ -121,10 +122,11 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// Whether a function stands in a script that defines nothing. What it calls to start a server has steps of its own.
+/// Whether a function stands in a script that registers nothing. What it calls to start a server has steps of its own.
 fn is_chore(closure: &Closure<'_>) -> bool {
     let module = closure.scope.module;
-    module.ir.is_some_and(|file| file.sites.is_empty()) && module.is_aside()
+    let serves = |site: &Site| matches!(site.kind, SiteKind::Server | SiteKind::Registration);
+    module.is_aside && module.ir.is_some_and(|file| !file.sites.iter().any(serves))
 }
 
 /// What the unknown results of one expression have in common, when they come from one library.

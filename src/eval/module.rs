@@ -20,6 +20,8 @@ pub(crate) struct Module<'a> {
     pub ir: Option<&'a ir::Module>,
     /// Whether it may define tools, and so runs whole.
     pub is_eager: bool,
+    /// Whether it sits with a project's chores rather than its product.
+    pub is_aside: bool,
     scope: OnceCell<&'a Scope<'a>>,
     pub(super) exports: Table<'a>,
     /// What `import *`, `export *` and `use ..::*` name.
@@ -73,13 +75,6 @@ impl<'a> Module<'a> {
 
     pub(crate) fn value(&'a self) -> Value<'a> {
         Value::new(Kind::Module(self), self.span())
-    }
-
-    /// Whether it sits with a project's chores rather than its product.
-    pub(crate) fn is_aside(&self) -> bool {
-        self.path
-            .parent()
-            .is_some_and(|folder| ["scripts", "docs", "benchmarks"].iter().any(|name| folder.ends_with(name)))
     }
 
     pub(super) fn folder(&self) -> &'a Path {
@@ -163,6 +158,9 @@ impl<'a> Evaluator<'a> {
             ir,
             is_eager: inline
                 .map_or_else(|| source.is_some() && self.host.is_eager(self, path), |(outer, _)| outer.is_eager),
+            is_aside: path
+                .parent()
+                .is_some_and(|folder| ["scripts", "docs", "benchmarks"].iter().any(|name| folder.ends_with(name))),
             scope: OnceCell::new(),
             exports: self.table(),
             globs: RefCell::new(BumpVec::new_in(&self.arena.values)),

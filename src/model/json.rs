@@ -147,6 +147,12 @@ impl Json {
         }
     }
 
+    /// How many parts could not be worked out.
+    pub(crate) fn count_unknowns(&self) -> usize {
+        let parts = self.items().iter().chain(self.members().iter().map(|member| &member.value));
+        usize::from(self.is_open()) + parts.map(Self::count_unknowns).sum::<usize>()
+    }
+
     /// The stated parts as plain JSON. The pointer of each other part is added to `unknown`, with
     /// `pointer` as that of this value.
     pub(crate) fn to_wire(&self, pointer: &str, unknown: &mut Vec<String>) -> Option<serde_json::Value> {

@@ -37,7 +37,7 @@ impl Conventions for Registry<'_> {
         if module.ir.is_some_and(|ir| ir.sites.iter().any(|site| site.kind != SiteKind::Definition)) {
             return true;
         }
-        let Some(file) = module.ir.filter(|_| !module.is_aside()) else { return false };
+        let Some(file) = module.ir.filter(|_| !module.is_aside) else { return false };
         let (mut names_server, mut starts) = (false, false);
         outline::walk_module(file, &mut |node| {
             let name = match node {

@@ -66,7 +66,12 @@ pub(super) fn take_over(open: &Registry<'_>, usual: &Registry<'_>) {
 }
 
 fn take_definition(tool: &mut Tool, usual: &Tool) {
-    let unknowns = |tool: &Tool| tool.to_wire().1.len();
+    let unknowns = |tool: &Tool| {
+        let texts = [&tool.title, &tool.description].map(|text| usize::from(text.is_unknown()));
+        let objects = [&tool.output, &tool.annotations.published]
+            .map(|object| object.known().map_or(usize::from(object.is_unknown()), Json::count_unknowns));
+        tool.input.count_unknowns() + texts.iter().chain(&objects).sum::<usize>()
+    };
     let usual_unknowns = unknowns(usual);
     if usual_unknowns == 0 || usual_unknowns <= unknowns(tool) {
         *tool = Tool { origin: tool.origin.clone(), conditions: tool.conditions.clone(), ..usual.clone() };

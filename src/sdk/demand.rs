@@ -79,7 +79,7 @@ impl<'m, 'a> Demand<'m, 'a> {
         let wrapping = (0..map.functions.len()).filter(|index| wrappers.contains(&map.functions[*index].def.span));
         let mut callers: Vec<_> =
             wrapping.map(|index| map.callers(index)).filter(|callers| callers.len() <= MAX_CALLERS).flatten().collect();
-        callers.retain(|caller| module_of(evaluator, &map.functions[*caller]).is_some_and(|module| !module.is_aside()));
+        callers.retain(|caller| module_of(evaluator, &map.functions[*caller]).is_some_and(|module| !module.is_aside));
         callers.sort_unstable();
         let closures = closures_by_span(evaluator);
         for caller in callers {
