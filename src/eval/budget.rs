@@ -39,7 +39,36 @@ pub(super) struct Limits {
     unbilled_from: Option<u64>,
 }
 
+/// A run of code that start-up did not call, in search of definitions. It may well be code that serves requests.
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    /// How many steps it may take without finding one.
+    patience: u64,
+    gives_up_at: u64,
+    found: usize,
+}
+
 impl<'a> Evaluator<'a> {
+    /// Runs `work` as start-up code, for as long as it finds a definition every `patience` steps. Gives whether it
+    /// was given up.
+    pub(crate) fn search_start_up(&mut self, place: Span, patience: u64, work: impl FnOnce(&mut Self)) -> bool {
+        self.run_start_up(place, |this| {
+            this.search = Some(Search { patience, gives_up_at: patience, found: this.host.count_definitions() });
+            work(this);
+            this.has_given_up()
+        })
+    }
+
+    pub(super) fn has_given_up(&mut self) -> bool {
+        let Some(search) = self.search.as_mut().filter(|search| self.steps >= search.gives_up_at) else { return false };
+        let found = self.host.count_definitions();
+        if std::mem::replace(&mut search.found, found) == found {
+            return true;
+        }
+        search.gives_up_at = self.steps + search.patience;
+        false
+    }
+
     /// Sets the limits for one call, and gives those to go back to.
     pub(super) fn begin_call(&mut self, closure: &'a Closure<'a>, args: Arguments<'a>) -> Limits {
         let mut outer = Limits { steps: self.step_limit, close_reading: self.close_reading_limit, unbilled_from: None };

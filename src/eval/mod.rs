@@ -67,7 +67,7 @@ const HANDLER_CALL_DEPTH: usize = 12;
 const MAX_NESTING: usize = 3_000;
 const MAX_TEXT_BYTES: usize = 1 << 20;
 const MAX_ITEMS: usize = 50_000;
-/// For all the values of one evaluator.
+/// For all the values of start-up, and again for those of the handlers that one evaluator reads.
 const MAX_HEAP_BYTES: usize = 600 << 20;
 const WORN_HEAP_BYTES: usize = 400 << 20;
 
@@ -101,6 +101,9 @@ pub(crate) trait Host<'a>: Conventions {
 
     /// Whether the code at `span` holds a site, or names a function that may lead to one.
     fn leads_to_site(&self, span: Span) -> bool;
+
+    /// How many servers, tools, resources and prompts have been found so far.
+    fn count_definitions(&self) -> usize;
 
     /// False only for a call that does nothing that a caller of its function needs to know of.
     fn may_act(&self, call: &'a CallTerm<'a>) -> bool;
@@ -178,6 +181,8 @@ pub(crate) struct Evaluator<'a> {
     steps: u64,
     step_limit: u64,
     nesting: usize,
+    /// Set when the first handler is run.
+    start_up_bytes: Option<usize>,
     /// Where start-up code made a string or a list past the limit, until that is reported.
     oversized: Cell<Option<Span>>,
     /// Functions and classes made at start-up, from which entry points are chosen.
@@ -200,6 +205,7 @@ pub(crate) struct Evaluator<'a> {
     /// The step at which the branch that is being skimmed began, and what such branches have taken before.
     side_path_start: Option<u64>,
     side_path_steps: u64,
+    search: Option<budget::Search>,
     /// The arguments that the tool being called surely has.
     required_inputs: Vec<String>,
     pub settings: Settings,
@@ -248,6 +254,7 @@ impl<'a> Evaluator<'a> {
             steps: 0,
             step_limit: u64::MAX,
             nesting: 0,
+            start_up_bytes: None,
             oversized: Cell::new(None),
             closures: Vec::new(),
             classes: Vec::new(),
@@ -260,6 +267,7 @@ impl<'a> Evaluator<'a> {
             close_reading_limit: 0,
             side_path_start: None,
             side_path_steps: 0,
+            search: None,
             required_inputs: Vec::new(),
             settings: Settings::Open,
             has_met_settings: false,
@@ -309,11 +317,11 @@ impl<'a> Evaluator<'a> {
     /// Runs `work` as start-up code, with steps of its own.
     pub(crate) fn run_start_up<T>(&mut self, place: Span, work: impl FnOnce(&mut Self) -> T) -> T {
         let _blame = WorkingOn(place.file);
-        let outer = (self.steps, self.step_limit, self.side_path_start.take());
+        let outer = (self.steps, self.step_limit, self.side_path_start.take(), self.search.take());
         (self.steps, self.step_limit) = (0, START_UP_STEPS);
         let result = work(self);
         self.report_limits(place);
-        (self.steps, self.step_limit, self.side_path_start) = outer;
+        (self.steps, self.step_limit, self.side_path_start, self.search) = outer;
         result
     }
 
@@ -347,6 +355,7 @@ impl<'a> Evaluator<'a> {
         required_inputs: Vec<String>,
         work: impl FnOnce(&mut Self) -> T,
     ) -> (T, Vec<Event<'a>>) {
+        self.start_up_bytes = self.start_up_bytes.or(Some(self.heap_bytes()));
         let earlier = self.take_events();
         let outer = (earlier, self.steps, self.step_limit, self.context);
         (self.in_handler, self.dispatch, self.steps, self.step_limit) = (true, dispatch, 0, budget::HANDLER_STEPS);
@@ -395,16 +404,21 @@ impl<'a> Evaluator<'a> {
 
     /// Whether so many values have been made that further handlers should be read by a new evaluator.
     pub(crate) fn is_worn(&self) -> bool {
-        self.arena.values.allocated_bytes() - self.arena.values.chunk_capacity() > WORN_HEAP_BYTES
+        self.start_up_bytes.is_some() && self.heap_bytes() > WORN_HEAP_BYTES
+    }
+
+    /// Those of start-up, or once that is over, those of the handlers.
+    fn heap_bytes(&self) -> usize {
+        self.arena.values.allocated_bytes() - self.arena.values.chunk_capacity() - self.start_up_bytes.unwrap_or(0)
     }
 
     fn heap_is_full(&self) -> bool {
-        self.arena.values.allocated_bytes() > MAX_HEAP_BYTES
+        self.heap_bytes() > MAX_HEAP_BYTES
     }
 
     fn spend(&mut self, steps: usize) -> Result<(), Exit> {
         self.steps += steps as u64;
-        if self.steps >= self.step_limit || self.nesting > MAX_NESTING || self.heap_is_full() {
+        if self.steps >= self.step_limit || self.nesting > MAX_NESTING || self.heap_is_full() || self.has_given_up() {
             return Err(Exit::OutOfSteps);
         }
         Ok(())

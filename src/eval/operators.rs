@@ -100,6 +100,7 @@ impl<'a> Evaluator<'a> {
             Kind::Int(_) | Kind::Float(_) => "number",
             Kind::Str(_) | Kind::Term(Term::Text(_)) => "string",
             Kind::Function(_) | Kind::Class(_) => "function",
+            Kind::Term(Term::Member(schema, "parse" | "safeParse")) if self.host.is_schema(*schema) => "function",
             Kind::Term(_) if !self.is_surely_truthy(value) => return None,
             _ => "object",
         })

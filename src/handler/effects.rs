@@ -31,6 +31,11 @@ impl<'r, 'a> Run<'r, 'a> {
         sites
     }
 
+    /// Whether a call that the tool waits for, outside its set-up, is wholly unknown.
+    pub(super) fn is_unknown_work(&self, site: &CallSite<'r, 'a>) -> bool {
+        site.call.is_awaited && matches!(site.operation, Operation::Unknown) && !self.is_in_set_up(site.event.context)
+    }
+
     pub(super) fn effects(&self, sites: &[CallSite<'r, 'a>]) -> Vec<Effect> {
         let mut effects: Vec<Effect> = Vec::new();
         let of_calls = sites.iter().filter_map(|site| self.effect_of_call(site, sites));

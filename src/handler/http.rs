@@ -18,6 +18,7 @@ impl<'a> Run<'_, 'a> {
         match form {
             HttpCall::NamedForMethod | HttpCall::NamedForMethodIfUrl if is_table(call.subject()) => None,
             HttpCall::NamedForMethod | HttpCall::TakesMethod if is_on_response() => None,
+            HttpCall::NamedForMethod if asks_for_a_key(call) => None,
             HttpCall::NamedForMethod => named(),
             HttpCall::NamedForMethodIfUrl => {
                 let url = outline(first?);
@@ -85,6 +86,12 @@ pub(super) fn is_client(name: &str) -> bool {
 /// Whether this names one of a client's own maps, whose `get` is a lookup.
 fn is_table(name: &str) -> bool {
     matches!(name, "headers" | "cookies" | "params" | "adapters" | "proxies" | "hooks")
+}
+
+/// Whether this is `item.get("id")`, on something that a client has given.
+fn asks_for_a_key(call: &CallTerm<'_>) -> bool {
+    let is_key = call.args.at(0).and_then(Value::as_str).is_some_and(|text| !text.contains('/'));
+    is_key && call.method().is_some_and(|(_, name)| name == "get") && !is_on_client(call)
 }
 
 /// Whether a value comes from a request that was already made.

@@ -17,7 +17,7 @@ static REPORTS: Vocabulary = Vocabulary::new(
      documentation overview tree schema usage metrics report forecast weather options",
 );
 static COMMANDS_TOO: Vocabulary =
-    Vocabulary::new("render detect scan classify analyze analyse validate verify diagnose");
+    Vocabulary::new("render detect scan classify analyze analyse validate verify diagnose simulate ping");
 static SAVES: Vocabulary = Vocabulary::new("save persist");
 static SWITCHES: Vocabulary =
     Vocabulary::new("fix autofix save write persist capture overwrite apply clear reset delete remove");
@@ -120,7 +120,8 @@ pub(crate) fn infer_effect(tool: &Tool) -> InferredEffect {
                 // Writers look things up too, so beside code that was not understood a lookup says little.
                 let is_writer = by_name.as_ref().is_some_and(|(action, _)| *action > Action::Read)
                     && !has_any(&name_words(&tool.name), MAKES_A_RESULT);
-                let says_much = |read: &&Effect| is_complete || (!is_writer && read.target != Target::File);
+                let does_more = is_writer || tool.behaviour.as_ref().is_some_and(|it| it.awaits_unknown_work);
+                let says_much = |read: &&Effect| is_complete || (!does_more && read.target != Target::File);
                 let read = read.filter(says_much).filter(|_| suspected.is_none() && !runs_any_statement);
                 // A verb that goes either way says nothing against a call that may do anything.
                 let words = name_words(&tool.name);
@@ -312,6 +313,7 @@ fn opening_verb(tool: &Tool) -> Option<(String, Action)> {
         Some("in" | "out") if first.0 == "check" => {
             opening.next().filter(|next| matches!(next.as_str(), "a" | "an")).map(|_| (first.0.clone(), Action::Change))
         }
+        Some("to") if first.0 == "return" => Some((first.0.clone(), Action::Change)),
         // "Show or hide" does both.
         Some("or") => opening.next().and_then(|word| action_of_form(&word)),
         _ => None,

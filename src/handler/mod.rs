@@ -321,6 +321,7 @@ fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'_, 'a>, credential_stores: &[(S
             && !is_undispatched,
         is_complete: is_complete && !is_undispatched && !only_fails,
         may_write: false,
+        awaits_unknown_work: sites.iter().any(|site| run.is_unknown_work(site)),
         effects,
         bulk: run.bulk(&outcomes.values, &sites),
         synchronous_calls: run.synchronous_calls(&outcomes),

@@ -20,6 +20,8 @@ pub(crate) struct Server {
     pub(crate) instructions: Fact<String>,
     /// Registrations whose tools exist only at run time. They are not scored.
     pub generated: Vec<Span>,
+    /// Whether some registration was not traced to its definition, even if that was then found by its shape.
+    pub may_have_more_tools: bool,
     /// Other places where definitions may be missing.
     pub unread: Vec<Unread>,
     /// The certain syntax errors in its files, each with a clause that says what is wrong.

@@ -22,7 +22,7 @@ macro_rules! shifts {
 shifts! {
     Server {
         anchor tools resources prompts reader instructions generated unread mistakes shadowed unregistered defects runtime;
-        name language sdk
+        name language sdk may_have_more_tools
     }
     Runtime { transports features hazards command_line_prints unlisted masks_errors shared_connections; checks_callers flags_failures }
     Unread { span; cause }
@@ -48,7 +48,7 @@ shifts! {
     InferredEffect { evidence; kind is_proven is_open_world may_destroy }
     Behaviour {
         handler stopped_at effects returns failures error_data synchronous_calls prompt_texts uses hazards bulk;
-        is_complete may_write only_computes arguments_escape parses_arguments is_undispatched
+        is_complete may_write awaits_unknown_work only_computes arguments_escape parses_arguments is_undispatched
     }
     Effect { span; target action detail is_certain is_incidental only_with }
     Return { span encoded flattened; shape envelope tells_of_more may_identify is_sum labels }

@@ -205,6 +205,7 @@ fn finish<'a>(
         prompts: prompts.into_iter().map(|definition| Prompt { definition }).collect(),
         reader: reader.pop(),
         instructions: server.instructions,
+        may_have_more_tools: server.has_gaps || !server.generated.is_empty(),
         generated: server.generated,
         unread: server.unread,
         mistakes: Vec::new(),

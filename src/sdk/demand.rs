@@ -17,16 +17,20 @@ use crate::syntax::outline::Node;
 
 /// Each round reaches one more level of functions made inside functions.
 const MAX_ROUNDS: usize = 12;
+/// The steps that a run may take without finding a definition. Each run that is given up halves them.
+const PATIENCE: u64 = 300_000;
+const LEAST_PATIENCE: u64 = 5_000;
 
 pub(super) struct Demand<'m, 'a> {
     map: &'m SiteMap<'a>,
     registry: &'m Registry<'a>,
     tried: FxHashSet<Span>,
+    patience: u64,
 }
 
 impl<'m, 'a> Demand<'m, 'a> {
     pub(super) fn new(map: &'m SiteMap<'a>, registry: &'m Registry<'a>) -> Self {
-        Self { map, registry, tried: FxHashSet::default() }
+        Self { map, registry, tried: FxHashSet::default(), patience: PATIENCE }
     }
 
     fn is_unread(&self, evaluator: &Evaluator<'a>, index: usize) -> bool {
@@ -148,12 +152,19 @@ impl<'m, 'a> Demand<'m, 'a> {
         let span = function.def.span;
         self.tried.insert(span);
         tracing::debug!(at = %evaluator.location(span), function = function.name, "run on demand, since start-up did not call it");
-        evaluator.run_start_up(span, |evaluator| {
-            let scope = module_of(evaluator, function)?.scope();
-            let callee = callable(evaluator, function, closures).filter(|_| !evaluator.was_entered(function.def))?;
-            let arguments = evaluator.entry_arguments(function.def, scope);
-            Some(evaluator.call(callee, arguments, scope, span))
+        let has_given_up = evaluator.search_start_up(span, self.patience, |evaluator| {
+            let Some(scope) = module_of(evaluator, function).map(Module::scope) else { return };
+            if let Some(callee) =
+                callable(evaluator, function, closures).filter(|_| !evaluator.was_entered(function.def))
+            {
+                let arguments = evaluator.entry_arguments(function.def, scope);
+                evaluator.call(callee, arguments, scope, span);
+            }
         });
+        if has_given_up {
+            tracing::debug!(at = %evaluator.location(span), "given up, since it finds no definition");
+            self.patience = LEAST_PATIENCE.max(self.patience / 2);
+        }
     }
 }
 

@@ -21,6 +21,7 @@ impl<'a> Host<'a> for Registry<'a> {
             self.records
                 .declare(call.args.at(0).and_then(Value::object).unwrap_or_else(|| python::record(evaluator, call)));
         }
+        self.records.note_use(call);
         if let Some((method, function)) =
             call.args.at(0).and_then(Value::as_str).zip(call.args.at(1).filter(|last| last.function().is_some()))
         {
@@ -80,6 +81,14 @@ impl<'a> Host<'a> for Registry<'a> {
 
     fn leads_to_site(&self, span: Span) -> bool {
         self.sites.leads_to_site(span)
+    }
+
+    fn count_definitions(&self) -> usize {
+        self.servers
+            .borrow()
+            .iter()
+            .map(|it| 1 + it.tools.len() + it.others.resources.len() + it.others.prompts.len())
+            .sum()
     }
 
     fn may_act(&self, call: &'a CallTerm<'a>) -> bool {

@@ -9,7 +9,7 @@ use super::draft::{self, Draft, Place};
 use super::listed::{self, INPUT_KEYS, OUTPUT_KEYS, field};
 use super::registry::{Registry, ServerId};
 use crate::base::Span;
-use crate::eval::{Arguments, Class, Evaluator, Frame, Kind, Object, Value};
+use crate::eval::{Arguments, CallTerm, Class, Evaluator, Frame, Kind, Object, Value};
 use crate::handler::Invocation;
 use crate::model::{Fact, Hint, Json, ToolForm};
 use crate::schema;
@@ -68,6 +68,15 @@ impl<'a> Seen<'a> {
     /// Notes the record passed to a factory that is not the project's own.
     pub(super) fn declare(&self, record: &'a Object<'a>) {
         self.records.borrow_mut().push((record, true));
+    }
+
+    /// Forgets the record that a library makes a resource or a prompt of.
+    pub(super) fn note_use(&self, call: &CallTerm<'a>) {
+        if let Some(record) = call.args.at(0).and_then(Value::object)
+            && call.name().is_some_and(|name| name.ends_with("Resource") || name.ends_with("Prompt"))
+        {
+            self.records.borrow_mut().retain(|(other, _)| !std::ptr::eq(*other, record));
+        }
     }
 
     /// The first record that used the name written at `span`.

@@ -67,9 +67,9 @@ const VERBS: &[(Sense, Usage, &str)] = &[
     (Does(Change), Rare, "accept acknowledge activate adjust allocate alter ban checkin checkout complete compress customise
         customize deactivate decline decrement demote disconnect dismiss drag escalate expire fill finish fix freeze
         grant halt hide increment interact interrupt kick launch lock login logout migrate mute pause pin play press promote protect
-        quit reassign rebase reboot rebuild reconnect reindex reject reload reopen reorder rerun reschedule resize resume retry
+        quit reassign rebase reboot rebuild reconnect redo reindex reject reload reopen reorder rerun reschedule resize resume retry
         revert rewind rollback rotate scale scroll sell shutdown snooze star suspend swipe switch tap tick transition
-        unassign unhide unlink unlock unmerge unpin unprotect unpublish unstar unsubscribe unwatch unzip upgrade vote zip"),
+        unassign undo unhide unlink unlock unmerge unpin unprotect unpublish unstar unsubscribe unwatch unzip upgrade vote zip"),
     (Does(Send), Common, "forward notify publish reply send"),
     (Does(Send), Rare, "broadcast respond"),
     (Does(Overwrite), Common, "replace"),

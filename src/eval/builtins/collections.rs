@@ -1,6 +1,6 @@
 //! Functions that make or inspect collections.
 
-use crate::eval::{Argument, CallTerm, Evaluator, Flavor, Item, Kind, Term, Value};
+use crate::eval::{Argument, CallTerm, Evaluator, Flavor, Item, Kind, Mutation, Term, Value};
 use crate::syntax::ir::{BinaryOp, ListKind};
 
 const MAX_COPY_DEPTH: usize = 24;
@@ -49,6 +49,7 @@ impl<'a> Evaluator<'a> {
                 self.map_view(object, &tail["Object.".len()..], span)
             }
             "Object.assign" => {
+                self.note_write(first?, "", Mutation::Set, call.args.at(1), span);
                 let target = first?.object().or(first?.function().map(|closure| closure.attributes))?;
                 call.args.values().skip(1).for_each(|source| self.spread_into(target, source));
                 first?

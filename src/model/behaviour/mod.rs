@@ -15,6 +15,8 @@ pub(crate) struct Behaviour {
     pub is_complete: bool,
     /// Whether code that evaluation ruled out, on grounds that may not hold, writes.
     pub may_write: bool,
+    /// Whether it waits for a call of which not even the name tells anything.
+    pub awaits_unknown_work: bool,
     /// The first call that was not read to its end. What it does may be missing.
     pub stopped_at: Option<Span>,
     /// Whether it has no effect, and calls nothing unknown but a library's plain functions.

@@ -242,5 +242,5 @@ fn known_names(review: &Review) -> FxHashSet<SmolStr> {
 fn is_absent_tool(review: &Review, known: &FxHashSet<SmolStr>, name: &str) -> bool {
     // A server that is mounted elsewhere gains a prefix.
     let without_prefix = name.split_once('_').map_or(name, |(_, rest)| rest);
-    review.server.generated.is_empty() && !known.contains(name) && review.tool_named(without_prefix).is_none()
+    !review.server.may_have_more_tools && !known.contains(name) && review.tool_named(without_prefix).is_none()
 }

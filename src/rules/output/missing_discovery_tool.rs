@@ -43,7 +43,7 @@ const SOURCES: &[&str] =
     &["from", "returned", "use", "obtained", "see", "found", "example", "g", "url", "like", "such"];
 
 fn check(review: &Review, drafts: &mut Vec<Draft>) {
-    if !review.server.generated.is_empty() {
+    if review.server.may_have_more_tools {
         return;
     }
     let mut is_revealed = FxHashMap::default();

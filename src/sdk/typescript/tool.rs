@@ -2,7 +2,7 @@
 
 use crate::base::Span;
 use crate::catalog::sdk::{typescript_fastmcp, typescript_sdk, typescript_server};
-use crate::eval::{Argument, CallTerm, Evaluator, GapKind, Kind, Object, Value};
+use crate::eval::{Argument, CallTerm, Evaluator, Frame, GapKind, Kind, Object, Value};
 use crate::handler::Invocation;
 use crate::model::{Defect, DefectKind, Fact, Intent, Json, MemberSource, RawShapes, ToolForm, release_text};
 use crate::schema::zod::{self, Direction};
@@ -248,6 +248,11 @@ impl<'r, 'a> Reading<'r, 'a> {
     }
 
     fn misuse(&mut self, span: Span, clause: &str, remedy: Option<(String, Intent)>) {
+        // A wrapper that looks at what it is given may never get here with this.
+        let tests_it = |frame: &Frame<'a>| matches!(frame, Frame::Branch { condition, .. } if is_made_from(*condition, span, TEST_DEPTH));
+        if self.evaluator.context().frames().any(tests_it) {
+            return;
+        }
         let defect = self.draft.misuse(
             draft::first_line(self.evaluator, span),
             format!("{} {clause}.", self.draft.tool.name),
@@ -404,4 +409,16 @@ impl<'r, 'a> Reading<'r, 'a> {
         );
         self.registry.add_tool(self.id, self.draft);
     }
+}
+
+/// How far into a condition its subject is looked for.
+const TEST_DEPTH: usize = 8;
+
+/// Whether a value is made from the one that was written at `place`.
+fn is_made_from(value: Value<'_>, place: Span, depth: usize) -> bool {
+    let mut is_found = value.span == place;
+    for term in value.alternatives().filter_map(Value::term).filter(|_| depth > 0) {
+        term.each_part(|part| is_found = is_found || is_made_from(part, place, depth - 1));
+    }
+    is_found
 }

@@ -513,3 +513,23 @@ for part in mcp._somewhere._parts.values():
         json!({"sow/annotations": "?"}),
     );
 }
+
+#[test]
+fn code_that_serves_requests_is_soon_given_up_in_the_search_for_tools() {
+    let steps: String = (0..24).map(|n| format!("def step{n}(x):\n    step{0}(x)\n    step{0}(x)\n", n + 1)).collect();
+    let analysed = check_names(
+        &format!(
+            "//- server.py
+from fastmcp import FastMCP
+mcp = FastMCP()
+def install():
+    @mcp.tool
+    def sow(): pass
+def step24(x):
+    if False: install()
+{steps}"
+        ),
+        &["sow"],
+    );
+    assert!(analysed.findings_of("unread-code").is_empty());
+}

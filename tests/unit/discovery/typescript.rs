@@ -239,3 +239,17 @@ guarded.tool("look", "Look at the beds.", {}, async () => ({ content: [] }));"#,
         json!({"look/annotations/readOnlyHint": true}),
     );
 }
+
+#[test]
+fn a_record_that_becomes_a_resource_is_no_tool() {
+    check_names(
+        r#"//- server.ts
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { Resource, pick } from "some-kit";
+const server = new McpServer({ name: "garden" });
+const sow = { name: "sow", description: "Sow a bed.", schema: { type: "object" } };
+new Resource({ name: "beds", description: "All beds.", schema: { type: "object" } });
+for (const tool of pick(sow)) server.registerTool(tool.name, tool, tool.run);"#,
+        &["sow"],
+    );
+}
