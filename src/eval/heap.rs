@@ -361,6 +361,11 @@ impl<'a> Evaluator<'a> {
             Kind::Object(object) => object.is_shared(),
             _ => true,
         };
+        let birth = target.object().map(|object| object.table.birth).or(target.list().map(|list| list.birth));
+        let is_from_outside = |birth: Birth| self.calls.last().is_some_and(|call| birth.serial < call.serial);
+        if !self.in_handler && birth.is_some_and(is_from_outside) {
+            self.registries.insert(target.object().map_or(target.span, |object| object.span));
+        }
         if outlives {
             self.record_in_handler(EventKind::Write(self.alloc(Write { target, name, mutation, value })), span);
         }

@@ -191,6 +191,8 @@ pub(crate) struct Evaluator<'a> {
     entered: FxHashSet<Span>,
     /// Where the values were made that exist only if an unknown option is not empty.
     pub optional_results: FxHashSet<Span>,
+    /// Where the tables were made that start-up fills through a function. A file that was not run may add to them.
+    pub registries: FxHashSet<Span>,
     /// Every function that has run outside a handler, to its end or not.
     pub start_up_functions: FxHashSet<Span>,
     /// The sentences that start-up has made part of longer texts.
@@ -261,6 +263,7 @@ impl<'a> Evaluator<'a> {
             entered: FxHashSet::default(),
             start_up_functions: FxHashSet::default(),
             optional_results: FxHashSet::default(),
+            registries: FxHashSet::default(),
             joined_sentences: FxHashSet::default(),
             handler_sources: FxHashSet::default(),
             summaries: summary::Summaries::default(),

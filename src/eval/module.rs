@@ -65,6 +65,10 @@ impl<'a> Module<'a> {
         names_all && !self.exports.slots().is_empty() && self.exports.find(name).is_none()
     }
 
+    pub(crate) fn has_default_export(&self) -> bool {
+        self.exports.find("default").is_some() || self.commonjs.get().is_some()
+    }
+
     pub(crate) fn scope(&self) -> &'a Scope<'a> {
         self.scope.get().expect("a module gets its scope when it is made")
     }

@@ -265,7 +265,7 @@ impl<'r, 'a> Run<'r, 'a> {
             _ => return None,
         };
         let texts = texts?;
-        if self.changed_tables.contains(&made) {
+        if self.changed_tables.contains(&made) || self.evaluator.borrow().registries.contains(&made) {
             return None;
         }
         self.trusted_tables.borrow_mut().push(made);

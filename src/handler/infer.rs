@@ -112,7 +112,10 @@ pub(crate) fn infer_effect(tool: &Tool) -> InferredEffect {
             (_, Some((Action::Add | Action::Change, _))) if only_computes => (None, Vec::new(), false),
             (_, None) if only_computes && !is_harmless => (None, Vec::new(), false),
             (_, Some((Action::Run, _)) | None) if is_harmless && writing_option(tool).is_none() => {
-                (Some(Action::Read), vec![read.map_or(Evidence::OnlyComputes, seen)], true)
+                // Devices and old services take orders by GET, and nothing here says that this is a question.
+                let may_be_an_order = read.is_some_and(|it| it.target == Target::Network)
+                    && leaning_of(tool).is_none_or(|(action, _)| action > Action::Read);
+                (Some(Action::Read), vec![read.map_or(Evidence::OnlyComputes, seen)], !may_be_an_order)
             }
             (_, Some((action, said))) => (Some(action), suspected.map(seen).into_iter().chain([said]).collect(), false),
             (_, None) => {
@@ -225,6 +228,8 @@ fn stated_action(tool: &Tool) -> Option<(Action, Evidence)> {
         }
         (Some(named), _) => Some(named),
         (_, Some(described)) if described.0 != Action::Run || report.is_none() => Some(described),
+        // "Deliver a report".
+        _ if matches!(leaning_of(tool), Some((Action::Change, Evidence::Description(_)))) => None,
         _ => report.map(|noun| (Action::Read, Evidence::Name(noun.clone()))),
     }
 }

@@ -134,7 +134,16 @@ impl<'a> Draft<'a> {
     /// Finds where a tool that is data was written. `own` is the call or record that the SDK reads.
     pub(super) fn locate(&mut self, evaluator: &Evaluator<'a>, registry: &Registry<'a>, own: Place) {
         let (name, description) = (self.tool.name_span, self.tool.description.span());
-        let hints = registry.records.hints_of(name).filter(|written| !own.definition.contains(*written));
+        // A wrapper may get the name beside its record of options.
+        let beside_name = || {
+            let mut given = evaluator.context().frames().filter_map(|frame| match frame {
+                Frame::Call { args, span, .. } if span.contains(name) => args.at(1)?.object(),
+                _ => None,
+            });
+            given.find_map(|options| registry.records.hints_of(options.span))
+        };
+        let hints = registry.records.hints_of(name).or_else(beside_name);
+        let hints = hints.filter(|written| !own.definition.contains(*written));
         self.tool.annotations.left_behind =
             hints.map(|written| LeftBehind { written, registration: first_line(evaluator, own.definition) });
         let calls = evaluator.context().frames().filter_map(|frame| match frame {

@@ -34,7 +34,7 @@ pub(super) struct Seen<'a> {
     replies: RefCell<Vec<Value<'a>>>,
     /// By the place of a name's text, the first record that gave it a description.
     first_uses: RefCell<FxHashMap<Span, Place>>,
-    /// Likewise, the key under which a record gave it hints.
+    /// Likewise, or by its own place if it has no name, the key under which a record has hints.
     hints: RefCell<FxHashMap<Span, Span>>,
 }
 
@@ -56,9 +56,15 @@ impl<'a> Seen<'a> {
                 .borrow_mut()
                 .entry(name.value.plain().span)
                 .or_insert(Place { definition: name.home, anchor: name.written });
-            let has_hint = |it: &Object<'a>| Hint::ALL.iter().any(|hint| it.has(hint.key()));
-            let hints = evaluator.entry(object, "annotations").filter(|it| it.value.object().is_some_and(has_hint));
-            self.hints.borrow_mut().extend(hints.map(|hints| (name.value.plain().span, hints.key_value.span)));
+        }
+        let has_hint = |it: &Object<'a>| Hint::ALL.iter().any(|hint| it.has(hint.key()));
+        if object.has("description")
+            && object.class.is_none()
+            && let Some(hints) =
+                evaluator.entry(object, "annotations").filter(|it| it.value.object().is_some_and(has_hint))
+        {
+            let place = evaluator.entry(object, "name").map_or(object.span, |name| name.value.plain().span);
+            self.hints.borrow_mut().insert(place, hints.key_value.span);
         }
         if NAME_KEYS.iter().any(|key| object.has(key)) {
             self.records.borrow_mut().push((object, is_declared));
@@ -84,7 +90,7 @@ impl<'a> Seen<'a> {
         self.first_uses.borrow().get(&span).copied()
     }
 
-    /// Where a record with the name written at `span` has hints.
+    /// Where the record that is written at `span`, or whose name is, has hints.
     pub(super) fn hints_of(&self, span: Span) -> Option<Span> {
         self.hints.borrow().get(&span).copied()
     }

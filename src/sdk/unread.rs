@@ -136,7 +136,7 @@ fn main_server(registry: &Registry<'_>) -> Option<ServerId> {
     })
 }
 
-/// A registration on a receiver that was never given, in a file that nothing can load, never runs.
+/// A registration on a receiver that was never given, in a file or a function that nothing names, never runs.
 fn set_aside_uninstalled<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>) {
     let is_wired = registry.servers.borrow().iter().any(|server| server.anchor.is_some() && !server.tools.is_empty());
     if !is_wired || registry.has_gaps() || evaluator.loads_unknown_modules || !registry.habits.modules_run_when_imported
@@ -157,10 +157,27 @@ fn set_aside_uninstalled<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>)
         !matches!(&*stem, "index" | "__init__" | "route")
             && !others.filter_map(|path| workspace.read(path).ok()).any(|other| other.text.contains(&*stem))
     };
+    let unused_function = |span: Span| {
+        let outermost = registry.sites.functions.iter().find(|function| function.def.span.contains(span))?;
+        let name = outermost.name;
+        let texts = evaluator.project.files.iter().filter_map(|path| workspace.read(path).ok());
+        let mentions: usize = texts.map(|source| source.text.matches(name).count()).sum();
+        // A loader may call `register_tools` of each plug-in, and an importer names a default export as it likes.
+        let module = evaluator.loaded(&workspace.source(span.file)?.path)?;
+        let is_specific = name_words(name).len() > 2 && outermost.def.decorators.is_empty();
+        (mentions == 1 && is_specific && !module.has_default_export()).then_some(name)
+    };
     for server in registry.servers.borrow_mut().iter_mut().filter(|server| server.anchor.is_none()) {
-        let orphans: Vec<_> = server.tools.extract_if(.., |draft| is_orphan(draft.tool.name_span)).collect();
-        server
-            .unregistered
-            .extend(orphans.into_iter().map(|draft| (draft, "no file of the server imports this one".to_owned())));
+        for draft in std::mem::take(&mut server.tools) {
+            let place = draft.tool.name_span;
+            let reason = match is_orphan(place) {
+                true => Some("no file of the server imports this one".to_owned()),
+                false => unused_function(place).map(|name| format!("nothing calls {name}")),
+            };
+            match reason {
+                Some(reason) => server.unregistered.push((draft, reason)),
+                None => server.tools.push(draft),
+            }
+        }
     }
 }

@@ -11,7 +11,7 @@ use super::paths;
 use crate::eval::{Alternative, CallTerm, External, Kind, List, Term, Value};
 use crate::handler::guards::argument_of;
 use crate::handler::http;
-use crate::handler::run::{Run, address, conditions, operands};
+use crate::handler::run::{Run, address, chain, conditions, operands};
 use crate::handler::vocabulary::Vocabulary;
 use crate::syntax::ir::{BinaryOp, UnaryOp};
 
@@ -151,7 +151,7 @@ impl<'p, 'r, 'a> Probe<'p, 'r, 'a> {
     }
 
     /// Whether a call that raises on some texts gets past this one.
-    pub(super) fn survives(&self, call: &CallTerm<'a>) -> Answer {
+    pub(super) fn survives(&self, call: &'a CallTerm<'a>) -> Answer {
         let name = call.name().unwrap_or("");
         let parses = STRICT_PARSERS.has(name)
             || (name == "parse" && self.run.libraries.conventions.parse_method_is_strict && call.method().is_some());
@@ -159,11 +159,27 @@ impl<'p, 'r, 'a> Probe<'p, 'r, 'a> {
             _ if parses && operands(call).filter_map(argument_of).any(|argument| argument.path == self.path) => {
                 Answer::No
             }
+            "parse" if call.args.at(0).is_some_and(|given| self.run.depends_on(given, self.path)) => {
+                Answer::all(chain(call).map(|step| self.passes_schema_step(step, call)))
+            }
             "relative_to" | "strip_prefix" if operands(call).any(|part| self.run.depends_on(part, self.path)) => {
                 let parts: Option<Vec<_>> = operands(call).map(|part| self.value(part)?.text()).collect();
                 parts.and_then(|parts| paths::call("is_relative_to", &parts, true)?.truth()).into()
             }
             _ => Answer::Yes,
+        }
+    }
+
+    /// Whether what `parse` is given gets past one step of a schema such as `z.string().regex(..)`.
+    fn passes_schema_step(&self, step: &CallTerm<'a>, parse: &CallTerm<'a>) -> Answer {
+        let given = || self.value(parse.args.at(0)?)?.text();
+        match step.name().unwrap_or("") {
+            "regex" => {
+                let pattern = step.args.at(0).and_then(pattern_of);
+                pattern.and_then(|(pattern, flags)| self.matches(pattern, flags, &given()?)).into()
+            }
+            "parse" | "string" | "min" | "max" | "trim" | "optional" | "describe" => Answer::Yes,
+            _ => Answer::Unknown,
         }
     }
 

@@ -12,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
     what: "Reports a result without `isError` that has the wording of a failure, an `error` key or `success: false`, or \
            that is a message returned from a catch branch or about a bad HTTP status, in any language. Fallback values, \
            the verdicts of tools that check or search, and results that a dispatcher or a middleware tests first are left \
-           alone. In a tool that diagnoses, or whose output schema has that key, it is `info` and has no fix. \
+           alone. In a tool that diagnoses, or whose output schema has that key or `error`, it is `info` and has no fix. \
            A tool's returns in one file are one finding.",
     why: "Clients, retry logic and logs go by the flag. An agent builds on the failed step, or repeats it.",
     fix: "Raises the SDK's tool error or sets `isError`, keeping the message. It is `unsafe`, since callers see another \
@@ -64,7 +64,7 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
             .when_shared(format!("Several tools return {what} here {rest}"))
             .habit();
         // Only an exception can leave from below the code that wraps the text.
-        let is_declared = matches!(sign, FailureSign::Key(key) if declares(tool, key));
+        let is_declared = declares(tool, "error") || matches!(sign, FailureSign::Key(key) if declares(tool, key));
         // A listed tool does not get there.
         let is_for_other_names = failure.text.to_lowercase().contains("unknown tool");
         if reports_state || is_declared || is_for_other_names {

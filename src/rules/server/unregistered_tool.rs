@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "A tool that is defined and never reaches a server",
     cost: Cost::once(Part::Name, 5.0),
     what: "Reports a tool that provably is in no list, such as a `#[tool]` method in an `impl` with no router, or in a \
-           router that is never merged.",
+           router that is never merged, or one that is registered in a file or a function that nothing names.",
     why: "The code compiles and the server starts, but clients never see the tool.",
     example: Example::whole(
         Language::Rust,

@@ -432,6 +432,8 @@ fn weak_signs_of_reading_settle_nothing() {
         (python("@\nasync def craft():\n    bot.find_bench()\n    await bot.craft()"), "unknown"),
         (python("@\ndef simulate_pay():\n    httpx.post('https://example.org/pay')"), "unknown"),
         (python("@\ndef previous():\n    'Return to the last song.'\n    player.back()"), "write guessed"),
+        (python("@\ndef goto_preset():\n    return httpx.get('https://example.org/go').text"), "read guessed"),
+        (python("@\ndef deliver_report():\n    'Deliver a report.'\n    courier.go()"), "write guessed"),
         (python("@\ndef download_data(path: str):\n    vendor.frob(path)"), "write guessed has the option path"),
         (python("@\ndef build_report():\n    vendor.create_run()"), "write guessed"),
         (python("@\ndef ci_report():\n    vendor.create_run()"), "unknown"),

@@ -39,6 +39,11 @@ impl Preamble {
         self.first_attribute.unwrap_or(item.span()).through(item.span())
     }
 
+    /// The place of its `#[cfg(..)]`.
+    pub(super) fn condition(&self) -> Option<Span> {
+        self.decorators.iter().find(|attribute| last_segment(attribute) == "cfg").map(|attribute| attribute.span)
+    }
+
     /// From `#[path = ".."]`.
     pub(super) fn path(&self) -> Option<Name> {
         self.decorators.iter().find_map(|attribute| assigned_text(attribute, "path")).cloned()

@@ -21,8 +21,23 @@ use crate::syntax::ir::*;
 
 pub(in crate::syntax) fn statements(node: Node) -> Vec<Stmt> {
     let mut out = Vec::new();
-    Preamble::attach(node).for_each(|(child, preamble)| statement(child, preamble, &mut out));
+    for (child, preamble) in Preamble::attach(node) {
+        let (condition, first) = (preamble.condition(), out.len());
+        statement(child, preamble, &mut out);
+        // Not every build has it.
+        if let (Some(condition), [Stmt { kind: StmtKind::Expr(_), .. }]) = (condition, &out[first..])
+            && (child.span() != node.last_part().span() || !gives_value(&out[first]))
+            && let Some(Stmt { kind: StmtKind::Expr(value), span }) = out.pop()
+        {
+            let choice = child.expr(build::branch(build::unknown(condition), build::value_block(value), None));
+            out.push(Stmt { kind: StmtKind::Expr(choice), span });
+        }
+    }
     out
+}
+
+fn gives_value(stmt: &Stmt) -> bool {
+    !matches!(&stmt.kind, StmtKind::Expr(Expr { kind: ExprKind::Block(inner), .. }) if inner.tail.is_none())
 }
 
 fn block(node: Node) -> Block {
