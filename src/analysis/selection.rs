@@ -123,12 +123,16 @@ pub(super) fn choose(
     chosen
 }
 
+/// A finding's rule, place, parameter and tools.
+type Flaw<'a> = (&'a str, Span, Option<&'a str>, Vec<&'a str>);
+
 struct Chooser<'a> {
     places: Places<'a>,
     used_ignores: FxHashSet<Span>,
     /// The project that reports each tool, by anchor and by where its name is written.
     owners: FxHashMap<(Span, Span), usize>,
-    reported: FxHashSet<(&'a str, Span, &'a str, Vec<&'a str>)>,
+    /// Two servers may word one flaw differently.
+    reported: FxHashSet<Flaw<'a>>,
 }
 
 impl<'a> Chooser<'a> {
@@ -154,7 +158,7 @@ impl<'a> Chooser<'a> {
             let names = finding.tools().map(|tool| server.tools[tool].name.as_str()).collect();
             if belongs
                 && !self.used_ignores.contains(&finding.span)
-                && self.reported.insert((finding.rule, finding.span, &finding.message, names))
+                && self.reported.insert((finding.rule, finding.span, finding.parameter.as_deref(), names))
             {
                 match reviewed.visibility[at] {
                     Visibility::Shown => findings.push(at),

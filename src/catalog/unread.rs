@@ -15,5 +15,6 @@ pub(crate) const FRAMEWORKS: &[(&str, &[Sign<'static>])] = &[
     ("Arcade", &[Sign::Import("arcade_mcp_server")]),
     ("@effect/ai", &[Sign::Import("@effect/ai.McpServer")]),
     ("@effect/ai", &[Sign::Import("@effect/ai/McpServer")]),
+    ("rmcp-openapi", &[Sign::Import("rmcp_openapi")]),
     ("poem", &[Sign::Import("poem_mcpserver")]),
 ];

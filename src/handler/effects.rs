@@ -60,6 +60,11 @@ impl<'r, 'a> Run<'r, 'a> {
                 let is_scratch = *action > Action::Read && path.is_some_and(|path| self.is_scratch_path(path));
                 let is_scratch = is_scratch || (*action == Action::Delete && self.is_tidying(site));
                 let is_scratch = is_scratch || (*action > Action::Read && is_passing_file(site, all));
+                // A helper that keeps the server's own folder private.
+                let is_scratch = is_scratch
+                    || (call.name() == Some("chmod")
+                        && self.depth(event.context) != Some(0)
+                        && path.is_some_and(|path| self.first_input(path).is_none()));
                 let is_rewrite = *access == FileAccess::Overwrite && self.saves_own_store(site, all);
                 let access = if is_rewrite { FileAccess::Rewrite } else { *access };
                 (Target::File, access.action(), EffectDetail::File { access, name: file_name(*path) }, true, is_scratch)
@@ -152,7 +157,7 @@ impl<'r, 'a> Run<'r, 'a> {
         })
     }
 
-    fn effect_of_write(&self, event: &Event<'a>) -> Option<Effect> {
+    pub(super) fn effect_of_write(&self, event: &Event<'a>) -> Option<Effect> {
         let EventKind::Write(&Write { target, name, mutation, value }) = event.kind else { return None };
         let outlives = match target.kind {
             Kind::Term(_) | Kind::Either(_) => target.alternatives().any(is_shared_state),

@@ -74,7 +74,12 @@ impl<'a> Run<'_, 'a> {
 
     fn is_text_argument(&self, value: Value<'a>) -> bool {
         let parameter = |choice: Value<'a>| self.parameter(argument_of(choice)?.path);
-        value.alternatives().filter_map(parameter).any(|it| it.types == ["string"])
+        let changed = |text: &Value<'a>| {
+            let call = text.call()?;
+            if call.name() == Some("replace") { Some(call.method()?.0) } else { kept_text(call) }
+        };
+        let forms = value.alternatives().flat_map(|choice| std::iter::successors(Some(choice), changed));
+        forms.filter_map(parameter).any(|it| it.types == ["string"])
     }
 
     /// The argument that `path` is, or the map of texts that it is an entry of.

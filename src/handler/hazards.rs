@@ -3,7 +3,7 @@
 use super::effects::CallSite;
 use super::operation::{Operation, callee_of};
 use super::prints::stdout_write;
-use super::run::{Run, conditions, functions};
+use super::run::{Run, conditions, functions, local_frames};
 use super::start_up::names_verbosity;
 use super::vocabulary::Vocabulary;
 use crate::catalog::library::Blocking;
@@ -74,7 +74,11 @@ impl<'r, 'a> Run<'r, 'a> {
         let is_settled_by_caller = |(condition, _): (Value<'a>, bool)| {
             self.first_input(condition).is_some() || !self.contains(condition, is_setting)
         };
-        (!is_elsewhere).then(|| !asks_about(names_verbosity) && conditions(context).all(is_settled_by_caller))
+        // A logger's `debug` tests its level in a way of its own.
+        let is_by_level = functions(context).next().is_some_and(|inner| names_verbosity(&self.name_of(inner)))
+            && local_frames(context).any(|frame| matches!(frame, Frame::Branch { .. }));
+        (!is_elsewhere)
+            .then(|| !is_by_level && !asks_about(names_verbosity) && conditions(context).all(is_settled_by_caller))
     }
 
     /// What to use in place of a call that blocks for an unbounded time.

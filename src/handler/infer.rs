@@ -278,7 +278,8 @@ fn writing_option(tool: &Tool) -> Option<(Action, Evidence)> {
 fn writing_choice(tool: &Tool) -> Option<(Action, Evidence)> {
     let parameters = tool.parameters();
     let picker = parameters.iter().find(|parameter| {
-        parameter.depth == 0 && matches!(parameter.name, "action" | "operation" | "op" | "command")
+        parameter.depth == 0
+            && matches!(parameter.name.trim_end_matches("_type"), "action" | "operation" | "op" | "command" | "method")
     })?;
     let listed =
         picker.schema.member("enum").into_iter().flat_map(|all| all.value.items()).filter_map(|it| it.as_str());

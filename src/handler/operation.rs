@@ -73,7 +73,8 @@ impl<'a> Run<'_, 'a> {
         if let Some(operation) = listed.find_map(|kind| self.resolve(kind, call)) {
             return operation;
         }
-        if is_built_in(self.libraries, call) { Operation::Pure } else { guessed_command(call.name().unwrap_or("")) }
+        let is_local = is_built_in(self.libraries, call) || (call.method().is_some() && call.subject() == "headers");
+        if is_local { Operation::Pure } else { guessed_command(call.name().unwrap_or("")) }
     }
 
     /// `promisify(exec)` is called as `exec` is.

@@ -28,7 +28,8 @@ impl Run<'_, '_> {
             && self.first_unread_call().is_none()
             && sites.iter().all(|site| site.operation.is_known())
             && !effects.iter().any(may_last)
-            && !self.changes_settings();
+            && !self.changes_settings()
+            && !self.keeps_own_state();
     }
 
     /// What passes for remembering an answer is more than that in a helper such as `update_config`.
@@ -38,5 +39,11 @@ impl Run<'_, '_> {
         };
         let mut writes = self.events.iter().filter(|event| matches!(event.kind, EventKind::Write(_)));
         writes.any(|write| functions(write.context).any(|helper| is_for_settings(&self.name_of(helper))))
+    }
+
+    /// With no verb to say that the tool reads, what its handler itself stores may be all that it is for.
+    fn keeps_own_state(&self) -> bool {
+        let is_own_write = |event| self.effect_of_write(event).is_some() && self.depth(event.context) == Some(0);
+        verb_in(&self.words).is_none() && self.events.iter().any(is_own_write)
     }
 }

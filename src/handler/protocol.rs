@@ -64,10 +64,16 @@ impl<'r, 'a> Run<'r, 'a> {
         };
         let later = sites.iter().skip_while(|site| !std::ptr::eq(*site, asking)).skip(1);
         let mut events = self.events.iter().skip_while(|event| !std::ptr::eq(*event, asking.event));
-        later
-            .filter(|site| !matches!(site.operation, Operation::Log))
-            .flat_map(|site| operands(site.call))
-            .any(has_answer)
+        // A summary keeps the question, and not the tests of its answer.
+        let is_summarised = |event: &Event<'a>| {
+            matches!(event.kind, EventKind::Skipped { closure, .. }
+                if functions(asking.event.context).any(|function| function.def.span == closure.def.span))
+        };
+        self.events.iter().any(is_summarised)
+            || later
+                .filter(|site| !matches!(site.operation, Operation::Log))
+                .flat_map(|site| operands(site.call))
+                .any(has_answer)
             || events.any(|event| match event.kind {
                 EventKind::Skipped { args, .. } => args.values().any(has_answer),
                 _ => conditions(event.context).take(2).any(|(condition, _)| has_answer(condition)),

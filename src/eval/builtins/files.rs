@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a> {
         path.starts_with(&self.project.root).then(|| self.file_text(&path, span)).flatten()
     }
 
-    pub(in crate::eval) fn known_path(&self, value: Value<'a>) -> Option<PathBuf> {
+    pub(crate) fn known_path(&self, value: Value<'a>) -> Option<PathBuf> {
         self.path_within(value, MAX_PATH_DEPTH).filter(|path| path.is_absolute())
     }
 

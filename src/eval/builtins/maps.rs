@@ -108,7 +108,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn lookup(&mut self, map: Value<'a>, key: Value<'a>, default: Option<Value<'a>>, span: Span) -> Value<'a> {
+        let known_events = self.events.len();
         let found = self.index(map, &[key], span);
+        // `ALIASES.get(name, name)` tests nothing: any other name is as good.
+        if self.in_handler && default.is_some_and(|default| default.is(key)) {
+            self.events.truncate(known_events);
+        }
         let is_key_known = self.key_text(key).is_some();
         match (found.kind, default.filter(|default| !default.is_nullish())) {
             (Kind::Missing(_), Some(default)) => default,

@@ -125,6 +125,10 @@ fn function<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, call: &C
                 })
         };
     match (kind_of(callee.package), callee.last()) {
+        // No release has these at the top of its package, so the code is written for something else.
+        (Some(_), "FastMCP" | "MCPServer" | "Server") if callee.path.strip_suffix(callee.last()) == Some("mcp.") => {
+            Some(new_server(evaluator, registry, &unknown::PYTHON, call, None))
+        }
         (Some(kind), "FastMCP" | "MCPServer" | "Server" | "LocalProvider") => {
             Some(new_server(evaluator, registry, kind, call, None))
         }
@@ -382,7 +386,22 @@ fn server_method<'a>(
             let prefix = prefix
                 .map_or(Some(""), Value::as_str)
                 .map(|prefix| if prefix.is_empty() { String::new() } else { format!("{prefix}_") });
-            transforms::add_provider(evaluator, registry, id, inner, prefix);
+            match prefix
+                .as_deref()
+                .filter(|it| it.is_empty())
+                .and_then(|_| transforms::functions_in_folder(evaluator, inner))
+            {
+                Some(functions) => {
+                    for closure in functions {
+                        let function = Value::new(Kind::Function(closure), closure.def.span);
+                        if closure.attributes.has(DECLARED) {
+                            add_tool(evaluator, registry, id, function, call);
+                        }
+                        others::add_if_declared(evaluator, registry, id, function);
+                    }
+                }
+                None => transforms::add_provider(evaluator, registry, id, inner, prefix),
+            }
             if call.args.named("tool_names").is_some() {
                 registry.server(id).transforms.push(Transform::Unknown(draft::first_line(evaluator, call.span)));
             }

@@ -3,7 +3,7 @@
 use super::function::{self, Offer, Registration};
 use super::kind_of;
 use crate::catalog::sdk::{python_fastmcp, python_mcp};
-use crate::eval::{CallTerm, Evaluator, Value};
+use crate::eval::{CallTerm, Evaluator, FOREIGN_WRAPPER, Value};
 use crate::model::{Address, Defect, DefectKind, Fact, Json, MemberSource, Schema, template_variables};
 use crate::schema::JsonExt;
 use crate::sdk::draft::{self, Draft};
@@ -66,6 +66,23 @@ pub(super) fn call<'a>(
         _ => add_lister(evaluator, registry, id, lister?.1, first, call),
     }
     Some(first)
+}
+
+/// Adds a function that has fastmcp's free-standing `@resource` or `@prompt`.
+pub(super) fn add_if_declared<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    id: ServerId,
+    function: Value<'a>,
+) -> Option<()> {
+    let applied = evaluator.entry(function.function()?.attributes, FOREIGN_WRAPPER)?.value.call()?;
+    let (call, skipped) = applied.callee.call().map_or((applied, 1), |factory| (factory, 0));
+    let registration = Registration { function, call, skipped };
+    match call.callee.external().filter(|decorator| decorator.package == "fastmcp")?.last() {
+        "resource" => add_resource(evaluator, registry, id, &registration),
+        "prompt" => add_prompt(evaluator, registry, id, &registration),
+        _ => None,
+    }
 }
 
 fn add_lister<'a>(

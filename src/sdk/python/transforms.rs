@@ -1,6 +1,6 @@
 //! Reads fastmcp's transforms and providers.
 
-use crate::eval::{CallTerm, Evaluator, Frame, Term, Value};
+use crate::eval::{CallTerm, Closure, Evaluator, Frame, Term, Value};
 use crate::model::{Fact, Json, ToolForm};
 use crate::schema::first_line;
 use crate::sdk::draft::Draft;
@@ -123,6 +123,27 @@ fn choice<'a>(call: &CallTerm<'a>) -> Option<Choice<'a>> {
         }
     }
     Some(choice)
+}
+
+/// The public functions in the files of a `FileSystemProvider`'s folder. `None` for any other provider, and for a
+/// folder that is not known.
+pub(super) fn functions_in_folder<'a>(
+    evaluator: &mut Evaluator<'a>,
+    provider: Value<'a>,
+) -> Option<Vec<&'a Closure<'a>>> {
+    let call = provider.call().filter(|call| call.name() == Some("FileSystemProvider") && is_fastmcp(provider))?;
+    let folder = evaluator.known_path(call.args.get(0, "root")?)?;
+    let files =
+        evaluator.project.files.iter().filter(|path| path.starts_with(&folder) && !path.ends_with("__init__.py"));
+    let mut functions = Vec::new();
+    for path in files {
+        let scope = evaluator.load(path)?.scope();
+        let is_public = |function: &&Closure<'a>| {
+            std::ptr::eq(function.scope, scope) && function.name().is_some_and(|name| !name.starts_with('_'))
+        };
+        functions.extend(evaluator.closures.iter().copied().filter(is_public));
+    }
+    (!functions.is_empty()).then_some(functions)
 }
 
 /// A provider that is no server of the project's lists what only it knows.

@@ -533,3 +533,28 @@ def step24(x):
     );
     assert!(analysed.findings_of("unread-code").is_empty());
 }
+
+#[test]
+fn a_provider_lists_the_public_tools_in_its_folder() {
+    check_names(
+        "//- server.py
+from pathlib import Path
+from fastmcp import FastMCP
+from fastmcp.server.providers import FileSystemProvider
+mcp = FastMCP(providers=[FileSystemProvider(Path(__file__).parent / 'parts')])
+//- parts/beds.py
+from fastmcp.tools import tool
+@tool
+def sow(): pass
+@tool(name='reap')
+def gather(): pass
+@tool
+def _hidden(): pass
+def helper(): pass
+//- other/shed.py
+from fastmcp.tools import tool
+@tool
+def lock(): pass",
+        &["sow", "reap"],
+    );
+}

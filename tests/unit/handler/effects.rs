@@ -434,6 +434,7 @@ fn weak_signs_of_reading_settle_nothing() {
         (python("@\ndef previous():\n    'Return to the last song.'\n    player.back()"), "write guessed"),
         (python("@\ndef goto_preset():\n    return httpx.get('https://example.org/go').text"), "read guessed"),
         (python("@\ndef deliver_report():\n    'Deliver a report.'\n    courier.go()"), "write guessed"),
+        (python("PHASE = 0\n@\ndef next_phase():\n    global PHASE\n    PHASE += 1"), "unknown"),
         (python("@\ndef download_data(path: str):\n    vendor.frob(path)"), "write guessed has the option path"),
         (python("@\ndef build_report():\n    vendor.create_run()"), "write guessed"),
         (python("@\ndef ci_report():\n    vendor.create_run()"), "unknown"),
