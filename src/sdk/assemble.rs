@@ -77,6 +77,10 @@ fn adopt_untraced(registry: &Registry<'_>) {
         if let [only] = registry.server_ids().filter(could_take).collect::<Vec<_>>()[..] {
             let mut servers = registry.servers.borrow_mut();
             let Ok([main, untraced]) = servers.get_disjoint_mut([only, id]) else { continue };
+            let is_in_main = |name: &String| main.tools.iter().any(|draft| draft.tool.name == *name);
+            untraced.defects.retain(|defect| !defect.tool.as_ref().is_some_and(is_in_main));
+            let is_served = |uri: &String| main.others.resources.iter().any(|(address, _)| address.uri == *uri);
+            untraced.others.resources.retain(|(address, _)| !is_served(&address.uri));
             drop_namesakes(&mut untraced.tools, &main.tools);
             drop_namesakes(&mut untraced.others.prompts, &main.others.prompts);
             main.mounts.push((id, Some(String::new())));

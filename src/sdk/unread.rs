@@ -80,7 +80,12 @@ pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
 /// A library that is named for MCP, and from which the project takes a maker of tools.
 fn unlisted_framework(evaluator: &Evaluator<'_>, registry: &Registry<'_>) -> Option<Unread> {
     let is_of_framework = |path: &Path, import: &Import| {
-        matches!(&import.item, Imported::Name(name) if matches!(name.as_str(), "defineTool" | "tool"))
+        let name = match &import.item {
+            Imported::Name(name) => name.as_str(),
+            // Rust imports by a whole path.
+            _ => import.module.rsplit_once("::").map_or("", |(_, last)| last),
+        };
+        matches!(name, "defineTool" | "tool" | "mcp_tools")
             && has_any(&name_words(&import.module), &["mcp"])
             && !registry.habits.server_modules.iter().any(|(known, _)| import.module.starts_with(known))
             && evaluator.workspace.resolve_import(path, &import.module) == Resolution::External

@@ -14,7 +14,8 @@ pub(super) static RULE: Rule = Rule {
     is_fatal: true,
     cost: Cost::once(Part::Name, 5.0),
     what: "Reports two definitions with one name on one server, when registering one means that the other is \
-           registered too. Definitions in exclusive or unrelated branches are left alone.",
+           registered too. Definitions in exclusive or unrelated branches are left alone. It is a `warning` when \
+           each stands behind a test of its own.",
     why: "The TypeScript SDK throws at start-up. The other SDKs keep one of the two, and the other can never be called.",
     references: &[sources::TOOLS],
     example: Example::typescript(

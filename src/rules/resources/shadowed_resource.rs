@@ -43,12 +43,19 @@ pub(in crate::rules) fn repeats<'r, 'a>(review: &'r Review<'a>) -> Vec<(&'r Tool
     review.others.iter().filter_map(repeat).collect()
 }
 
+/// Whether the SDK throws at a repeat. It does not look into a list that is written by hand.
+pub(in crate::rules) fn is_refused(review: &Review, (later, earlier): (&ToolView, &ToolView)) -> bool {
+    review.capabilities().refuses_duplicate_names
+        && !later.origin.convention.is_listed_by_hand
+        && !earlier.origin.convention.is_listed_by_hand
+}
+
 fn check(review: &Review, drafts: &mut Vec<Draft>) {
     let mut report = |later: &ToolView, earlier: &ToolView, message: String| {
         let draft = Draft::new(later.origin.anchor, message).about(later.subject);
         drafts.push(draft.related(earlier.origin.anchor, "The earlier definition"));
     };
-    for (later, earlier) in repeats(review).into_iter().filter(|_| !review.capabilities().refuses_duplicate_names) {
+    for (later, earlier) in repeats(review).into_iter().filter(|pair| !is_refused(review, *pair)) {
         let (label, place) = (review.server.label(later.subject), review.place(earlier.origin.anchor));
         report(
             later,

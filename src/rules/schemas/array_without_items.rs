@@ -9,7 +9,8 @@ pub(super) static RULE: Rule = Rule {
     refused_by: &[Profile::OpenAi, Profile::Gemini],
     cost: Cost::each(Part::Inputs, 8.0, 16.0),
     what: "Reports a node of the input schema, at any depth, that has the type `array` and no `items`. A Python \
-           `tuple[A, B]` is one, since it publishes only `prefixItems`.",
+           `tuple[A, B]` is one, since it publishes only `prefixItems`. It is a `warning` where `array` is one of a \
+           list of types.",
     why: "VS Code fails every chat request while such a tool is enabled, and Gemini refuses it too.",
     fix: "Adding `items: {}`, which accepts the same values, is `safe`. Each element type is offered as `manual`.",
     references: &[("VS Code fails every request", "https://github.com/microsoft/vscode/issues/246119")],

@@ -11,8 +11,8 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::once(Part::Inputs, 15.0),
     what: "Reports a string argument that reaches a shell command, AppleScript, PowerShell or `eval` unquoted. Each test \
            on the way is tried on sample attacks, and counts only if it stops them all. Behind a test that cannot be \
-           read it is a `warning`. A tool whose purpose is to run the caller's command or code is left alone. The error \
-           holds the server's score under 60.",
+           read, or a test that such a file exists, it is a `warning`. A tool whose purpose is to run the caller's \
+           command or code is left alone. The error holds the server's score under 60.",
     why: "Any page or file that the model has read can steer the argument, and so run commands as the user.",
     references: &[("CWE-78: command injection", "https://cwe.mitre.org/data/definitions/78.html")],
     example: Example::python(

@@ -1,5 +1,5 @@
 use crate::model::{DefectKind, Hazard, HazardKind, Level, Malformation, Part, Safety};
-use crate::rules::resources::shadowed_resource::repeats;
+use crate::rules::resources::shadowed_resource::{is_refused, repeats};
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule};
 
 pub(super) static RULE: Rule = Rule {
@@ -37,7 +37,7 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
             if defect.is_certain { (Level::Error, Safety::Safe) } else { (Level::Warning, Safety::Unsafe) };
         drafts.push(Draft::of_defect(review, defect, safety).level(level).grave(defect.kind == DefectKind::Crash));
     }
-    for (later, earlier) in repeats(review).into_iter().filter(|_| review.capabilities().refuses_duplicate_names) {
+    for (later, earlier) in repeats(review).into_iter().filter(|pair| is_refused(review, *pair)) {
         let (label, place) = (review.server.label(later.subject), review.place(earlier.origin.anchor));
         let message =
             format!("{label} is also registered at {place}, so the server throws at start-up. Rename or remove one.");
