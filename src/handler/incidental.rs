@@ -4,8 +4,9 @@ use super::effects::CallSite;
 use super::guards::argument_of;
 use super::operation::Operation;
 use super::run::{Run, Step, arms, functions, local_frames, name_of};
-use super::text::outline;
+use super::text::{is_text, outline};
 use super::vocabulary::Vocabulary;
+use super::wording::is_message;
 use crate::eval::{CallTerm, Closure, Context, Frame, Kind, Term, Value};
 use crate::model::{Action, FileAccess, HttpMethod};
 use crate::syntax::ir::{BinaryOp, UnaryOp};
@@ -230,8 +231,16 @@ fn is_absence(condition: Value<'_>, holds: bool) -> bool {
             holds == (*op == BinaryOp::Or) && is_absence(*left, holds)
         }
         Some(Term::Binary(op, ..)) => *op == BinaryOp::In && !holds,
-        _ => !holds,
+        _ => !holds && !is_failure(condition),
     }
+}
+
+/// Whether a tested value is set when something went wrong, so that its absence is no miss.
+fn is_failure(value: Value<'_>) -> bool {
+    value.alternatives().any(|choice| match choice.untyped().term() {
+        Some(Term::Member(_, name)) => matches!(*name, "error" | "errors" | "err"),
+        _ => is_text(choice) && is_message(&outline(choice)),
+    })
 }
 
 /// Whether a condition says that a file exists.

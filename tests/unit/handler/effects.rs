@@ -108,6 +108,18 @@ fn logs_caches_and_upkeep_are_not_writes() {
 }
 
 #[test]
+fn a_write_after_a_test_for_failure_is_no_upkeep() {
+    let reader = |poll: &str| {
+        python(&format!(
+            "import vendor\ndef poll():\n    {poll}\ndef collect():\n    if poll().error:\n        return\n    \
+             open('clip.mp4', 'w').write('x')\n@\ndef check_clip():\n    collect()"
+        ))
+    };
+    let told = "class Job:\n        error = 'The job is not known' if vendor.poll() else None\n    return Job()";
+    check_effect(&[(reader("return vendor.poll()"), "destroy proven"), (reader(told), "destroy proven")]);
+}
+
+#[test]
 fn the_name_and_description_speak_when_the_handler_does_not() {
     let tool =
         |name: &str, doc: &str| python(&format!("import vendor\n@\ndef {name}():\n    '{doc}'\n    vendor.frob()"));
