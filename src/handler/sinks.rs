@@ -46,7 +46,9 @@ impl<'r, 'a> Run<'r, 'a> {
                         let literal = quote.filter(|_| !process.is_for_a_shell()).map(Danger::Literal);
                         let guard = guard_of(&free, literal.unwrap_or(Danger::Shell(quote)));
                         add(free.path, UseKind::Reaches(Sink::Shell, guard), span);
-                        self.splice(script, free.path).inspect(|at| add(free.path, UseKind::Spliced, *at));
+                        if let Some(at) = self.splice(script, free.path) {
+                            add(free.path, UseKind::Spliced, at);
+                        }
                     }
                     for (path, end) in self.loose_words(process) {
                         add(path, UseKind::Reaches(Sink::Options { end }, flow(path).guard(Danger::Option)), span);
@@ -68,7 +70,9 @@ impl<'r, 'a> Run<'r, 'a> {
                             ),
                         };
                         add(path, kind, span);
-                        self.splice(*text, path).inspect(|at| add(path, UseKind::Spliced, *at));
+                        if let Some(at) = self.splice(*text, path) {
+                            add(path, UseKind::Spliced, at);
+                        }
                     }
                 }
                 Operation::File { path: Some(file), access }

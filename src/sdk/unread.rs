@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::registry::{Registry, ServerDraft, ServerId, is_foreign, is_from_unseen_caller};
 use crate::base::Span;
@@ -162,11 +162,15 @@ fn set_aside_uninstalled<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>)
         !matches!(&*stem, "index" | "__init__" | "route")
             && !others.filter_map(|path| workspace.read(path).ok()).any(|other| other.text.contains(&*stem))
     };
-    let unused_function = |span: Span| {
+    // One function mostly registers many tools.
+    let mut mentions_of = FxHashMap::default();
+    let mut unused_function = |span: Span| {
         let outermost = registry.sites.functions.iter().find(|function| function.def.span.contains(span))?;
         let name = outermost.name;
-        let texts = evaluator.project.files.iter().filter_map(|path| workspace.read(path).ok());
-        let mentions: usize = texts.map(|source| source.text.matches(name).count()).sum();
+        let mentions: usize = *mentions_of.entry(name).or_insert_with(|| {
+            let texts = evaluator.project.files.iter().filter_map(|path| workspace.read(path).ok());
+            texts.map(|source| source.text.matches(name).count()).sum()
+        });
         // A loader may call `register_tools` of each plug-in, and an importer names a default export as it likes.
         let module = evaluator.loaded(&workspace.source(span.file)?.path)?;
         let is_specific = name_words(name).len() > 2 && outermost.def.decorators.is_empty();

@@ -46,15 +46,13 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
             continue;
         }
         let add = |element| Intent::AddItems { array: node.json.span, element };
-        let message = format!("{path} has an array with no items, {consequence}. State the type of its elements.");
-        let mut draft = node.draft(node.anchor, message);
+        let report = |flaw: &str| node.draft(node.anchor, format!("{path} {flaw}. State the type of its elements."));
         // VS Code looks only at a type that stands alone. Vendors may still refuse it.
-        if node.json.member("type").is_some_and(|types| types.value.as_str().is_none()) {
-            let message = format!(
-                "{path} may be an array with no items, which clients may refuse. State the type of its elements."
-            );
-            draft = node.draft(node.anchor, message).level(Level::Warning);
-        }
+        let mut draft = if node.json.member("type").is_some_and(|types| types.value.as_str().is_none()) {
+            report("may be an array with no items, which clients may refuse").level(Level::Warning)
+        } else {
+            report(&format!("has an array with no items, {consequence}"))
+        };
         draft = draft.remedy(Safety::Safe, format!("Allow any element in {path}"), add(None));
         for (element, plural) in [(JsonType::String, "strings"), (JsonType::Number, "numbers")] {
             let title = format!("Declare the elements of {path} as {plural}");

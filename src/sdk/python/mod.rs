@@ -386,21 +386,18 @@ fn server_method<'a>(
             let prefix = prefix
                 .map_or(Some(""), Value::as_str)
                 .map(|prefix| if prefix.is_empty() { String::new() } else { format!("{prefix}_") });
-            match prefix
-                .as_deref()
-                .filter(|it| it.is_empty())
-                .and_then(|_| transforms::functions_in_folder(evaluator, inner))
+            if prefix.as_deref() == Some("")
+                && let Some(functions) = transforms::functions_in_folder(evaluator, inner)
             {
-                Some(functions) => {
-                    for closure in functions {
-                        let function = Value::new(Kind::Function(closure), closure.def.span);
-                        if closure.attributes.has(DECLARED) {
-                            add_tool(evaluator, registry, id, function, call);
-                        }
-                        others::add_if_declared(evaluator, registry, id, function);
+                for closure in functions {
+                    let function = Value::new(Kind::Function(closure), closure.def.span);
+                    if closure.attributes.has(DECLARED) {
+                        add_tool(evaluator, registry, id, function, call);
                     }
+                    others::add_if_declared(evaluator, registry, id, function);
                 }
-                None => transforms::add_provider(evaluator, registry, id, inner, prefix),
+            } else {
+                transforms::add_provider(evaluator, registry, id, inner, prefix);
             }
             if call.args.named("tool_names").is_some() {
                 registry.server(id).transforms.push(Transform::Unknown(draft::first_line(evaluator, call.span)));
