@@ -1,5 +1,7 @@
 //! The arguments of a call, and how they meet a function's parameters.
 
+use smallvec::SmallVec;
+
 use super::{CallTerm, Closure, Entry, Evaluator, Exit, Flavor, Frame, GapKind, Item, Kind, Scope, Term, Value};
 use crate::base::Span;
 use crate::syntax::ir::{self, ArgKind, ListKind, Param, ParamKind, PatternKind};
@@ -133,7 +135,7 @@ impl<'a> Evaluator<'a> {
         if args.is_empty() {
             return Ok(Arguments::default());
         }
-        let mut passed = Vec::with_capacity(args.len());
+        let mut passed = SmallVec::<[_; 4]>::new();
         for arg in args {
             let value = self.expr(&arg.value, scope)?;
             let written = arg.value.span;
@@ -160,14 +162,14 @@ impl<'a> Evaluator<'a> {
         Ok(self.arguments(&passed))
     }
 
-    pub(super) fn spread_positions(&mut self, list: Value<'a>, passed: &mut Vec<Argument<'a>>) {
+    pub(super) fn spread_positions(&mut self, list: Value<'a>, passed: &mut impl Extend<Argument<'a>>) {
         let items = list.list().map(|list| list.items()).unwrap_or_default();
         let certain = items.iter().take_while(|item| item.when.is_none()).count();
         passed.extend(items[..certain].iter().map(|item| Argument::positional(item.value)));
         if certain < items.len() || list.list().is_none() {
             let value =
                 if certain == 0 { list } else { self.new_list(ListKind::List, items[certain..].to_vec(), list.span) };
-            passed.push(Argument { value, passing: Passing::UnknownPositions, written: list.span });
+            passed.extend([Argument { value, passing: Passing::UnknownPositions, written: list.span }]);
         }
     }
 

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smallvec::{SmallVec, smallvec};
 
 use super::heap::Birth;
 use super::table::{Content, Slot};
@@ -57,7 +59,7 @@ impl<'a> Way<'a> {
 
     /// The way on which a value is this alternative: the arm that gave it, where that is within `whole`.
     pub(super) fn to(alternative: &Alternative<'a>, whole: Span) -> Self {
-        match alternative.when.frame {
+        match *alternative.when.frame {
             Frame::Branch { choice, condition, holds, .. } if choice == whole => Self { condition, holds },
             _ => Self { condition: Value::unknown(whole), holds: true },
         }
@@ -176,7 +178,7 @@ impl<'a> Evaluator<'a> {
         // Only a merged value refers to the idle arm's frame.
         let context = match taken.writes.is_empty() {
             true => self.context,
-            false => self.alloc(Context { frame: ways[idle].frame(choice, idle, false), parent: Some(self.context) }),
+            false => self.context_inside(ways[idle].frame(choice, idle, false)),
         };
         let passed = Outcome { flow: Ok(nothing), context, writes: Vec::new() };
         self.rejoin(choice, &ways, &if holds { [taken, passed] } else { [passed, taken] })
@@ -198,7 +200,7 @@ impl<'a> Evaluator<'a> {
         ways: &[Way<'a>],
         arm: &mut dyn FnMut(&mut Self, usize) -> Flow<'a>,
     ) -> Flow<'a> {
-        let mut outcomes = Vec::new();
+        let mut outcomes = SmallVec::<[_; 2]>::new();
         for (index, way) in ways.iter().enumerate() {
             outcomes.push(self.take(way.frame(choice, index, false), |this| arm(this, index)));
         }
@@ -247,17 +249,17 @@ impl<'a> Evaluator<'a> {
         let any_reaches = outcomes.iter().any(reaches_here);
         let call_start = self.calls.last().map_or(0, |call| call.serial);
         // For each slot, what each arm left in it.
-        let mut slots = IndexMap::new();
+        let mut slots = IndexMap::<_, (_, SmallVec<[_; 2]>), FxBuildHasher>::default();
         for (index, outcome) in outcomes.iter().enumerate() {
             for (slot, content) in &outcome.writes {
                 let (_, contents) =
-                    slots.entry(std::ptr::from_ref(*slot)).or_insert_with(|| (*slot, vec![None; outcomes.len()]));
+                    slots.entry(std::ptr::from_ref(*slot)).or_insert_with(|| (*slot, smallvec![None; outcomes.len()]));
                 contents[index] = Some(content);
             }
         }
         self.steps += (slots.len() * outcomes.len() / 4) as u64;
         for (slot, contents) in slots.into_values() {
-            let mut values = Vec::new();
+            let mut values = SmallVec::<[_; 2]>::new();
             let mut is_certain = true;
             for (outcome, written) in outcomes.iter().zip(contents) {
                 let outlives = outcome.flow.err() == Some(Exit::Return) && self.is_older(slot.birth(), call_start);

@@ -2,7 +2,8 @@
 
 use super::branch::Way;
 use super::{
-    Alternative, Arguments, Evaluator, EventKind, Exit, Flavor, Flow, Frame, Item, Kind, List, Scope, Term, Value,
+    Alternative, Arguments, Context, Evaluator, EventKind, Exit, Flavor, Flow, Frame, Item, Kind, List, Scope, Term,
+    Value,
 };
 use crate::base::Span;
 use crate::syntax::ir::{self, Arm, Block, Clause, Expr, ExprKind, LetKind, PatternKind, Stmt, StmtKind};
@@ -321,10 +322,8 @@ impl<'a> Evaluator<'a> {
         let span = item.value.span;
         self.conditionally(span, Value::unknown(span), &mut |this| {
             if !this.in_handler {
-                for frame in when.frames().take(MAX_REPLAYED_FRAMES) {
-                    if let Frame::Branch { choice, arm, condition, holds, is_after } = *frame {
-                        this.enter(Frame::Branch { choice, arm, condition, holds, is_after });
-                    }
+                for frame in when.frames().take(MAX_REPLAYED_FRAMES).filter(|it| matches!(it, Frame::Branch { .. })) {
+                    this.context = this.alloc(Context { frame, parent: Some(this.context) });
                 }
             }
             work(this)

@@ -241,17 +241,27 @@ impl<'a> Evaluator<'a> {
     fn is_recursive(&self, closure: &'a Closure<'a>, args: Arguments<'a>) -> bool {
         let earlier = self.calls.iter().filter(|active| std::ptr::eq(active.def, closure.def));
         let goes_another_way = self.in_handler && !earlier.clone().any(|active| active.args.covers(args));
-        let repeats = earlier.count();
+        let Some(outer) = earlier.clone().next_back() else { return false };
         // A wrapper may be stacked on itself, and is then a different closure over the same code.
         let is_nested = closure.scope.parent.is_some() && closure.owner.is_none();
-        let allowed = match (self.in_handler, args.values().any(is_data)) {
-            (false, true) => MAX_RECURSION,
-            (false, false) if args.values().any(|value| self.host.is_schema(value) || value.object().is_some()) => {
-                MAX_RECURSION
-            }
-            _ => 1 + usize::from(is_nested || goes_another_way || self.is_in_doubt()),
+        let allowed = match !self.in_handler && self.works_through_data(outer.args, args) {
+            true => MAX_RECURSION,
+            false => 1 + usize::from(is_nested || goes_another_way || self.is_in_doubt()),
         };
-        repeats >= allowed
+        earlier.count() >= allowed
+    }
+
+    /// Whether a function that was given `outer` calls itself with something new that is known. A walk over an unknown
+    /// value would take every branch at every level.
+    fn works_through_data(&self, outer: Arguments<'a>, inner: Arguments<'a>) -> bool {
+        let is_structure = |value: Value<'a>| is_data(value) || value.object().is_some() || self.host.is_schema(value);
+        let is_known = |value: Value<'a>| match value.list() {
+            Some(list) => list.count() == 0 || list.any_value(|item| !item.is_unknown() || self.host.is_schema(item)),
+            None => !value.is_unknown() || self.host.is_schema(value),
+        };
+        let is_new = |value: Value<'a>| !outer.values().any(|given| given.untyped().is(value.untyped()));
+        let mut new = inner.values().filter(|value| is_new(*value)).peekable();
+        inner.values().any(is_structure) && (new.peek().is_none() || new.any(is_known))
     }
 
     fn is_too_deep(&self) -> bool {

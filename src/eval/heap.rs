@@ -11,6 +11,9 @@ use super::{Class, Context, Evaluator, EventKind, External, Kind, MAX_ITEMS, Mut
 use crate::base::Span;
 use crate::syntax::ir::ListKind;
 
+/// How many unknown additions to one object are told apart. Each copies those before it.
+const MAX_RESTS: usize = 8;
+
 /// When something was made, which tells whether a later change to it is conditional or shared.
 #[derive(Clone, Copy)]
 pub(super) struct Birth {
@@ -20,15 +23,15 @@ pub(super) struct Birth {
     pub at_start_up: bool,
 }
 
-/// What the entry of an object has, and a variable lacks.
+/// What the entry of an object has, and a variable lacks. Copies of the object share it.
 pub(super) struct Label<'a> {
     /// The key as a value, with the place where it is written.
     key_value: Value<'a>,
-    place: Cell<Place>,
+    place: Place,
 }
 
 /// Where an entry was written. It travels with the entry when that is copied.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Place {
     home: Span,
     written: Span,
@@ -181,7 +184,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn copy_object(&mut self, object: &'a Object<'a>) -> &'a Object<'a> {
         let copy = self.alloc(Object { table: self.table(), rest: object.rest.clone(), ..*object });
         for entry in self.entries(object) {
-            self.put(copy, entry);
+            self.put_copy(copy, object, entry);
         }
         copy
     }
@@ -193,7 +196,7 @@ impl<'a> Evaluator<'a> {
     fn entry_of(&mut self, slot: &'a Slot<'a>) -> Option<Entry<'a>> {
         let (value, is_certain) = self.read(slot)?;
         let Label { key_value, place } = slot.label.get()?;
-        let Place { home, written, note } = place.get();
+        let Place { home, written, note } = *place;
         Some(Entry { key: slot.key(), key_value: *key_value, value, is_certain, home, written, note })
     }
 
@@ -213,14 +216,23 @@ impl<'a> Evaluator<'a> {
             (false, _) => Content::Maybe(entry.value),
         };
         let place = Place { home: entry.home, written: entry.written, note: entry.note };
-        match slot.label.get() {
-            Some(label) => label.place.update(|old| Place { note: place.note.or(old.note), ..place }),
-            None => slot.label.set(Some(self.alloc(Label { key_value: entry.key_value, place: Cell::new(place) }))),
+        let old = slot.label.get();
+        let place = Place { note: place.note.or(old.and_then(|old| old.place.note)), ..place };
+        if old.is_none_or(|old| old.place != place) {
+            let key_value = old.map_or(entry.key_value, |old| old.key_value);
+            slot.label.set(Some(self.alloc(Label { key_value, place })));
         }
         self.write(slot, content);
         if !self.in_handler && entry.value.function().is_some() {
             self.host.stored_function(entry.key, entry.value);
         }
+    }
+
+    /// Stores an entry that was taken from `source`.
+    fn put_copy(&mut self, target: &'a Object<'a>, source: &'a Object<'a>, entry: Entry<'a>) {
+        let label = source.table.slot(entry.key).and_then(|slot| slot.label.get());
+        self.named_slot(&target.table, entry.key).label.update(|own| own.or(label));
+        self.put(target, entry);
     }
 
     pub(crate) fn set(&mut self, object: &'a Object<'a>, key: &'a str, value: Value<'a>) {
@@ -243,7 +255,8 @@ impl<'a> Evaluator<'a> {
                         let is_everywhere =
                             alternatives.iter().all(|other| other.object().is_some_and(|object| object.has(entry.key)));
                         let is_first = alternative.is(alternatives[0]);
-                        self.put(target, Entry { is_certain: entry.is_certain && is_everywhere && is_first, ..entry });
+                        let is_certain = entry.is_certain && is_everywhere && is_first;
+                        self.put_copy(target, object, Entry { is_certain, ..entry });
                     }
                     self.mark_open(target, object.rest.get());
                 }
@@ -272,7 +285,11 @@ impl<'a> Evaluator<'a> {
         if let Some(more) = more
             && !self.outlives_run(object.table.birth)
         {
-            let rest = object.rest.get().map_or(more, |rest| self.any_of(&[rest, more], more.span));
+            let rest = match object.rest.get() {
+                None => more,
+                Some(rest) if rest.alternatives().count() < MAX_RESTS => self.any_of(&[rest, more], more.span),
+                Some(rest) => self.derived(&[rest, more], more.span),
+            };
             object.rest.set(Some(rest));
         }
     }

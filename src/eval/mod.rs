@@ -248,7 +248,7 @@ impl<'a> Evaluator<'a> {
             journal: branch::Journal::default(),
             spare_slots: Cell::new(None),
             calls: Vec::new(),
-            context: arena.values.alloc(Context { frame: Frame::Root, parent: None }),
+            context: Context::root(&arena.values),
             events: Vec::new(),
             in_handler: false,
             pending: None,
@@ -428,7 +428,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn record(&mut self, kind: EventKind<'a>, span: Span) {
-        self.events.push(Event { kind, span, context: self.context });
+        let event = Event { kind, span, context: self.context };
+        if self.in_handler && self.summaries.level() > 0 { self.keep_if_act(event) } else { self.events.push(event) }
     }
 
     /// Evaluates an expression that was not reached in order, such as a type or an attribute.

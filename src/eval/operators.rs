@@ -222,14 +222,17 @@ impl<'a> Evaluator<'a> {
             _ if right.is_nullish() => self.is_null(left).or(is_type(left).then_some(false)),
             _ if left.is_nullish() => self.is_null(right),
             // One term of a summary stands for the results of many calls.
-            _ if left.is(right) => {
+            _ if left.untyped().is(right.untyped()) => {
                 (!self.in_handler || left.term().is_none() || left.external().is_some()).then_some(true)
             }
             _ if is_empty_mark(left) || is_empty_mark(right) => {
                 let is_known = |value: Value<'a>| !value.is_unknown() || is_type(value) || value.call().is_some();
                 (is_known(left) && is_known(right)).then(|| is_empty_mark(left) && is_empty_mark(right))
             }
-            (Kind::Term(_), _) | (_, Kind::Term(_)) => (is_type(left) && is_type(right)).then_some(false),
+            (Kind::Term(_), _) | (_, Kind::Term(_)) => {
+                let are_both = |test: &dyn Fn(Value<'a>) -> bool| test(left) && test(right);
+                (are_both(&is_type) || (!self.in_handler && are_both(&|it| self.host.is_schema(it)))).then_some(false)
+            }
             (Kind::Variant(a), Kind::Variant(b)) => Some(a.name == b.name),
             (Kind::List(a), Kind::List(b)) if self.semantics.lists_compare_by_items => {
                 if self.is_volatile(left) {

@@ -1,12 +1,15 @@
 //! What happened during evaluation, and under which calls and conditions.
 
+use bumpalo::Bump;
+
 use super::{Arguments, CallTerm, Closure, Value};
 use crate::base::Span;
 use crate::syntax::ir;
 
 /// A chain of frames, from the innermost out.
 pub(crate) struct Context<'a> {
-    pub frame: Frame<'a>,
+    /// Shared with the copies that the callers of a summary make.
+    pub frame: &'a Frame<'a>,
     pub parent: Option<&'a Context<'a>>,
 }
 
@@ -102,14 +105,22 @@ pub(crate) enum Mutation {
 }
 
 impl<'a> Context<'a> {
+    pub(super) fn root(arena: &'a Bump) -> &'a Self {
+        arena.alloc(Self { frame: arena.alloc(Frame::Root), parent: None })
+    }
+
     pub(crate) fn frames(&'a self) -> impl Iterator<Item = &'a Frame<'a>> + Clone {
-        std::iter::successors(Some(self), |context| context.parent).map(|context| &context.frame)
+        std::iter::successors(Some(self), |context| context.parent).map(|context| context.frame)
     }
 }
 
 impl<'a> super::Evaluator<'a> {
     pub(super) fn enter(&mut self, frame: Frame<'a>) {
-        self.context = self.alloc(Context { frame, parent: Some(self.context) });
+        self.context = self.context_inside(frame);
+    }
+
+    pub(super) fn context_inside(&self, frame: Frame<'a>) -> &'a Context<'a> {
+        self.alloc(Context { frame: self.alloc(frame), parent: Some(self.context) })
     }
 
     /// Runs `work` inside `frame`.

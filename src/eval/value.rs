@@ -1,5 +1,7 @@
 //! What an expression evaluates to.
 
+use smallvec::SmallVec;
+
 use super::{Arguments, Class, Closure, Context, Evaluator, List, MAX_TEXT_BYTES, Module, Object, Scope, last_name};
 use crate::base::Span;
 use crate::syntax::ir::{self, BinaryOp, UnaryOp};
@@ -474,7 +476,7 @@ impl<'a> Evaluator<'a> {
         if let [only] = alternatives {
             return only.value;
         }
-        let mut flat = Vec::<Alternative<'a>>::new();
+        let mut flat = SmallVec::<[Alternative<'a>; 8]>::new();
         for alternative in alternatives {
             let inner = match &alternative.value.kind {
                 Kind::Either(inner) => *inner,

@@ -3,11 +3,11 @@
 use super::effects::CallSite;
 use super::operation::Operation;
 use super::run::{Run, Step};
-use super::vocabulary::Vocabulary;
 use crate::base::Span;
 use crate::eval::{Kind, Term, Value};
 use crate::model::FileAccess;
 use crate::syntax::ir::BinaryOp;
+use crate::text::Vocabulary;
 
 /// Calls whose result is about as large as what they are given.
 static KEEPS_SIZE: Vocabulary = Vocabulary::new(

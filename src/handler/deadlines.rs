@@ -4,9 +4,9 @@ use super::effects::CallSite;
 use super::operation::Operation;
 use super::operation::callee_of;
 use super::run::{Run, chain};
-use super::vocabulary::Vocabulary;
 use crate::eval::{CallTerm, Value};
 use crate::model::{Hazard, HazardKind};
+use crate::text::Vocabulary;
 
 /// Calls that put a limit on whatever is awaited in them, or around them.
 static LIMITS: Vocabulary =

@@ -58,7 +58,7 @@ pub(super) fn is_astray(tool: &Tool, events: &[Event<'_>]) -> bool {
     // The first event of a branch is in it, or in the `try` or the call that it opens with.
     let innermost = events.chunk_by(|a, b| std::ptr::eq(a.context, b.context)).map(|run| run[0].context);
     for context in innermost.flat_map(|inner| std::iter::successors(Some(inner), |it| it.parent).take(4)) {
-        if let Frame::Branch { choice, condition, holds: true, .. } = context.frame
+        if let Frame::Branch { choice, condition, holds: true, .. } = *context.frame
             && tests_a_label(condition)
             && let Some(Frame::Call { closure, args, .. }) =
                 context.frames().find(|frame| matches!(frame, Frame::Call { .. }))
@@ -76,17 +76,6 @@ fn tests_a_label(condition: Value<'_>) -> bool {
         Some(Term::Binary(BinaryOp::Equal, key, label)) => label.as_str().is_some() && argument_of(*key).is_none(),
         _ => condition.alternatives().all(|truth| truth.as_bool().is_some()),
     }
-}
-
-/// The author's handler, where that does not turn on the ways that other tools take.
-pub(super) fn evident_handler(tool: &Tool, candidates: &[Candidate]) -> Option<Span> {
-    if let Some(candidate) = signed(tool, candidates) {
-        return Some(candidate.span);
-    }
-    if candidates.iter().any(|candidate| candidate.dispatcher.is_some()) {
-        return None;
-    }
-    inline(tool, candidates).map(|candidate| candidate.span)
 }
 
 /// The author's handler. `visitors` says how many tools go through each candidate.

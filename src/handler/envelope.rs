@@ -1,11 +1,11 @@
 //! Takes the protocol's wrapping off a handler's result.
 
 use super::run::{Run, chain};
-use super::vocabulary::Vocabulary;
 use crate::base::Span;
 use crate::eval::{CallTerm, EventKind, Term, Value, Write};
 use crate::model::{FieldSpelling, Shape};
 use crate::syntax::ir::{BinaryOp, ListKind};
+use crate::text::Vocabulary;
 
 static MEDIA: Vocabulary = Vocabulary::new(
     "image audio resource resource_link embedded_text embedded_resource image_content audio_content imageContent

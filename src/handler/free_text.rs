@@ -4,10 +4,10 @@ use super::guards::argument_of;
 use super::run::{Run, Step, arms, operands};
 use super::text::kept_text;
 use super::vetting::Test;
-use super::vocabulary::Vocabulary;
 use crate::eval::{Alternative, CallTerm, Frame, Kind, Term, Value};
 use crate::model::Schema;
 use crate::syntax::ir::{BinaryOp, UnaryOp};
+use crate::text::Vocabulary;
 
 /// Calls that give back the path that they were given.
 pub(super) static KEEPS_PATH: Vocabulary =

@@ -5,11 +5,11 @@ use super::operation::{Operation, callee_of};
 use super::prints::stdout_write;
 use super::run::{Run, conditions, functions, local_frames};
 use super::start_up::names_verbosity;
-use super::vocabulary::Vocabulary;
 use crate::catalog::library::Blocking;
 use crate::catalog::library::programs;
 use crate::eval::{CallTerm, Context, External, Frame, Kind, Term, Value};
 use crate::model::{Feature, FeatureUse, Hazard, HazardKind};
+use crate::text::Vocabulary;
 
 static RUNS_IN_BROWSER: Vocabulary =
     Vocabulary::new("evaluate evaluateHandle evaluateOnNewDocument addInitScript waitForFunction $eval $$eval");
@@ -23,8 +23,8 @@ impl<'r, 'a> Run<'r, 'a> {
             let context = site.event.context;
             let is_handed_over = || context.frames().any(|frame| matches!(frame, Frame::Callback { .. }));
             let in_async = || functions(context).any(|function| function.def.is_async);
-            let is_on_event_loop = self.libraries.conventions.callbacks_run_on_event_loop || !is_handed_over();
-            let blocks = if is_on_event_loop { self.blocking_remedy(site) } else { None };
+            let is_on_event_loop = || self.libraries.conventions.callbacks_run_on_event_loop || !is_handed_over();
+            let blocks = self.blocking_remedy(site).filter(|_| is_on_event_loop());
             let kinds = [
                 stdout_write(self.libraries, site.call).filter(|_| !self.chooses_its_stream(site, sites)).and_then(
                     |is_flushed| Some(HazardKind::WritesStdout { is_flushed, is_sure: self.prints_on_stdio(context)? }),
@@ -83,6 +83,7 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// What to use in place of a call that blocks for an unbounded time.
     fn blocking_remedy(&self, site: &CallSite<'r, 'a>) -> Option<&'static str> {
+        let blocking = self.libraries.blocking.find(callee_of(site.call.callee)).next()?;
         if site.call.is_awaited || is_brief(site) {
             return None;
         }
@@ -94,7 +95,7 @@ impl<'r, 'a> Run<'r, 'a> {
             Operation::Process(process) => process.blocks,
             other => matches!(other, Operation::Http { .. }),
         };
-        match self.libraries.blocking.find(callee_of(site.call.callee)).next()? {
+        match blocking {
             Blocking::Never => None,
             Blocking::Always(instead) => in_thread.or(Some(instead)),
             Blocking::WhenWaiting(instead) => in_thread.or(Some(instead)).filter(|_| waits),

@@ -3,12 +3,11 @@
 use super::operation::Operation;
 use super::run::Run;
 use super::text::outline;
-use super::vocabulary::Vocabulary;
 use crate::catalog::library::HttpCall;
 use crate::eval::{CallTerm, External, Value, last_name};
 use crate::model::HttpMethod;
 use crate::syntax::ir::ExprKind;
-use crate::text::HOLE;
+use crate::text::{HOLE, Vocabulary};
 
 impl<'a> Run<'_, 'a> {
     pub(super) fn http_operation(&self, form: HttpCall, call: &CallTerm<'a>) -> Option<Operation<'a>> {

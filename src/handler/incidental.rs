@@ -5,12 +5,11 @@ use super::guards::argument_of;
 use super::operation::Operation;
 use super::run::{Run, Step, arms, functions, local_frames, name_of};
 use super::text::{is_text, outline};
-use super::vocabulary::Vocabulary;
 use super::wording::is_message;
 use crate::eval::{CallTerm, Closure, Context, Frame, Kind, Term, Value};
 use crate::model::{Action, FileAccess, HttpMethod};
 use crate::syntax::ir::{BinaryOp, UnaryOp};
-use crate::text::verb_in;
+use crate::text::{Vocabulary, verb_in};
 use crate::workspace::Workspace;
 
 /// What is written to these is not the tool's work.

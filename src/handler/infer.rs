@@ -3,13 +3,12 @@
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::vocabulary::Vocabulary;
 use crate::base::Span;
 use crate::model::{
     Action, Behaviour, Effect, EffectDetail, EffectKind, Evidence, Guard, InferredEffect, Json, Parameter, Sink,
     Target, Tool, UseKind,
 };
-use crate::text::{action_of_word, has_any, leaning_verb, name_words, sentences, verb_in, words};
+use crate::text::{Vocabulary, action_of_word, has_any, leaning_verb, name_words, sentences, verb_in, words};
 
 /// Nouns that name a report when a name has no verb.
 static REPORTS: Vocabulary = Vocabulary::new(
@@ -187,9 +186,9 @@ fn may_act_on_an_application(tool: &Tool, said: &Evidence, suspected: Option<&Ef
     let leads = name_words(&tool.name).first().is_some_and(|first| first == verb);
     let opening = tool.description.known().and_then(|text| sentences(text).next()).unwrap_or_default();
     let opening: Vec<_> = words(opening).collect();
-    let adds_a_write = opening
-        .windows(2)
-        .any(|pair| pair[0] == "and" && action_of_form(&pair[1]).is_some_and(|(_, it)| it >= Action::Add));
+    let adds_a_write = opening.windows(2).any(|pair| {
+        matches!(pair[0].as_str(), "and" | "or") && action_of_form(&pair[1]).is_some_and(|(_, it)| it >= Action::Add)
+    });
     let saves_itself = suspected.is_some_and(|effect| {
         matches!(&effect.detail, EffectDetail::Command { method, .. } if SAVES.has(method))
             && tool.has_in_handler(effect)
@@ -226,6 +225,8 @@ fn stated_action(tool: &Tool) -> Option<(Action, Evidence)> {
         (Some((Action::Read, Evidence::Name(verb))), described) if !leads && has_noun(tool, &verb) => {
             described.or(Some((Action::Read, Evidence::Name(verb))).filter(|_| leaning_of(tool).is_none()))
         }
+        // "Create or replace".
+        (Some((Action::Add, _)), Some(described @ (Action::Overwrite, _))) => Some(described),
         (Some(named), _) => Some(named),
         (_, Some(described)) if described.0 != Action::Run || report.is_none() => Some(described),
         // "Deliver a report".
@@ -258,7 +259,7 @@ fn writing_option(tool: &Tool) -> Option<(Action, Evidence)> {
         text.known().is_some_and(|text| words(text).any(|word| PLACES.has(&word)))
     };
     let is_about_writing = |parameter: &Parameter<'_>| match name_words(parameter.name).as_slice() {
-        [only] if only == "output" => is_place(parameter),
+        [only] if matches!(only.as_str(), "output" | "out" | "dest") => is_place(parameter),
         [only] if downloads && PLACES.has(only) => true,
         [only] => SWITCHES.has(only),
         [first, second] => (first == "auto" && SWITCHES.has(second)) || (DESTINATIONS.has(first) && PLACES.has(second)),

@@ -35,7 +35,6 @@ mod unlisted;
 mod uses;
 mod validators;
 mod vetting;
-mod vocabulary;
 mod wording;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -72,7 +71,6 @@ pub(crate) struct Invocation<'a> {
 /// What happened when one tool was called.
 struct Trace<'i, 'a> {
     invocation: &'i Invocation<'a>,
-    /// Empty once the summary is final.
     events: Vec<Event<'a>>,
     is_cut_short: bool,
     reading: Reading,
@@ -126,7 +124,7 @@ pub(crate) fn summarise<'a>(
     start_up: StartUp<'_, 'a>,
     recall: Recall<'_>,
 ) -> Memory {
-    start_up::read(evaluator, &mut server.runtime, start_up.events);
+    start_up::read(evaluator, server, start_up.events);
     let setting =
         |(subject, tool)| Setting { sdk: &server.sdk, subject, tool, credential_stores: start_up.credential_stores };
     let settings: Vec<_> = server.handled().map(setting).collect();
@@ -153,55 +151,70 @@ pub(crate) fn summarise<'a>(
     memory
 }
 
-/// Reads the handlers that are not `kept`, and tells whether any is left for another round: because the evaluator is
-/// worn, or because what the others do shows that a kept one no longer holds.
+/// What the handlers show together. Each one's summary goes by it.
+#[derive(Default)]
+struct Together {
+    changed_tables: FxHashSet<Span>,
+    /// How many definitions go through each candidate.
+    visitors: FxHashMap<Span, usize>,
+}
+
+impl Together {
+    fn add(&mut self, reading: &Reading) {
+        self.changed_tables.extend(&reading.changed_tables);
+        reading.candidates.iter().for_each(|candidate| *self.visitors.entry(candidate.span).or_default() += 1);
+    }
+
+    fn handler(&self, tool: &Tool, reading: &Reading) -> Option<Span> {
+        dispatch::handler(tool, &reading.candidates, &self.visitors)
+    }
+
+    /// Whether a summary that was made earlier would come out the same now.
+    fn upholds(&self, tool: &Tool, reading: &Reading) -> bool {
+        let summary = reading.summary.as_ref();
+        summary.map(|summary| summary.behaviour.handler) == self.handler(tool, reading)
+            && !summary.iter().flat_map(|it| &it.trusted_tables).any(|table| self.changed_tables.contains(table))
+    }
+}
+
+/// Reads the handlers that are not `kept`, and tells whether the evaluator was worn before it got to all.
+///
+/// Each trace is read at once, by what the handlers before it have shown. The few that later ones belie are traced again.
 fn read_all<'a>(
     evaluator: &mut Evaluator<'a>,
     settings: &[Setting<'_>],
     invocations: &[Option<Invocation<'a>>],
-    Kept { readings: mut kept, changed_tables: changed_before }: Kept,
+    Kept { mut readings, changed_tables: changed_before }: Kept,
     is_last_round: bool,
 ) -> (Vec<Option<Reading>>, bool) {
-    kept.resize(settings.len(), None);
-    let mut changed: FxHashSet<_> = kept.iter().flatten().flat_map(|it| it.changed_tables.iter().copied()).collect();
-    let (mut traces, mut is_unfinished, mut has_read) = (Vec::new(), false, false);
-    for ((setting, invocation), _) in settings.iter().zip(invocations).zip(&kept).filter(|(_, kept)| kept.is_none()) {
-        is_unfinished |= invocation.is_some() && has_read && !is_last_round && evaluator.is_worn();
-        traces.push(invocation.as_ref().filter(|_| !is_unfinished).map(|invocation| {
+    readings.resize(settings.len(), None);
+    let mut together = Together::default();
+    readings.iter().flatten().for_each(|reading| together.add(reading));
+    let kept: Vec<_> = readings.iter().map(Option::is_some).collect();
+    let (mut is_unfinished, mut has_read) = (false, false);
+    for is_second_look in [false, true] {
+        for ((setting, invocation), reading) in settings.iter().zip(invocations).zip(&mut readings) {
+            let is_due = reading.as_ref().is_none_or(|it| is_second_look && !together.upholds(setting.tool, it));
+            let Some(invocation) = invocation.as_ref().filter(|_| is_due) else { continue };
+            is_unfinished |= has_read && !is_last_round && evaluator.is_worn();
+            if is_unfinished {
+                break;
+            }
             has_read = true;
             let mut trace = trace(evaluator, setting.tool, invocation);
-            changed.extend(&trace.reading.changed_tables);
-            // Most traces can be read now, and then make room for the next.
-            let handler = dispatch::evident_handler(setting.tool, &trace.reading.candidates);
-            trace.reading.summary = handler.map(|handler| read(evaluator, *setting, &mut trace, handler, &changed));
-            let is_final = trace.reading.summary.as_ref().is_some_and(|summary| summary.trusted_tables.is_empty());
-            trace.events = if is_final { Vec::new() } else { trace.events.to_vec() };
-            trace
-        }));
-    }
-    // A kept handler took such a table for unknown.
-    let has_freed_table = !changed_before.iter().all(|table| changed.contains(table));
-
-    let mut visitors = FxHashMap::default();
-    let readings = traces.iter().flatten().map(|trace| &trace.reading).chain(kept.iter().flatten());
-    readings.flat_map(|reading| &reading.candidates).for_each(|it| *visitors.entry(it.span).or_default() += 1);
-    let still_holds = |summary: &Summary| !summary.trusted_tables.iter().any(|table| changed.contains(table));
-    let mut traces = traces.into_iter();
-    let finish = |(setting, kept): (&Setting<'_>, Option<Reading>)| {
-        let handler = |reading: &Reading| dispatch::handler(setting.tool, &reading.candidates, &visitors);
-        if let Some(kept) = kept {
-            let holds = |summary: &Summary| still_holds(summary) && handler(&kept) == Some(summary.behaviour.handler);
-            let is_stale = !is_last_round && (has_freed_table || !kept.summary.as_ref().is_none_or(holds));
-            is_unfinished |= is_stale;
-            return (!is_stale).then_some(kept);
+            if reading.is_none() {
+                together.add(&trace.reading);
+            }
+            let handler = together.handler(setting.tool, &trace.reading);
+            let summary = handler.map(|it| read(evaluator, *setting, &mut trace, it, &together.changed_tables));
+            *reading = Some(Reading { summary, ..trace.reading });
         }
-        let mut trace = traces.next()??;
-        let early = trace.reading.summary.take().filter(still_holds);
-        let handler = handler(&trace.reading);
-        let summary = early.or_else(|| Some(read(evaluator, *setting, &mut trace, handler?, &changed)));
-        Some(Reading { summary, ..trace.reading })
-    };
-    let readings = settings.iter().zip(kept).map(finish).collect();
+        // A kept handler took a table for unknown that no other changes any more.
+        if !is_second_look && !changed_before.iter().all(|table| together.changed_tables.contains(table)) {
+            let kept = readings.iter_mut().zip(&kept).filter(|(_, is_kept)| **is_kept);
+            kept.flat_map(|(reading, _)| reading).for_each(|reading| reading.summary = None);
+        }
+    }
     (readings, is_unfinished)
 }
 

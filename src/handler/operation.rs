@@ -3,14 +3,13 @@
 use super::process::{self, Process};
 use super::run::{Run, chain};
 use super::text::{outline, sure_pieces};
-use super::vocabulary::Vocabulary;
 use super::{http, sql};
 use crate::base::Language;
 use crate::catalog::library::{CallKind, Callee, FileCall, Libraries, SqlText};
 use crate::eval::{CallTerm, Kind, Term, Value};
 use crate::model::{Action, FileAccess, HttpMethod, Target};
 use crate::syntax::ir::BinaryOp;
-use crate::text::{action_of_word, has_any, name_words};
+use crate::text::{Vocabulary, action_of_word, has_any, name_words};
 
 pub(super) enum Operation<'a> {
     /// Changes nothing outside the call.
@@ -171,9 +170,9 @@ fn is_pure(kind: CallKind, call: &CallTerm<'_>) -> bool {
 /// Whether the language itself, and no library, answers this call.
 fn is_built_in(libraries: &Libraries, call: &CallTerm<'_>) -> bool {
     let callee = callee_of(call.callee);
-    let root = callee.path.split('.').next().unwrap_or("");
-    let is_listed = || libraries.conventions.built_ins.split_whitespace().any(|name| name == root);
-    let is_global = callee.package == Some("") && (root.ends_with("Error") || root == "Exception" || is_listed());
+    let is_own =
+        |root: &str| root.ends_with("Error") || root == "Exception" || libraries.conventions.built_ins.has(root);
+    let is_global = callee.package == Some("") && callee.path.split('.').next().is_some_and(is_own);
     match call.method() {
         Some((receiver, _)) => {
             let is_plain_value =

@@ -4,12 +4,12 @@ use super::envelope::{Payload, Unwrapped, Wrapping};
 use super::returns::{MAX_ROUTES, ReturnSite, Returns, Route};
 use super::run::{Parts, Run, Step, functions, local_frames};
 use super::text::{is_text, kept_text, labels_in, sure_outline};
-use super::vocabulary::Vocabulary;
 use super::wording::{Tone, is_empty_answer, is_message, tells_of_cancelling, tone};
 use crate::base::Span;
 use crate::eval::{Context, Entry, Frame, Kind, Term, Value};
 use crate::model::{Delivery, Envelope, Failure, FailureSign, Return, Shape};
 use crate::syntax::ir::{BinaryOp, PatternKind, UnaryOp};
+use crate::text::Vocabulary;
 
 /// Tools whose answer may be that something is wrong or absent.
 static JUDGES: Vocabulary = Vocabulary::new(
@@ -83,10 +83,11 @@ impl<'r, 'a> Run<'r, 'a> {
         if routes.len() == MAX_ROUTES {
             outcomes.allow_for_more(self.handler, self.declared_shape());
         }
+        let data: Vec<_> = routes.iter().filter_map(|route| self.field(route.value, "structuredContent")).collect();
         for route in routes {
             match route.value.error() {
                 Some(error) => self.add_rust_error(&route, error, &mut outcomes),
-                None => self.add_result(&route, &returns, &mut outcomes),
+                None => self.add_result(&route, &returns, &data, &mut outcomes),
             }
         }
         self.add_thrown(&mut outcomes);
@@ -94,7 +95,14 @@ impl<'r, 'a> Run<'r, 'a> {
         outcomes
     }
 
-    fn add_result(&self, route: &Route<'r, 'a>, returns: &Returns<'r, 'a>, outcomes: &mut Outcomes<'a>) {
+    /// `data` is the structured content of all the routes.
+    fn add_result(
+        &self,
+        route: &Route<'r, 'a>,
+        returns: &Returns<'r, 'a>,
+        data: &[Value<'a>],
+        outcomes: &mut Outcomes<'a>,
+    ) {
         let (Some(site), Some(last)) = (self.site(&route.exits, route.value), route.exits.last()) else { return };
         let unwrapped = self.open(route.value);
         let payloads = self.payloads(unwrapped.content.or(unwrapped.structured).unwrap_or(Value::unknown(site.span)));
@@ -120,7 +128,11 @@ impl<'r, 'a> Run<'r, 'a> {
             let is_formatted = unwrapped
                 .structured
                 .is_some_and(|data| !std::ptr::eq(site.event, last.event) && last.is_in_function_of(data.span));
-            if is_formatted || (is_screened && unwrapped.wrapping == Wrapping::Result) {
+            // Nor is it known whether the data can be missing, where the code allows for that.
+            let is_fallback = local_frames(site.context).any(
+                |frame| matches!(frame, Frame::Branch { condition, holds: false, .. } if data.iter().any(|it| is_same_read(*it, *condition))),
+            );
+            if is_formatted || is_fallback || (is_screened && unwrapped.wrapping == Wrapping::Result) {
                 result.envelope = Envelope::Result { structured: Some(Shape::Unknown) };
             }
             let catch = exits.iter().rev().find_map(|exit| catch_at(*exit));
@@ -454,6 +466,17 @@ fn widen_shared_sites(returns: &mut [Return]) {
             result.envelope = Envelope::Result { structured: Some(Shape::Unknown) };
         }
     }
+}
+
+/// Whether two expressions may have read one value, or one member of an unknown value.
+fn is_same_read<'a>(one: Value<'a>, other: Value<'a>) -> bool {
+    let is_same = |ours: Value<'a>, theirs: Value<'a>| match (ours.untyped().term(), theirs.untyped().term()) {
+        (Some(Term::Member(owner, name)), Some(Term::Member(their_owner, their_name))) => {
+            name == their_name && owner.is(*their_owner)
+        }
+        _ => ours.is(theirs),
+    };
+    one.alternatives().any(|ours| other.alternatives().any(|theirs| is_same(ours, theirs)))
 }
 
 fn catch_at<'r, 'a>(exit: ReturnSite<'r, 'a>) -> Option<CatchBranch<'r, 'a>> {

@@ -2,11 +2,11 @@
 
 use super::run::{Run, chain};
 use super::text::outline;
-use super::vocabulary::Vocabulary;
 use crate::catalog::library::programs;
 use crate::catalog::library::{Launch, Shell};
 use crate::eval::{CallTerm, Term, Value};
 use crate::model::{Action, EffectDetail};
+use crate::text::Vocabulary;
 
 pub(super) struct Process<'a> {
     /// The program and its arguments, or one command line.

@@ -1,10 +1,9 @@
 //! Checks, by a run in doubt, that a handler which seems to write nothing really cannot.
 
 use super::run::{Run, functions};
-use super::vocabulary::Vocabulary;
 use crate::eval::EventKind;
 use crate::model::{Action, Behaviour, Effect, Target};
-use crate::text::{name_words, verb_in};
+use crate::text::{Vocabulary, name_words, verb_in};
 
 static SETTINGS: Vocabulary = Vocabulary::new("config configuration settings options preferences");
 

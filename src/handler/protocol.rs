@@ -5,7 +5,6 @@ use super::hazards::{feature_of, is_typed_context};
 use super::operation::Operation;
 use super::run::{Run, Step, conditions, functions, operands};
 use super::text::is_text;
-use super::vocabulary::Vocabulary;
 use super::{EventKind, sure_outline};
 use crate::base::Span;
 use crate::eval::{CallTerm, Class, Context, Entry, Event, Value, last_name};
@@ -13,7 +12,7 @@ use crate::model::{Effect, Feature, Hazard, HazardKind, Malformation, Subject};
 use crate::syntax::ir;
 use crate::syntax::ir::{Expr, ExprKind, StmtKind};
 use crate::syntax::outline::Node;
-use crate::text::Action;
+use crate::text::{Action, Vocabulary};
 
 /// The methods of a context that do nothing until they are awaited.
 static AWAITABLE: Vocabulary = Vocabulary::new(

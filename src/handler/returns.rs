@@ -155,7 +155,7 @@ impl<'r, 'a> Run<'r, 'a> {
     /// Whether the call at `span` runs functions of the project, none of which is asynchronous or hands on a promise.
     fn is_synchronous_call(&self, span: Span) -> bool {
         let is_in_call = |event: &&Event<'a>| {
-            call_of(event.context).is_some_and(|open| matches!(open.frame, Frame::Call { span: at, .. } if at == span))
+            call_of(event.context).is_some_and(|open| matches!(*open.frame, Frame::Call { span: at, .. } if at == span))
         };
         let mut own = self.events.iter().filter(is_in_call).peekable();
         own.peek().is_some()
@@ -181,7 +181,7 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Whether the function of `exit` was handed what it returns, and only wraps it.
     fn formats(&self, exit: &ReturnSite<'r, 'a>, value: Value<'a>) -> bool {
-        let Some(Frame::Call { closure, args, .. }) = call_of(exit.event.context).map(|call| &call.frame) else {
+        let Some(Frame::Call { closure, args, .. }) = call_of(exit.event.context).map(|call| call.frame) else {
             return false;
         };
         let is_one_liner =

@@ -3,12 +3,11 @@
 use super::envelope::encoded_by;
 use super::run::{Run, Step};
 use super::text::pieces;
-use super::vocabulary::Vocabulary;
 use crate::base::Span;
 use crate::eval::{CallTerm, Kind, Object, Term, Value};
 use crate::model::Shape;
 use crate::syntax::ir::{BinaryOp, UnaryOp};
-use crate::text::words;
+use crate::text::{Vocabulary, words};
 
 const MAX_DEPTH: usize = 5;
 const MAX_DEEP_ITEMS: usize = 8;

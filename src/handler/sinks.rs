@@ -8,13 +8,12 @@ use super::process::Process;
 use super::run::{Run, chain, operands};
 use super::text::{kept_text, outline, pieces, sure_pieces};
 use super::vetting::{Answer, Danger, Flow};
-use super::vocabulary::Vocabulary;
 use crate::base::Span;
 use crate::catalog::library::programs;
 use crate::eval::{CallTerm, Kind, Term, Value};
 use crate::model::{ArgumentUse, FileAccess, Guard, Sink, UseKind};
 use crate::syntax::ir::BinaryOp;
-use crate::text::HOLE;
+use crate::text::{HOLE, Vocabulary};
 
 /// Relative paths start from these by convention, not for confinement.
 static OPEN_FOLDERS: Vocabulary = Vocabulary::new("cwd getcwd current_dir home homedir");

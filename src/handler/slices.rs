@@ -5,9 +5,9 @@ use super::effects::CallSite;
 use super::guards::argument_of;
 use super::run::{Run, operands};
 use super::text::kept_text;
-use super::vocabulary::Vocabulary;
 use crate::eval::{Event, Term, Value};
 use crate::model::{Hazard, HazardKind};
+use crate::text::Vocabulary;
 
 static GIVES_TEXT: Vocabulary = Vocabulary::new("text read_to_string from_utf8_lossy from_utf8 to_string_pretty");
 static MINDS_BOUNDARIES: Vocabulary =

@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::vocabulary::Vocabulary;
 use crate::model::{Action, SqlVerb};
-use crate::text::HOLE;
+use crate::text::{HOLE, Vocabulary};
 
 const MAX_TEXTS: usize = 16;
 static AGGREGATES: Vocabulary = Vocabulary::new("count sum avg min max exists group distinct version");
@@ -32,7 +31,8 @@ pub(super) fn gravest(texts: impl IntoIterator<Item = String>) -> Option<Stateme
     let (mut statements, mut has_unknown) = (Vec::new(), false);
     for text in texts.into_iter().take(MAX_TEXTS).map(|text| without_comments(&text)) {
         // The statements in the body of a trigger or a function are not run now.
-        let has_body = ["trigger", "function", "procedure"].iter().any(|word| text.to_lowercase().contains(word));
+        let lower = text.to_lowercase();
+        let has_body = ["trigger", "function", "procedure"].iter().any(|word| lower.contains(word));
         let mut parts = text.splitn(if has_body { 1 } else { usize::MAX }, ';').map(read);
         match parts.next().flatten() {
             Some(first) => statements.extend([first].into_iter().chain(parts.flatten())),

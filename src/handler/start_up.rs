@@ -8,14 +8,19 @@ use super::run::arms;
 use crate::base::FileId;
 use crate::catalog::library::Libraries;
 use crate::eval::{CallTerm, Context, Evaluator, Event, EventKind, Frame, Kind, Term, Value, last_name};
-use crate::model::{FeatureUse, Hazard, HazardKind, Runtime, Server, Transport};
+use crate::model::{FeatureUse, Hazard, HazardKind, Server, Transport};
 use crate::syntax::ir::{Expr, ExprKind, StmtKind};
 use crate::syntax::outline::{self, Node};
 
 const PRINTS: [&str; 2] = ["print", "log"];
 
-pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, runtime: &mut Runtime, events: &[Event<'a>]) {
+pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, server: &mut Server, events: &[Event<'a>]) {
     let libraries = Libraries::of(evaluator.language);
+    let runtime = &mut server.runtime;
+    // An example that uses the server's transport, as a client may, is a program of its own.
+    let home = evaluator.workspace.source(server.anchor.file).and_then(|source| evaluator.loaded(&source.path));
+    let is_aside = home.is_some_and(|home| home.is_aside);
+    let is_own = |call: &CallTerm<'a>| is_aside || !call.scope.module.is_aside;
 
     let mut on_stdio = Vec::new();
     let mut elsewhere = Vec::new();
@@ -35,7 +40,7 @@ pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, runtime: &mut Runtime, eve
         }
         let write =
             stdout_write(libraries, call).or_else(|| logs_to_stdout(libraries, call, &events[at..]).then_some(true));
-        prints.extend(write.map(|is_flushed| (at, call, is_flushed)));
+        prints.extend(write.filter(|_| is_own(call)).map(|is_flushed| (at, call, is_flushed)));
         elsewhere.extend(
             runtime.transports.last().filter(|last| last.1 == call.span && last.0 != Transport::Stdio).map(|_| event),
         );
@@ -207,12 +212,12 @@ fn is_on_the_way<'a>(print: &Event<'a>, serving: &Event<'a>) -> Option<bool> {
         all.filter(|open| matches!(open.frame, Frame::Call { .. } | Frame::Callback { .. }))
     };
     let entry = |context: &'a Context<'a>| calls(context).last();
-    let file_of = |event: &Event<'a>| match entry(event.context).map(|outermost| &outermost.frame) {
+    let file_of = |event: &Event<'a>| match entry(event.context).map(|outermost| outermost.frame) {
         Some(Frame::Call { span, .. }) => span.file,
         _ => event.span.file,
     };
     let is_same_entry = entry(print.context).zip(entry(serving.context)).is_some_and(|(a, b)| std::ptr::eq(a, b));
-    let is_called_by_module = match entry(print.context).map(|outermost| &outermost.frame) {
+    let is_called_by_module = match entry(print.context).map(|outermost| outermost.frame) {
         // An entry point that nothing calls is run from its own definition.
         Some(Frame::Call { closure, span, .. }) => !closure.def.span.contains(*span),
         Some(_) => false,

@@ -1,10 +1,9 @@
 //! Reads the text that a value stands for.
 
-use super::vocabulary::Vocabulary;
 use crate::base::Span;
 use crate::eval::{CallTerm, Kind, Term, Value};
 use crate::syntax::ir::BinaryOp;
-use crate::text::HOLE;
+use crate::text::{HOLE, Vocabulary};
 
 const MAX_DEPTH: usize = 12;
 const MAX_PIECES: usize = 200;

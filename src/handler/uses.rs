@@ -8,12 +8,11 @@ use super::effects::CallSite;
 use super::guards::argument_of;
 use super::operation::{Operation, callee_of};
 use super::run::{Parts, PublishedParameter, Run, Seen, Step, is_within, operands};
-use super::vocabulary::Vocabulary;
 use crate::base::Span;
 use crate::catalog::library::Libraries;
 use crate::eval::{CallTerm, Context, Event, EventKind, Frame, Term, Value, Write};
 use crate::model::{ArgumentUse, Encoding, UseKind};
-use crate::text::mentions;
+use crate::text::{Vocabulary, mentions};
 
 static COUNTS: Vocabulary = Vocabulary::new("limit count max top size n k num first take results");
 
@@ -107,7 +106,7 @@ impl<'r, 'a> Run<'r, 'a> {
             }
             let contexts = std::iter::successors(Some(event.context), |context| context.parent);
             for context in contexts.take_while(|context| seen_contexts.insert(*context)) {
-                match context.frame {
+                match *context.frame {
                     Frame::Branch { condition, .. } => visit(condition, false, uses),
                     Frame::Loop { iterable, .. } => visit(iterable, true, uses),
                     _ => {}
@@ -289,7 +288,7 @@ impl<'r, 'a> Run<'r, 'a> {
 
 /// Whether this is the right side of `args.force ?? args.refresh`.
 fn is_other_spelling(event: &Event<'_>) -> bool {
-    matches!(event.context.frame, Frame::Branch { choice, condition, holds: false, .. }
+    matches!(*event.context.frame, Frame::Branch { choice, condition, holds: false, .. }
         if condition.input().is_some() && choice.end == event.span.end)
 }
 

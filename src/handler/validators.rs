@@ -1,12 +1,12 @@
 //! Finds the author's own code that tests or changes an argument before the handler gets it. No schema shows that.
 
 use super::Evaluator;
-use super::vocabulary::Vocabulary;
 use crate::eval::last_name;
 use crate::model::Declaration;
 use crate::syntax::ir::{ArgKind, Expr, ExprKind};
 use crate::syntax::outline::Node;
 use crate::syntax::{ir, outline};
+use crate::text::Vocabulary;
 
 /// Methods of a schema, markers in a Python type, and functions of a pipe.
 static RUNS_OWN_CODE: Vocabulary = Vocabulary::new(

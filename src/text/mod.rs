@@ -6,6 +6,7 @@ mod language;
 mod numbers;
 mod substance;
 mod verbs;
+mod vocabulary;
 mod wording;
 mod words;
 
@@ -14,6 +15,7 @@ pub(crate) use language::is_english;
 pub(crate) use numbers::{Bounds, numbers_in, stated_bounds, stated_default};
 pub(crate) use substance::{Substance, is_grammar};
 pub(crate) use verbs::*;
+pub(crate) use vocabulary::Vocabulary;
 pub(crate) use wording::*;
 pub(crate) use words::*;
 

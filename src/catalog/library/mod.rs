@@ -13,6 +13,7 @@ pub(crate) use self::table::Callee;
 use self::table::Table;
 use crate::base::Language;
 use crate::model::{Action, Encoding, FileAccess};
+use crate::text::Vocabulary;
 
 /// What is known of one language's libraries.
 pub(crate) struct Libraries {
@@ -149,7 +150,7 @@ pub(crate) enum Blocking {
 pub(crate) struct Conventions {
     /// The global names that act on nothing outside the call, unless a row says so. Any other may come from a host or
     /// a glob import. The classes of errors count too.
-    pub built_ins: &'static str,
+    pub built_ins: Vocabulary,
     /// Whether a child process shares stdin unless told otherwise.
     pub children_share_stdin: bool,
     /// Whether a shell gets every word of a command, and not just the first.

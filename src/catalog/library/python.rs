@@ -5,6 +5,7 @@ use super::common::{self, HTTP_METHODS, LOOSE_SQL_METHODS, SQL_METHODS};
 use super::table::{ANY, Row, Table, calls, functions, functions_under, globals, methods};
 use super::{Blocking, CallKind, Conventions, HttpCall, Launch, Libraries, Print, Shell, SqlText};
 use crate::model::{Action, Encoding, FileAccess};
+use crate::text::Vocabulary;
 
 pub(super) static LIBRARIES: Libraries = Libraries {
     operations: Table::new(&[
@@ -24,11 +25,12 @@ pub(super) static LIBRARIES: Libraries = Libraries {
     decoders: Table::new(&[DECODERS]),
     deadlines: Table::new(&[DEADLINES]),
     conventions: Conventions {
-        built_ins:
+        built_ins: Vocabulary::new(
             "abs all any ascii bin bool bytearray bytes callable chr complex dict dir divmod enumerate filter float
             format frozenset hasattr hash hex id int isinstance issubclass iter len list locals map max memoryview min
             next object oct open ord pow print range repr reversed round set slice sorted str sum super tuple type vars
             zip aiter anext",
+        ),
         children_share_stdin: true,
         shell_gets_all_words: false,
         clients_may_have_base_url: true,

@@ -5,6 +5,7 @@ use super::common::{self, HTTP_METHODS, LOG_LEVELS, LOOSE_SQL_METHODS, SQL_METHO
 use super::table::{ANY, Row, Table, calls, functions, functions_under, globals, methods};
 use super::{Blocking, CallKind, Conventions, HttpCall, Launch, Libraries, Print, SqlText};
 use crate::model::{Action, Encoding, FileAccess};
+use crate::text::Vocabulary;
 
 pub(super) static LIBRARIES: Libraries = Libraries {
     operations: Table::new(&[
@@ -24,10 +25,10 @@ pub(super) static LIBRARIES: Libraries = Libraries {
     decoders: Table::new(&[DECODERS]),
     deadlines: Table::new(&[DEADLINES]),
     conventions: Conventions {
-        built_ins: "Box Clone Default Err From Into Iterator None Ok Option Result Some String ToString TryFrom Vec drop bool
+        built_ins: Vocabulary::new("Box Clone Default Err From Into Iterator None Ok Option Result Some String ToString TryFrom Vec drop bool
             char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 u32 u64 u128 usize assert! assert_eq! concat! debug_assert!
             env! eprint! eprintln! format! include_str! matches! panic! print! println! todo! unimplemented! unreachable!
-            vec! write! writeln!",
+            vec! write! writeln!"),
         children_share_stdin: true,
         shell_gets_all_words: false,
         clients_may_have_base_url: false,

@@ -5,6 +5,7 @@ use super::common::{self, HTTP_METHODS, LOOSE_SQL_METHODS, SQL_METHODS};
 use super::table::{ANY, Row, Table, calls, functions, functions_under, globals, methods};
 use super::{Blocking, CallKind, Conventions, HttpCall, Launch, Libraries, Print, Shell, SqlText};
 use crate::model::{Action, Encoding, FileAccess};
+use crate::text::Vocabulary;
 
 pub(super) static LIBRARIES: Libraries = Libraries {
     operations: Table::new(&[
@@ -24,12 +25,12 @@ pub(super) static LIBRARIES: Libraries = Libraries {
     decoders: Table::new(&[DECODERS]),
     deadlines: Table::new(&[DEADLINES]),
     conventions: Conventions {
-        built_ins: "AbortController AbortSignal Array ArrayBuffer BigInt Blob Boolean Buffer DataView Date Float32Array
+        built_ins: Vocabulary::new("AbortController AbortSignal Array ArrayBuffer BigInt Blob Boolean Buffer DataView Date Float32Array
             Float64Array FormData Headers Int32Array Intl JSON Map Math Number Object Promise RegExp Request Response Set
             String Symbol TextDecoder TextEncoder URL URLSearchParams Uint8Array Uint32Array WeakMap WeakSet atob btoa
             clearInterval clearTimeout console crypto decodeURI decodeURIComponent encodeURI encodeURIComponent fetch
             isFinite isNaN parseFloat parseInt performance process queueMicrotask setImmediate setInterval setTimeout
-            structuredClone super",
+            structuredClone super"),
         children_share_stdin: false,
         shell_gets_all_words: true,
         clients_may_have_base_url: true,

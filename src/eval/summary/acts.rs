@@ -6,7 +6,9 @@
 use std::hash::{Hash, Hasher};
 use std::mem::{Discriminant, discriminant};
 
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use bumpalo::Bump;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 
 use super::{Summary, is_prose};
 use crate::base::Span;
@@ -26,12 +28,18 @@ pub(super) struct Act<'a> {
     is_in_set_up: bool,
 }
 
+/// Each with its first event.
+pub(super) type Acts<'a> = IndexMap<Act<'a>, Event<'a>, FxBuildHasher>;
+
 impl<'a> Evaluator<'a> {
-    /// The first event of each act that a caller needs to know of.
-    pub(super) fn distinct_acts(&mut self, events: Vec<Event<'a>>) -> Vec<(Act<'a>, Event<'a>)> {
-        let mut seen = FxHashSet::default();
-        let first = |event| self.act_of(event).filter(|act| seen.insert(*act)).map(|act| (act, event));
-        events.into_iter().filter_map(first).collect()
+    /// Gives the current summary an event that its callers need to know of, unless it has that act already.
+    pub(in crate::eval) fn keep_if_act(&mut self, event: Event<'a>) {
+        if !self.summaries.is_probing()
+            && let Some(act) = self.act_of(event)
+            && let Some(acts) = self.summaries.acts()
+        {
+            acts.entry(act).or_insert(event);
+        }
     }
 
     fn act_of(&mut self, event: Event<'a>) -> Option<Act<'a>> {
@@ -58,42 +66,40 @@ impl<'a> Evaluator<'a> {
 
     /// Adds those of a summary's acts that the current function has not taken over already.
     pub(super) fn take_over_events(&mut self, summary: &'a Summary<'a>, closure: &'a Closure<'a>, call: &CallTerm<'a>) {
-        if summary.acts.is_empty() || !self.summaries.keeps_events() {
+        if summary.acts.is_empty() {
             return;
         }
         // What a wrapper does is not the tool's work, so the handler's own call counts apart from it.
-        let caller = self.calls.last().filter(|_| self.summaries.level() == 0).map(|active| active.def.span);
+        let caller = self.calls.last().map(|active| active.def.span);
         let is_in_set_up = self.is_in_set_up(self.context);
-        let frame = Frame::Call { closure, args: call.args, span: call.span };
-        let own = self.alloc(Context { frame, parent: Some(self.context) });
-        let mut moved = FxHashMap::default();
+        let own = self.context_inside(Frame::Call { closure, args: call.args, span: call.span });
+        let (arena, mut moved) = (&self.arena.values, FxHashMap::default());
         for (act, event) in summary.acts {
-            if self
-                .summaries
-                .taken_over
-                .insert((Act { is_in_set_up: is_in_set_up || act.is_in_set_up, ..*act }, caller))
-            {
-                let context = self.moved_under(own, event.context, &mut moved);
-                self.events.push(Event { context, ..*event });
+            let act = Act { is_in_set_up: is_in_set_up || act.is_in_set_up, ..*act };
+            let mut as_called = || Event { context: moved_under(arena, own, event.context, &mut moved), ..*event };
+            if let Some(acts) = self.summaries.acts() {
+                acts.entry(act).or_insert_with(as_called);
+            } else if self.summaries.taken_over.insert((act, caller)) {
+                self.events.push(as_called());
             }
         }
     }
+}
 
-    /// A context of a summary as it stands in the call `own`.
-    fn moved_under(
-        &self,
-        own: &'a Context<'a>,
-        context: &'a Context<'a>,
-        moved: &mut FxHashMap<*const Context<'a>, &'a Context<'a>>,
-    ) -> &'a Context<'a> {
-        let Some(parent) = context.parent.filter(|parent| parent.parent.is_some()) else { return own };
-        if let Some(known) = moved.get(&std::ptr::from_ref(context)) {
-            return known;
-        }
-        let copy = self.alloc(Context { frame: context.frame, parent: Some(self.moved_under(own, parent, moved)) });
-        moved.insert(context, copy);
-        copy
+/// A context of a summary as it stands in the call `own`.
+fn moved_under<'a>(
+    arena: &'a Bump,
+    own: &'a Context<'a>,
+    context: &'a Context<'a>,
+    moved: &mut FxHashMap<*const Context<'a>, &'a Context<'a>>,
+) -> &'a Context<'a> {
+    let Some(parent) = context.parent.filter(|parent| parent.parent.is_some()) else { return own };
+    if let Some(known) = moved.get(&std::ptr::from_ref(context)) {
+        return known;
     }
+    let copy = arena.alloc(Context { frame: context.frame, parent: Some(moved_under(arena, own, parent, moved)) });
+    moved.insert(context, copy);
+    copy
 }
 
 /// Adds the word that each known text begins with: a statement's verb, a request's method, a subcommand, a file's mode.
@@ -105,7 +111,7 @@ fn hash_words(value: Value<'_>, depth: usize, words: &mut FxHasher) {
             first.filter(|word| word.chars().all(|it| it.is_alphabetic() || "-+".contains(it))).hash(words);
         }
         Kind::List(list) if !list.is_shared() => {
-            list.items().iter().take(LEADING_ITEMS).for_each(|item| hash_words(item.value, depth, words));
+            list.items.get().borrow().iter().take(LEADING_ITEMS).for_each(|item| hash_words(item.value, depth, words));
         }
         Kind::Object(options) => {
             let named = ["method", "text", "query", "flag"].into_iter().filter_map(|key| options.table.value(key));

@@ -8,12 +8,12 @@ mod store;
 
 use rustc_hash::FxHashSet;
 
-use self::acts::Act;
+use self::acts::{Act, Acts};
 use self::store::Lookup;
 pub(super) use self::store::Summaries;
 use super::table::{Content, Slot};
 use super::{
-    Argument, Arguments, CallTerm, Closure, Context, Evaluator, Event, Exit, Flow, Frame, Kind, Passing, Term, Value,
+    Argument, Arguments, CallTerm, Closure, Context, Evaluator, Event, Exit, Flow, Kind, Passing, Term, Value,
 };
 use crate::base::Span;
 
@@ -101,6 +101,10 @@ impl<'a> Evaluator<'a> {
             && (!is_lossless(self) || self.summary(closure, None, COSTLY_STEPS)?.steps < COSTLY_STEPS)
         {
             return None;
+        }
+        // A summary takes none of its caller's steps, so a probe need not wait for one.
+        if self.summaries.is_probing() {
+            return Some(Ok(self.skipped(closure, call, true)));
         }
         let summary = self.summary(closure, Some(call.args), MAX_STEPS)?;
         Some(self.take_over(summary, closure, call))
@@ -197,7 +201,7 @@ impl<'a> Evaluator<'a> {
         };
         let receiver = closure.receiver.map(stand_in);
         let closure = self.alloc(Closure { receiver, bound: Arguments::default(), ..*closure });
-        self.summaries.begin(span, args, key.max_steps == MAX_STEPS);
+        self.summaries.begin(span, args, key.max_steps == COSTLY_STEPS);
         let summary = self.summarise(closure, args, key.max_steps);
         self.summaries.end(key, summary);
         summary
@@ -205,10 +209,10 @@ impl<'a> Evaluator<'a> {
 
     fn summarise(&mut self, closure: &'a Closure<'a>, args: Arguments<'a>, max_steps: u64) -> &'a Summary<'a> {
         let limits = (self.steps, self.step_limit, self.close_reading_limit);
-        let outer = (self.take_events(), std::mem::take(&mut self.calls), self.dispatch.take(), self.context);
-        let used = (std::mem::take(&mut self.summaries.taken_over), std::mem::take(&mut self.summaries.consulted));
+        let outer = (std::mem::take(&mut self.calls), self.dispatch.take(), self.context);
+        let consulted = std::mem::take(&mut self.summaries.consulted);
         (self.steps, self.step_limit, self.close_reading_limit) = (0, max_steps, CLOSE_READING_STEPS);
-        self.context = self.alloc(Context { frame: Frame::Root, parent: None });
+        self.context = Context::root(&self.arena.values);
         let open_loop = self.open_loop.take();
         let callers = std::mem::take(&mut self.handler_sources);
 
@@ -220,8 +224,8 @@ impl<'a> Evaluator<'a> {
             Err(_) => Some(self.skipped(closure, &call, false)),
             Ok(value) => Some(value),
         };
-        let events = self.take_events();
-        let acts = if max_steps == MAX_STEPS { self.distinct_acts(events) } else { Vec::new() };
+        let acts = self.summaries.acts().map(std::mem::take).unwrap_or_default();
+        let acts = self.arena.values.alloc_slice_fill_iter(acts);
         let mut slots = FxHashSet::default();
         writes.retain(|(slot, _)| slots.insert(std::ptr::from_ref(*slot)));
         let mut sources = Vec::from_iter(std::mem::replace(&mut self.handler_sources, callers));
@@ -229,14 +233,14 @@ impl<'a> Evaluator<'a> {
         let summary = Summary {
             result,
             sources: self.alloc_slice(&sources),
-            acts: self.alloc_slice(&acts),
+            acts,
             writes: self.alloc_slice(&writes),
             steps: self.steps,
         };
 
-        tracing::trace!(at = %self.location(span), level = self.summaries.level(), steps = self.steps, acts = acts.len(), "summarised");
-        (self.summaries.taken_over, self.summaries.consulted) = used;
-        (self.events, self.calls, self.dispatch, self.context) = outer;
+        tracing::trace!(at = %self.location(span), level = self.summaries.level(), steps = self.steps, acts = summary.acts.len(), "summarised");
+        self.summaries.consulted = consulted;
+        (self.calls, self.dispatch, self.context) = outer;
         self.open_loop = open_loop;
         (self.steps, self.step_limit, self.close_reading_limit) = limits;
         self.alloc(summary)

@@ -7,7 +7,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Act, Key, Summary};
+use super::{Act, Acts, Key, Summary};
 use crate::base::Span;
 use crate::eval::Arguments;
 
@@ -26,7 +26,7 @@ pub(in crate::eval) struct Summaries<'a> {
     unfinished: Vec<Unfinished<'a>>,
     /// How many were begun since the outermost.
     begun: usize,
-    /// The acts that the current run has already, and for which caller.
+    /// The acts that the current handler has already, and for which caller.
     pub(super) taken_over: FxHashSet<(Act<'a>, Option<Span>)>,
     /// For each function that was asked about, whether it serves only logs, caches or set-up.
     pub(super) set_up: FxHashMap<Span, bool>,
@@ -42,7 +42,8 @@ struct Unfinished<'a> {
     /// How many provisional summaries there were when it began.
     first_provisional: usize,
     levels: usize,
-    keeps_events: bool,
+    /// `None` for a probe, which asks only whether the function is costly.
+    acts: Option<Acts<'a>>,
 }
 
 pub(super) enum Lookup<'a> {
@@ -57,9 +58,13 @@ impl<'a> Summaries<'a> {
         self.unfinished.len() as u8
     }
 
-    /// False while the question is only whether a function is costly.
-    pub(super) fn keeps_events(&self) -> bool {
-        self.unfinished.last().is_none_or(|current| current.keeps_events)
+    pub(super) fn is_probing(&self) -> bool {
+        self.unfinished.last().is_some_and(|current| current.acts.is_none())
+    }
+
+    /// Those that the current summary has so far.
+    pub(super) fn acts(&mut self) -> Option<&mut Acts<'a>> {
+        self.unfinished.last_mut()?.acts.as_mut()
     }
 
     /// Whether a call of `function` leads back to a summary that is being worked out. The current one then rests on it.
@@ -109,10 +114,11 @@ impl<'a> Summaries<'a> {
             && !open.any(|function| summary.sources.binary_search(&function).is_ok())
     }
 
-    pub(super) fn begin(&mut self, function: Span, args: Arguments<'a>, keeps_events: bool) {
+    pub(super) fn begin(&mut self, function: Span, args: Arguments<'a>, is_probe: bool) {
         self.begun = if self.unfinished.is_empty() { 0 } else { self.begun + 1 };
         let (rests_on, first_provisional) = (self.unfinished.len(), self.provisional.len());
-        self.unfinished.push(Unfinished { function, args, rests_on, first_provisional, levels: 1, keeps_events });
+        let acts = (!is_probe).then(Acts::default);
+        self.unfinished.push(Unfinished { function, args, rests_on, first_provisional, levels: 1, acts });
     }
 
     pub(super) fn end(&mut self, key: Key<'a>, summary: &'a Summary<'a>) {

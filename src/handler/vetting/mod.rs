@@ -13,12 +13,11 @@ use super::EventKind;
 use super::effects::CallSite;
 use super::free_text::Way;
 use super::operation::Operation;
-use super::vocabulary::Vocabulary;
 use crate::eval::Kind;
 use crate::eval::{CallTerm, Event, Frame, Term, Value};
 use crate::handler::run::{Run, address, arms, conditions, operands};
 use crate::model::Guard;
-use crate::text::Action;
+use crate::text::{Action, Vocabulary};
 
 /// Words in the name of a function that vets its argument.
 static VETS: Vocabulary = Vocabulary::new(

@@ -12,8 +12,8 @@ use crate::eval::{Alternative, CallTerm, External, Kind, List, Term, Value};
 use crate::handler::guards::argument_of;
 use crate::handler::http;
 use crate::handler::run::{Run, address, chain, conditions, operands};
-use crate::handler::vocabulary::Vocabulary;
 use crate::syntax::ir::{BinaryOp, UnaryOp};
+use crate::text::Vocabulary;
 
 const MAX_STEPS: usize = 4_000;
 const MAX_REGEX_BYTES: usize = 1 << 21;

@@ -4,29 +4,29 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use crate::text::split_words;
+use super::split_words;
 
 /// Entries separated by white space, indexed on first use.
-pub(super) struct Vocabulary {
+pub(crate) struct Vocabulary {
     entries: &'static str,
     index: OnceLock<FxHashSet<&'static str>>,
 }
 
 impl Vocabulary {
-    pub(super) const fn new(entries: &'static str) -> Self {
+    pub(crate) const fn new(entries: &'static str) -> Self {
         Self { entries, index: OnceLock::new() }
     }
 
-    pub(super) fn has(&self, entry: &str) -> bool {
+    pub(crate) fn has(&self, entry: &str) -> bool {
         self.index.get_or_init(|| self.entries.split_whitespace().collect()).contains(entry)
     }
 
-    pub(super) fn has_any(&self, words: &[impl AsRef<str>]) -> bool {
+    pub(crate) fn has_any(&self, words: &[impl AsRef<str>]) -> bool {
         words.iter().any(|word| self.has(word.as_ref()))
     }
 
     /// Whether one of the words of an identifier is an entry.
-    pub(super) fn is_in_name(&self, name: &str) -> bool {
+    pub(crate) fn is_in_name(&self, name: &str) -> bool {
         split_words(name).any(|word| self.has(&word))
     }
 }
