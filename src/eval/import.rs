@@ -23,7 +23,10 @@ impl<'a> Evaluator<'a> {
 
     /// A file that may register tools runs when it is imported, used or not. So does that of `import "./file"`.
     fn load_if_eager(&mut self, import: &'a ir::Import, scope: &'a Scope<'a>) {
-        if self.in_handler || !scope.module.is_eager || (self.semantics.vendored)(&import.module).is_some() {
+        let is_for_effects =
+            import.local.is_none() && import.item == Imported::Module && self.semantics.has_export_table;
+        let may_run = is_for_effects || scope.module.is_eager;
+        if self.in_handler || !may_run || (self.semantics.vendored)(&import.module).is_some() {
             return;
         }
         let target = self.workspace.resolve_import(scope.module.path, &import.module);
@@ -36,8 +39,6 @@ impl<'a> Evaluator<'a> {
             (Imported::Name(name), Some(folder)) => self.workspace.resolve_in_package(folder, name),
             _ => Resolution::Missing,
         };
-        let is_for_effects =
-            import.local.is_none() && import.item == Imported::Module && self.semantics.has_export_table;
         for resolution in [&target, &inner] {
             if let Resolution::File(path) = resolution
                 && ((is_for_effects && Language::of(path).is_some()) || self.host.is_eager(self, path))

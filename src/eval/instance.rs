@@ -188,7 +188,9 @@ impl<'a> Evaluator<'a> {
                 self.apply(&CallTerm { callee, ..*call })
             }
             None if name == "__init__" && receiver.object().is_some_and(|object| object.library.is_none()) => {
-                if self.has_model_base(class, ModelBase::Record) {
+                let is_dataclass =
+                    |base: &Class<'a>| base.def.decorators.iter().any(|it| super::last_name(it) == "dataclass");
+                if self.has_model_base(class, ModelBase::Record) || owner.lineage().skip(1).any(is_dataclass) {
                     self.fill_fields(class, receiver, call)?;
                 }
                 Ok(Value::undefined(call.span))

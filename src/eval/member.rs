@@ -110,6 +110,7 @@ impl<'a> Evaluator<'a> {
                 None if name == "__doc__" => Some(doc_value(class.def.doc.as_ref(), span)),
                 None => None,
             },
+            Kind::Module(_) if name == "__dict__" => Some(self.object_from(Flavor::Map, Some(object), span)),
             Kind::Module(module) => self
                 .module_member(module, name, span)
                 .or_else(|| module.surely_lacks_export(name).then(|| Value::undefined(span))),

@@ -162,9 +162,9 @@ impl<'a> Evaluator<'a> {
             ir,
             is_eager: inline
                 .map_or_else(|| source.is_some() && self.host.is_eager(self, path), |(outer, _)| outer.is_eager),
-            is_aside: path
-                .parent()
-                .is_some_and(|folder| ["scripts", "docs", "benchmarks"].iter().any(|name| folder.ends_with(name))),
+            is_aside: path.parent().is_some_and(|folder| {
+                ["scripts", "docs", "benchmarks", "examples"].iter().any(|name| folder.ends_with(name))
+            }),
             scope: OnceCell::new(),
             exports: self.table(),
             globs: RefCell::new(BumpVec::new_in(&self.arena.values)),

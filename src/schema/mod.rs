@@ -7,6 +7,7 @@ mod emit;
 mod literal;
 pub(crate) mod pydantic;
 mod python_fields;
+pub(crate) mod python_model_fields;
 pub(crate) mod schemars;
 mod serde_attributes;
 mod typebox;

@@ -65,6 +65,10 @@ impl SchemaLibrary for Pydantic {
     fn convert<'a>(&self, evaluator: &mut Evaluator<'a>, request: Request<'_, 'a>, value: Value<'a>) -> Conversion {
         Reader::new(evaluator, request.context, Style::PYDANTIC).root(value, request.scope).into()
     }
+
+    fn member<'a>(&self, evaluator: &mut Evaluator<'a>, schema: Value<'a>, name: &'a str) -> Option<Value<'a>> {
+        super::python_model_fields::member(evaluator, schema, name)
+    }
 }
 
 /// How an SDK's schemas differ from pydantic's own.
@@ -420,13 +424,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let mut properties = Vec::new();
         for (field, owner) in class.all_fields() {
             let name = field.name.name.as_str();
-            let Some(written) = field
-                .ty
-                .as_ref()
-                .filter(|ty| !name.starts_with('_') && name != "model_config" && last_name(ty) != "ClassVar")
-            else {
-                continue;
-            };
+            let Some(written) = field.ty.as_ref().filter(|_| is_model_field(field)) else { continue };
             let (ty, default) =
                 (self.evaluator.evaluate(written, owner.scope), self.evaluator.field_value(owner, field));
             if matches!(generic(ty), Some(("SkipJsonSchema", _))) {
@@ -527,6 +525,11 @@ fn refers(schema: &Json) -> bool {
         optional.map_or(schema, |branches| &branches[0]).member("$ref"),
         Some(Member { value: Json { kind: JsonKind::String(_), .. }, .. })
     )
+}
+
+pub(super) fn is_model_field(field: &ir::Field) -> bool {
+    let name = &field.name.name;
+    !name.starts_with('_') && name != "model_config" && field.ty.as_ref().is_some_and(|ty| last_name(ty) != "ClassVar")
 }
 
 pub(crate) fn decorator_name(decorator: &ir::Expr) -> &str {

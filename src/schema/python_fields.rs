@@ -17,7 +17,8 @@ const MARKERS: [(&str, &str); 7] = [
     ("MultipleOf", "multiple_of"),
 ];
 /// Arguments that leave no trace in a schema.
-const SILENT: [&str; 22] = [
+const SILENT: [&str; 23] = [
+    "annotation",
     "default",
     "default_factory",
     "alias",

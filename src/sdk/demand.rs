@@ -135,8 +135,9 @@ impl<'m, 'a> Demand<'m, 'a> {
             callers.retain(|caller| !seen.contains(caller));
             seen.extend(callers.into_iter().take(MAX_CALLERS));
         }
-        // In a cycle of callers none is outermost.
+        // In a cycle of callers none is outermost. The farthest that needs no arguments is most like an entry point.
         if outermost.is_empty() {
+            outermost.extend(seen.iter().rfind(|index| self.map.functions[**index].def.params.is_empty()));
             let outer =
                 |index: &usize| self.map.functions[*index].outer.filter(|outer| self.is_unread(evaluator, *outer));
             outermost.extend(std::iter::successors(Some(goal), outer).last());

@@ -150,7 +150,7 @@ impl Install {
             (format!("Keep {} below {}", self.package, release_text(limit)), Intent::CapRange(request.range, limit))
         });
         Some(Defect {
-            is_certain: !is_saved_by_lock || is_published,
+            is_certain: !is_saved_by_lock,
             remedies: Vec::from_iter(cap),
             ..Defect::new(DefectKind::VersionMismatch, span, message)
         })

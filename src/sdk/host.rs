@@ -67,7 +67,10 @@ impl<'a> Host<'a> for Registry<'a> {
         let is_sibling = || self.habits.modules_run_when_imported && !path.starts_with(&evaluator.project.root);
         let mentions_sdk =
             |text: &str| ["modelcontextprotocol", "fastmcp", "mcp.server"].iter().any(|sdk| text.contains(sdk));
+        // A package's own file may do no more than import the modules that define tools.
+        let gathers = |package: &Path| self.eager_files.iter().any(|file| file.starts_with(package));
         self.eager_files.contains(path)
+            || (path.ends_with("__init__.py") && path.parent().is_some_and(gathers))
             || (is_sibling() && evaluator.workspace.read(path).is_ok_and(|source| mentions_sdk(&source.text)))
     }
 

@@ -23,6 +23,7 @@ mod signs;
 mod sites;
 mod transform;
 mod typescript;
+mod uninstalled;
 mod unread;
 mod used;
 mod versions;
@@ -111,6 +112,7 @@ pub(crate) fn discover(
     for id in registry.server_ids() {
         fit::check_imports(&evaluator, &registry, id);
     }
+    uninstalled::set_aside(&evaluator, &registry);
     unread::note(&mut evaluator, &registry);
     for mut found in assemble::servers(&mut evaluator, &registry) {
         let http = serving::HttpSetUp::of(&candidates, &found.server, &anchors);

@@ -145,7 +145,8 @@ pub(super) fn adopt<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) 
         registry.servers.borrow().iter().flat_map(|it| &it.tools).map(|it| it.tool.name.clone()).collect();
     // Of several records for one name, the protocol's own say most, and a builder's last step.
     found.sort_by_cached_key(|record| {
-        (record.library.is_none(), record.library.map(|_| std::cmp::Reverse(evaluator.entries(record).len())))
+        let size = record.library.map(|_| (evaluator.entries(record).len(), record.span.range().len()));
+        (size.is_none(), std::cmp::Reverse(size))
     });
     for record in found {
         if let Some(draft) = evaluator

@@ -1,8 +1,6 @@
-//! Notes where definitions may be missing, and sets aside those that no server can reach.
+//! Notes where definitions may be missing.
 
 use std::path::Path;
-
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::registry::{Registry, ServerDraft, ServerId, is_foreign, is_from_unseen_caller};
 use crate::base::Span;
@@ -15,7 +13,6 @@ use crate::text::{has_any, name_words};
 use crate::workspace::Resolution;
 
 pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
-    set_aside_uninstalled(evaluator, registry);
     for id in registry.server_ids() {
         let server = &mut *registry.server(id);
         server.unread.retain(|unread| server.generated.contains(&unread.span));
@@ -139,54 +136,4 @@ fn main_server(registry: &Registry<'_>) -> Option<ServerId> {
         let server = registry.server(*id);
         (server.anchor.is_some(), server.tools.len())
     })
-}
-
-/// A registration on a receiver that was never given, in a file or a function that nothing names, never runs.
-fn set_aside_uninstalled<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>) {
-    let is_wired = registry.servers.borrow().iter().any(|server| server.anchor.is_some() && !server.tools.is_empty());
-    if !is_wired || registry.has_gaps() || evaluator.loads_unknown_modules || !registry.habits.modules_run_when_imported
-    {
-        return;
-    }
-    let workspace = evaluator.workspace;
-    let homes: FxHashSet<_> = registry.servers.borrow().iter().filter_map(|server| Some(server.anchor?.file)).collect();
-    let is_orphan = |span: Span| {
-        let Some(own) = workspace
-            .source(span.file)
-            .filter(|own| !homes.contains(&own.id) && own.path.starts_with(&evaluator.project.root))
-        else {
-            return false;
-        };
-        let stem = own.path.file_stem().unwrap_or_default().to_string_lossy();
-        let others = evaluator.project.files.iter().filter(|path| **path != own.path);
-        !matches!(&*stem, "index" | "__init__" | "route")
-            && !others.filter_map(|path| workspace.read(path).ok()).any(|other| other.text.contains(&*stem))
-    };
-    // One function mostly registers many tools.
-    let mut mentions_of = FxHashMap::default();
-    let mut unused_function = |span: Span| {
-        let outermost = registry.sites.functions.iter().find(|function| function.def.span.contains(span))?;
-        let name = outermost.name;
-        let mentions: usize = *mentions_of.entry(name).or_insert_with(|| {
-            let texts = evaluator.project.files.iter().filter_map(|path| workspace.read(path).ok());
-            texts.map(|source| source.text.matches(name).count()).sum()
-        });
-        // A loader may call `register_tools` of each plug-in, and an importer names a default export as it likes.
-        let module = evaluator.loaded(&workspace.source(span.file)?.path)?;
-        let is_specific = name_words(name).len() > 2 && outermost.def.decorators.is_empty();
-        (mentions == 1 && is_specific && !module.has_default_export()).then_some(name)
-    };
-    for server in registry.servers.borrow_mut().iter_mut().filter(|server| server.anchor.is_none()) {
-        for draft in std::mem::take(&mut server.tools) {
-            let place = draft.tool.name_span;
-            let reason = match is_orphan(place) {
-                true => Some("no file of the server imports this one".to_owned()),
-                false => unused_function(place).map(|name| format!("nothing calls {name}")),
-            };
-            match reason {
-                Some(reason) => server.unregistered.push((draft, reason)),
-                None => server.tools.push(draft),
-            }
-        }
-    }
 }

@@ -53,6 +53,21 @@ pub(crate) fn parse(source: &SourceFile) -> Result<Parsed, ParseError> {
     parse_after(source, None)
 }
 
+/// The tree that [`parse`] gives, for a file that is lowered already.
+pub(crate) fn tree(source: &SourceFile) -> Option<Tree> {
+    let grammar = language::grammar(source.language?, source);
+    repair::parse(grammar, parser_text(source), None).ok().map(|repaired| repaired.tree)
+}
+
+/// Whether this part of a file lies in a comment, or in a string that stands alone as a docstring does.
+pub(crate) fn is_remark(tree: &Tree, range: Range<usize>) -> bool {
+    let innermost = tree.root_node().descendant_for_byte_range(range.start, range.end);
+    std::iter::successors(innermost, tree_sitter::Node::parent).take(2).any(|node| {
+        node.kind().ends_with("comment")
+            || (node.kind() == "string" && node.parent().is_some_and(|parent| parent.kind() == "expression_statement"))
+    })
+}
+
 /// The words that the queries look for in a file. One that has none of them has no site.
 pub(crate) fn site_words(source: &SourceFile) -> impl Iterator<Item = &'static str> + use<> {
     source.language.map(|language| language::grammar(language, source).queries.words()).into_iter().flatten().copied()
@@ -81,6 +96,12 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
     let span = |range: Range<usize>| Span::new(source.id, range.start.min(length)..range.end.min(length));
     let (body, fragments) = lower::file(&flat, &text, span(0..length), old.map(|(_, old)| &old.fragments));
     let sites = sites::find(&flat, &tree, &text).into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) });
+    // A library that was bundled into the file stands as an import, and its sites are not the project's.
+    let is_in_import = |site: &ir::Site| {
+        let around = body.get(body.partition_point(|stmt| stmt.span.end < site.span.end));
+        around.is_some_and(|stmt| matches!(stmt.kind, ir::StmtKind::Import(_)) && stmt.span.contains(site.span))
+    };
+    let sites = sites.filter(|site| !is_in_import(site)).collect();
     let mut errors: Vec<Span> = patched.into_iter().chain(flat.errors()).map(span).collect();
     // A missing token that the grammar hides, such as a line end, has no node.
     if errors.is_empty() && tree.root_node().has_error() {
@@ -88,7 +109,7 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
     }
     errors.sort();
 
-    let module = Arc::new(ir::Module { file: source.id, language, body, sites: sites.collect(), errors });
+    let module = Arc::new(ir::Module { file: source.id, language, body, sites, errors });
     let altered_text = (text != source.text).then(|| text.into_owned());
     Ok(Parsed { module, tree, altered_text, flat, fragments })
 }

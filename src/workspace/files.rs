@@ -161,7 +161,7 @@ impl Workspace {
             old => syntax.insert(parse(source, old.as_ref())),
         };
         if known.tree.is_none() && known.module.is_ok() {
-            known.tree = parse(source, None).tree;
+            known.tree = syntax::tree(source);
         }
         known.tree.clone()
     }

@@ -48,6 +48,7 @@ impl<'a> Evaluator<'a> {
             Kind::Object(object) => self
                 .match_method(object, name, call)
                 .or_else(|| self.parser_method(object, name, call))
+                .or_else(|| self.signature_method(object, name, call))
                 .map(Ok)
                 .or_else(|| self.object_method(receiver, object, name, call)),
             Kind::Regex(_) => self.pattern_method(receiver, name, call).map(Ok),

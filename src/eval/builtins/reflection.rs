@@ -1,5 +1,7 @@
 //! Code that looks at code: dynamic imports, attributes by name, signatures and subclasses.
 
+use std::path::Path;
+
 use crate::base::Span;
 use crate::eval::{CallTerm, Class, Evaluator, Flavor, Item, Kind, Value};
 use crate::text::docstring;
@@ -42,7 +44,8 @@ impl<'a> Evaluator<'a> {
                     .map(|package| self.alloc_str(&format!("{package}{name}")));
                 self.module_value(module, absolute.unwrap_or(name), span)
             }
-            "pkgutil.iter_modules" | "pkgutil.walk_packages" => self.package_listing(first, call)?,
+            "pkgutil.iter_modules" => self.package_listing(first, false, call)?,
+            "pkgutil.walk_packages" => self.package_listing(first, true, call)?,
             "getattr" => self.attribute_or(first, second?.as_str()?, call.args.at(2), call),
             "hasattr" => Value::bool(self.has_attribute(first, second?.as_str()?, call)?, span),
             "setattr" if is_known => {
@@ -155,19 +158,18 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `pkgutil`'s records of the modules in a package, which unpack as tuples and have names.
-    fn package_listing(&mut self, folders: Value<'a>, call: &CallTerm<'a>) -> Option<Value<'a>> {
+    fn package_listing(&mut self, folders: Value<'a>, is_deep: bool, call: &CallTerm<'a>) -> Option<Value<'a>> {
         let span = call.span;
         let prefix = call.args.get(1, "prefix").map_or(Some(""), Value::as_str)?;
         let mut records = Vec::new();
         for folder in folders.list()?.exact()? {
             let folder = self.known_path(folder)?;
-            for name in self.workspace.package_modules(&folder) {
-                let is_package = self.project.files.binary_search(&folder.join(&name).join("__init__.py")).is_ok();
+            // Without a prefix, `walk_packages` cannot import a subpackage to look inside it.
+            for (name, is_package) in self.modules_in(&folder, prefix, is_deep && !prefix.is_empty()) {
                 let record = self.new_object(Flavor::Record, None, span);
-                let name = self.string(&format!("{prefix}{name}"), span);
                 for (keys, value) in [
                     (["0", "module_finder"], Value::unknown(span)),
-                    (["1", "name"], name),
+                    (["1", "name"], self.string(&name, span)),
                     (["2", "ispkg"], Value::bool(is_package, span)),
                 ] {
                     keys.into_iter().for_each(|key| self.set(record, key, value));
@@ -176,5 +178,19 @@ impl<'a> Evaluator<'a> {
             }
         }
         Some(self.iterator(records, span))
+    }
+
+    /// Each one's name after `prefix`, and whether it is a package.
+    fn modules_in(&self, folder: &Path, prefix: &str, is_deep: bool) -> Vec<(String, bool)> {
+        let mut modules = Vec::new();
+        for name in self.workspace.package_modules(folder) {
+            let inner = folder.join(&name);
+            let is_package = self.project.files.binary_search(&inner.join("__init__.py")).is_ok();
+            modules.push((format!("{prefix}{name}"), is_package));
+            if is_package && is_deep {
+                modules.extend(self.modules_in(&inner, &format!("{prefix}{name}."), true));
+            }
+        }
+        modules
     }
 }

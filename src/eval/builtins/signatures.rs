@@ -1,15 +1,26 @@
 //! What Python's `inspect` and `typing` tell of a known function or type.
 
 use crate::base::Span;
-use crate::eval::{CallTerm, Closure, Entry, Evaluator, External, Flavor, Item, Kind, Term, Value, param_name};
+use crate::eval::{CallTerm, Closure, Entry, Evaluator, External, Flavor, Item, Kind, Object, Term, Value, param_name};
 use crate::syntax::ir::{self, BinaryOp, ListKind, ParamKind};
 
 const PARAMETER: External<'static> = External { package: "inspect", path: "inspect.Parameter" };
+const KINDS: [&str; 5] = ["POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL", "KEYWORD_ONLY", "VAR_KEYWORD"];
 
 impl<'a> Evaluator<'a> {
     pub(super) fn signature_function(&mut self, path: &str, call: &CallTerm<'a>) -> Option<Value<'a>> {
-        let (first, span) = (call.args.at(0)?, call.span);
+        if path == "inspect.Signature" && !self.in_handler {
+            let signature = self.new_object(Flavor::Handle, call.callee.external(), call.span);
+            self.set_parameters(signature, call.args.get(0, "parameters").unwrap_or(self.list_of([], call.span)));
+            return Some(Value::new(Kind::Object(signature), call.span));
+        }
+        let (first, span) = (call.args.get(0, "name")?, call.span);
         match path {
+            "inspect.Parameter" => {
+                let (kind, default) = (call.args.get(1, "kind")?, call.args.named("default"));
+                let is_whole = call.args.more_names().is_none();
+                is_whole.then(|| self.new_parameter(first, kind, call.args.named("annotation"), default))
+            }
             "inspect.signature" => self.signature(first, call),
             "typing.get_type_hints" if !self.in_handler => {
                 let function = self.unwrapped(first.function()?);
@@ -62,7 +73,8 @@ impl<'a> Evaluator<'a> {
         let (outer, span) = (function.function()?, call.span);
         let closure = self.unwrapped(outer);
         let signature = self.new_object(Flavor::Handle, call.callee.external(), span);
-        let returns = self.or_empty(closure.def.returns.as_ref(), closure, span);
+        let returns = closure.def.returns.as_ref().map(|written| self.evaluate(written, closure.scope));
+        let returns = self.or_empty(returns, span);
         self.set(signature, "return_annotation", returns);
         self.set(signature, "__wrapped__", function);
         if !self.in_handler && !outer.attributes.has("__signature__") {
@@ -78,8 +90,6 @@ impl<'a> Evaluator<'a> {
     }
 
     fn parameter(&mut self, param: &'a ir::Param, function: &'a Closure<'a>) -> Value<'a> {
-        const KINDS: [&str; 5] =
-            ["POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL", "KEYWORD_ONLY", "VAR_KEYWORD"];
         let span = param.pattern.span;
         let kind = match param.kind {
             ParamKind::Plain | ParamKind::Property => KINDS[1],
@@ -87,27 +97,64 @@ impl<'a> Evaluator<'a> {
             ParamKind::KeywordOnly => KINDS[3],
             ParamKind::Keywords => KINDS[4],
         };
+        let kind = self.external_member(PARAMETER, kind, span);
+        let [annotation, default] =
+            [&param.ty, &param.default].map(|written| Some(self.evaluate(written.as_ref()?, function.scope)));
+        self.new_parameter(Value::str(param_name(param), span), kind, annotation, default)
+    }
+
+    fn new_parameter(
+        &mut self,
+        name: Value<'a>,
+        kind: Value<'a>,
+        annotation: Option<Value<'a>>,
+        default: Option<Value<'a>>,
+    ) -> Value<'a> {
+        let span = name.span;
         let parameter = self.new_object(Flavor::Handle, Some(PARAMETER), span);
         for constant in KINDS.into_iter().chain(["empty"]) {
             let value = self.external_member(PARAMETER, constant, span);
             self.set(parameter, constant, value);
         }
-        let fields = [
-            ("name", Value::str(param_name(param), span)),
-            ("kind", self.external_member(PARAMETER, kind, span)),
-            ("annotation", self.or_empty(param.ty.as_ref(), function, span)),
-            ("default", self.or_empty(param.default.as_ref(), function, span)),
-        ];
-        for (key, value) in fields {
+        for (key, value) in
+            [("name", Some(name)), ("kind", Some(kind)), ("annotation", annotation), ("default", default)]
+        {
+            let value = self.or_empty(value, span);
             self.set(parameter, key, value);
         }
         Value::new(Kind::Object(parameter), span)
     }
 
-    fn or_empty(&mut self, written: Option<&'a ir::Expr>, function: &'a Closure<'a>, span: Span) -> Value<'a> {
-        match written {
-            Some(expr) => self.evaluate(expr, function.scope),
-            None => self.external_member(PARAMETER, "empty", span),
+    /// `replace`, on a signature or a parameter.
+    pub(super) fn signature_method(
+        &mut self,
+        object: &'a Object<'a>,
+        name: &str,
+        call: &CallTerm<'a>,
+    ) -> Option<Value<'a>> {
+        object.library.filter(|class| class.package == "inspect" && name == "replace" && !self.in_handler)?;
+        let copy = self.updated_copy(object, None, call);
+        if let Some(parameters) = call.args.named("parameters") {
+            self.set_parameters(copy.object()?, parameters);
+            self.remove(copy.object()?, "__wrapped__");
         }
+        Some(copy)
+    }
+
+    fn set_parameters(&mut self, signature: &'a Object<'a>, list: Value<'a>) {
+        let parameters = self.new_object(Flavor::Map, None, list.span);
+        for Item { value, when } in self.iterate(list) {
+            match value.object().and_then(|parameter| self.entry(parameter, "name")).map(|name| name.value) {
+                Some(Value { kind: Kind::Str(name), span, .. }) => {
+                    self.put(parameters, Entry { is_certain: when.is_none(), ..Entry::new(name, span, value) })
+                }
+                _ => self.mark_open(parameters, Some(value)),
+            }
+        }
+        self.set(signature, "parameters", Value::new(Kind::Object(parameters), list.span));
+    }
+
+    fn or_empty(&mut self, value: Option<Value<'a>>, span: Span) -> Value<'a> {
+        value.unwrap_or_else(|| self.external_member(PARAMETER, "empty", span))
     }
 }

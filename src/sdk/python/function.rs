@@ -1,6 +1,7 @@
 //! What a high-level Python server publishes for a function.
 
 use super::output;
+use super::signature::{self, Signature};
 use crate::catalog::sdk::{python_fastmcp, python_mcp};
 use crate::eval::{Argument, CallTerm, Closure, Evaluator, FOREIGN_WRAPPER, GapKind, Value, param_name};
 use crate::handler::Invocation;
@@ -198,61 +199,55 @@ fn read_function<'a>(
     draft.tool.description =
         if is_blank { from_doc } else { std::mem::take(&mut draft.tool.description).or_else(|| from_doc) };
 
-    // A wrapper that sets a signature other than its function's publishes one that was not read.
     let layers = std::iter::successors(Some(closure), |layer| {
         evaluator.entry(layer.attributes, "__wrapped__")?.value.function()
     });
     let layers: Vec<_> = layers.take(16).collect();
-    let has = |attribute| layers.iter().any(|layer| layer.attributes.has(attribute));
-    draft.tool.origin.has_foreign_wrapper = has(FOREIGN_WRAPPER);
-    let changes_signature = |layer: &&Closure<'a>| {
-        let Some(signature) = evaluator.entry(layer.attributes, "__signature__") else { return false };
-        let source = signature.value.object().and_then(|it| evaluator.entry(it, "__wrapped__")?.value.function());
-        !source.is_some_and(|source| layers.iter().any(|inner| std::ptr::eq(inner.def, source.def)))
+    draft.tool.origin.has_foreign_wrapper = layers.iter().any(|layer| layer.attributes.has(FOREIGN_WRAPPER));
+    let signature = signature::of(evaluator, &layers);
+    let is_written = matches!(signature, Signature::Written);
+    draft.tool.output = Fact::Unknown;
+    let params: Vec<_> = match signature {
+        Signature::Written => {
+            let given =
+                usize::from(closure.receiver.or(declared.receiver).is_some()) + closure.bound.positional().count();
+            declared.def.params.iter().skip(given).map(|it| (Some(it), parameter(evaluator, it, declared))).collect()
+        }
+        Signature::Built(all) => all.into_iter().map(|built| (None, built)).collect(),
+        Signature::Unknown => return,
     };
-    if layers.iter().any(changes_signature) || has("__annotations__") {
-        draft.tool.output = Fact::Unknown;
-        return;
-    }
-    let takes_receiver = closure.receiver.or(declared.receiver).is_some();
     let excluded = registration.option(evaluator, &sdk, "exclude_args");
     let excluded: Vec<_> = evaluator.iterate(excluded).iter().filter_map(|item| item.value.as_str()).collect();
-    let params = declared.def.params.iter().skip(usize::from(takes_receiver) + closure.bound.positional().count());
-    let is_undecorated = declared.def.decorators.len() <= 1 && std::ptr::eq(closure.def, declared.def);
+    let is_undecorated = is_written && declared.def.decorators.len() <= 1 && std::ptr::eq(closure.def, declared.def);
     let (mut properties, mut passed, mut resolvers) = (Vec::new(), Vec::new(), Vec::new());
     let mut reader = Reader::new(evaluator, registry, style(&sdk));
-    for param in params {
-        let name = param_name(param);
-        let mut declared = parameter(reader.evaluator, param, declared);
+    for (written, mut declared) in params {
+        let (name, place, is_untyped) = (declared.name, declared.span, declared.ty.is_none());
         if excluded.contains(&name) || is_injected(&mut reader, &declared) {
             resolvers.extend(resolver(&mut reader, &declared));
             passed.push((name, None));
             continue;
         }
-        if let Some((kind, message)) = misuse(
-            param,
-            &sdk,
-            closure.owner.is_some() && properties.is_empty() && passed.is_empty() && matches!(name, "self" | "cls"),
-            &draft.tool.name,
-        )
-        .filter(|_| offer != Offer::Resource)
+        let is_receiver = closure.owner.is_some() && passed.is_empty() && matches!(name, "self" | "cls");
+        if let Some(param) = written.filter(|_| offer != Offer::Resource)
+            && let Some((kind, message)) = misuse(param, &sdk, is_receiver, &draft.tool.name)
         {
-            registry.server(id).defects.push(Defect { kind, ..draft.misuse(param.span, message, None) });
+            registry.server(id).defects.push(Defect { kind, ..draft.misuse(place, message, None) });
         }
         // Another decorator may supply the argument.
         if let Some(ty) = unpublishable(&mut reader, &declared).filter(|_| is_undecorated && offer == Offer::Tool) {
             let message = format!(
                 "pydantic cannot make a JSON Schema of {ty}, the type of {name}, so {sdk} fails at import and no tool is listed. Take plain values or a BaseModel."
             );
-            let defect = draft.misuse(param.span, message, None);
+            let defect = draft.misuse(place, message, None);
             let defect = Defect { kind: DefectKind::UnrepresentableType, parameter: Some(name.to_owned()), ..defect };
             registry.server(id).defects.push(defect);
         }
-        if declared.ty.is_none() && sdk.is(&python_mcp::SDK) {
-            declared.ty = Some(reader.evaluator.external("", "str", param.span));
+        if is_untyped && sdk.is(&python_mcp::SDK) {
+            declared.ty = Some(reader.evaluator.external("", "str", place));
         }
         let (mut member, is_required) = reader.property(&declared);
-        if let Some(stated) = param.ty.is_none().then(|| member.value.take("type")).flatten() {
+        if let Some(stated) = is_untyped.then(|| member.value.take("type")).flatten() {
             member.value.put("type", stated.value, MemberSource::Library);
         }
         let documented = parsed.iter().flat_map(|parsed| &parsed.parameters).find(|(documented, _)| documented == name);
@@ -263,6 +258,8 @@ fn read_function<'a>(
         {
             member.value.put("description", Json::unknown(doc.span), MemberSource::Author);
         }
+        // A fix has no place to edit in a signature that code builds.
+        member.declaration.take_if(|_| written.is_none());
         passed.push((name, Some(reader.evaluator.alloc_str(&member.key))));
         properties.push((member, is_required));
     }
@@ -277,7 +274,9 @@ fn read_function<'a>(
         );
     }
     draft.tool.input = reader.finish(input);
-    draft.tool.output = output::schema(evaluator, registry, &sdk, registration, declared);
+    if is_written {
+        draft.tool.output = output::schema(evaluator, registry, &sdk, registration, declared);
+    }
     draft.tool.origin.output_slot =
         draft::slot(registration.option(evaluator, &sdk, "output_schema")).filter(|_| sdk.is(&python_fastmcp::SDK));
     draft.invocation = Some(Invocation {

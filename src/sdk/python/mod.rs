@@ -5,6 +5,7 @@ mod fastapi;
 mod function;
 mod others;
 mod output;
+mod signature;
 mod transforms;
 
 pub(super) use self::fastapi::Routes;
@@ -15,7 +16,7 @@ use super::{draft, rewrite, signs};
 use crate::catalog::package::Sign;
 use crate::catalog::sdk::{SdkEntry, python_fastmcp, python_mcp, unknown};
 use crate::eval::{Argument, Arguments, CallTerm, Evaluator, Flavor, Kind, Object, Term, Value};
-use crate::schema::pydantic;
+use crate::schema::{pydantic, python_model_fields};
 use crate::sdk::transform::{Choice, Transform};
 
 /// The protocol's types that are plain records of their keyword arguments.
@@ -298,6 +299,7 @@ fn method<'a>(
                 pydantic::Reader::new(evaluator, registry, pydantic::Style::PYDANTIC).root(receiver, call.scope);
             Some(registry.notes.to_value(evaluator, &schema))
         }
+        "is_required" => python_model_fields::is_required(receiver),
         "json_schema" if receiver.call()?.name() == Some("TypeAdapter") => {
             let schema = pydantic::Reader::new(evaluator, registry, pydantic::Style::PYDANTIC)
                 .root(receiver.call()?.args.at(0)?, call.scope);

@@ -118,6 +118,10 @@ fn read<'a>(
 
 /// Both crates publish an optional parameter as its inner type, and mcp-core every number as a bare one.
 fn respell(schema: &mut Json, has_bare_numbers: bool) {
+    // Each is made as a schema of its own, which is an object even for any value.
+    if matches!(schema.kind, JsonKind::Bool(_)) {
+        *schema = Json::object(schema.span);
+    }
     let Some(name) = schema.type_name().map(str::to_owned) else { return };
     let is_bare_number = has_bare_numbers && matches!(name.as_str(), "integer" | "number");
     if is_bare_number {

@@ -243,7 +243,7 @@ pub(super) fn call<'a>(
             );
             evaluator.spread_into(built, receiver);
             evaluator.put(built, Entry::new(key, span, value));
-            Some(Value::new(Kind::Object(built), built.span))
+            Some(evaluator.announce(built))
         }
         (_, None) => {
             let record = constructed(evaluator, call)?;

@@ -19,7 +19,7 @@ const fn grammar(load: fn() -> tree_sitter::Language) -> Grammar {
             include_str!("../../../queries/typescript/servers.scm"),
             include_str!("../../../queries/typescript/tools.scm"),
         )),
-        lower: lower::typescript::statements,
+        lower: lower::typescript::file,
         chains: &[],
         spelling: Spelling {
             comments: &[("//", "\n"), ("/*", "*/")],

@@ -463,7 +463,7 @@ def prune(bed: int): pass
 mcp = FastMCP()
 mcp.tool(timed(water, lambda same: same))
 mcp.tool(timed(prune, lambda old: old.replace(parameters=[])))",
-        json!({"water/inputSchema/required": ["bed"], "prune/inputSchema": "?"}),
+        json!({"water/inputSchema/required": ["bed"], "prune/inputSchema/properties": {}}),
     );
 }
 
@@ -557,4 +557,130 @@ from fastmcp.tools import tool
 def lock(): pass",
         &["sow", "reap"],
     );
+}
+
+const GATHERING_SERVER: &str = "//- registry.py
+ALL = []
+def tool(function):
+    ALL.append(function)
+    return function
+//- parts/beds/sowing.py
+from registry import tool
+@tool
+def sow(): pass
+//- server.py
+from fastmcp import FastMCP
+from registry import ALL
+mcp = FastMCP()
+";
+
+#[test]
+fn a_walk_over_a_package_enters_its_subpackages() {
+    let walk = "import importlib, pkgutil, parts
+for found in pkgutil.walk_packages(parts.__path__, prefix='parts.'):
+    importlib.import_module(found.name)
+for function in ALL:
+    mcp.tool(function)
+//- parts/__init__.py
+//- parts/beds/__init__.py";
+    check_names(&format!("{GATHERING_SERVER}{walk}"), &["sow"]);
+}
+
+#[test]
+fn a_package_that_only_imports_its_modules_runs_them_in_time() {
+    let imports = "import parts
+for function in ALL:
+    mcp.tool(function)
+//- parts/__init__.py
+from . import beds
+//- parts/beds/__init__.py
+from . import sowing";
+    check_names(&format!("{GATHERING_SERVER}{imports}"), &["sow"]);
+}
+
+#[test]
+fn classes_are_taken_from_a_modules_dictionary_and_fill_a_dataclass() {
+    check_names(
+        "//- server.py
+import kinds
+from fastmcp import FastMCP
+mcp = FastMCP()
+for name in kinds.__all__:
+    made = kinds.__dict__[name]()
+    mcp.tool(made.run, name=made.name)
+//- kinds.py
+from dataclasses import dataclass
+__all__ = ['Sow']
+@dataclass
+class Base:
+    name: str
+class Sow(Base):
+    def __init__(self):
+        super().__init__(name='sow')
+    def run(self): pass",
+        &["sow"],
+    );
+}
+
+#[test]
+fn a_signature_that_code_builds_is_published() {
+    let analysed = check(
+        "//- requirements.txt
+fastmcp==3.4.7
+//- server.py
+import functools, inspect, os
+from typing import Annotated
+from fastmcp import FastMCP
+from pydantic import BaseModel, Field
+mcp = FastMCP()
+class Ask(BaseModel):
+    crop: str = Field(description='What to sow')
+    rows: Annotated[int, Field(le=50)] = 10
+parameters, types = [], {}
+for name, field in Ask.model_fields.items():
+    types[name] = Annotated[field.annotation, field]
+    default = inspect.Parameter.empty if field.is_required() else field.default
+    parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=types[name], default=default))
+def sow(**given):
+    os.system('sow ' + given['crop'])
+sow.__signature__, sow.__annotations__ = inspect.Signature(parameters), types
+mcp.tool(sow)
+
+def connected(function):
+    whole = inspect.signature(function)
+    @functools.wraps(function)
+    def wrapper(**given):
+        return function(None, **given)
+    wrapper.__signature__ = whole.replace(parameters=list(whole.parameters.values())[1:])
+    return wrapper
+@mcp.tool
+@connected
+def reap(connection, bed: str): pass",
+        json!({
+            "sow/inputSchema/properties/rows": {"type": "integer", "maximum": 50, "default": 10},
+            "sow/inputSchema/properties/crop/description": "What to sow",
+            "sow/inputSchema/required": ["crop"],
+            "reap/inputSchema/properties": {"bed": {"type": "string"}},
+        }),
+    );
+    assert_eq!(analysed.findings_of("command-injection").len(), 1);
+}
+
+#[test]
+fn a_walk_over_an_unknown_value_does_not_use_up_start_up() {
+    let analysed = check_names(
+        "//- server.py
+import vendor
+from fastmcp import FastMCP
+mcp = FastMCP()
+def install(node, path):
+    if node.is_leaf:
+        return mcp.tool(sow)
+    for side in (node.left, node.middle, node.right, node.spare):
+        install(side, (*path, node.name))
+def sow(): pass
+install(vendor.tree(), ())",
+        &["sow"],
+    );
+    assert!(analysed.findings_of("unread-code").is_empty());
 }

@@ -233,3 +233,60 @@ impl Almanac {
     );
     assert!(analysed.findings().is_empty());
 }
+
+#[test]
+fn a_record_is_read_at_its_builders_last_step() {
+    let analysed = check_names(
+        r#"//- Cargo.toml
+[dependencies]
+rmcp = "1"
+//- src/main.rs
+use rmcp::handler::server::tool::{ToolRouter, schema_for_type};
+#[derive(schemars::JsonSchema)]
+struct Bed { name: String }
+struct Garden;
+impl rmcp::ServerHandler for Garden {}
+fn sow() -> rmcp::model::Tool {
+    rmcp::model::Tool::new("sow", "Sows", schema_for_type::<Bed>()).with_raw_output_schema(schema_for_type::<Bed>())
+}
+fn main() {
+    ToolRouter::<Garden>::new().with_route((sow(), || async {}));
+}"#,
+        &["sow"],
+    );
+    assert!(analysed.tool("sow").output.known().is_some());
+}
+
+#[test]
+fn callers_that_share_a_name_still_lead_to_an_entry_point() {
+    check_names(
+        r#"//- Cargo.toml
+[package]
+name = "garden"
+//- src/lib.rs
+use serde_json::{Value, json};
+struct Server { tools: Vec<Value> }
+impl Server {
+    fn run(&self, method: &str) -> Value {
+        self.answer(method)
+    }
+    fn answer(&self, method: &str) -> Value {
+        match method {
+            "tools/list" => json!({ "tools": self.tools }),
+            "tools/call" => json!({}),
+            _ => Value::Null,
+        }
+    }
+}
+fn record(name: &str) -> Value {
+    json!({ "name": name, "description": "Works", "inputSchema": { "type": "object" } })
+}
+fn start(method: String) {
+    Server { tools: vec![record("sow")] }.run(&method);
+}
+pub fn run() {
+    start(std::env::args().collect());
+}"#,
+        &["sow"],
+    );
+}

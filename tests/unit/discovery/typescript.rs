@@ -253,3 +253,75 @@ for (const tool of pick(sow)) server.registerTool(tool.name, tool, tool.run);"#,
         &["sow"],
     );
 }
+
+#[test]
+fn an_import_for_effects_runs_those_that_it_makes_in_turn() {
+    check_names(
+        r#"//- server.ts
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { all } from "./registry";
+import "./beds";
+const server = new McpServer({ name: "garden", version: "1" });
+for (const name of all) server.registerTool(name, {}, async () => ({ content: [] }));
+//- registry.ts
+export const all: string[] = [];
+export const addTool = (name: string) => all.push(name);
+//- beds/index.ts
+import "./sowing";
+//- beds/sowing.ts
+import { addTool } from "../registry";
+addTool("sow");"#,
+        &["sow"],
+    );
+}
+
+#[test]
+fn the_libraries_in_a_bundle_are_known_by_their_paths() {
+    let analysed = check(
+        r#"//- index.js
+// node_modules/zod/v3/external.js
+var external_exports = {};
+// node_modules/other/index.js
+class McpServer {}
+// node_modules/.pnpm/sdk@1.25.0/node_modules/@modelcontextprotocol/sdk/dist/esm/server/mcp.js
+var McpServer2 = class {
+  handle(request) { if (request.method === "tools/list") return { tools: this.tools }; }
+};
+// src/index.ts
+var server = new McpServer2({ name: "garden", version: "1" });
+server.registerTool("sow", { inputSchema: { crop: external_exports.string() } }, async () => ({ content: [] }));"#,
+        json!({"sow/inputSchema/properties/crop/type": "string"}),
+    );
+    assert!(analysed.findings_of("unread-code").is_empty());
+}
+
+#[test]
+fn a_comment_that_names_a_librarys_file_hides_nothing() {
+    check_names(
+        r#"//- server.ts
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+const server = new McpServer({ name: "garden", version: "1" });
+// node_modules/zod/v3/external.js
+// node_modules/zod/v3/types.js
+server.registerTool("sow", {}, async () => ({ content: [] }));"#,
+        &["sow"],
+    );
+}
+
+#[test]
+fn a_schema_is_unwrapped_until_it_stays_the_same() {
+    let analysed = check_names(
+        r#"//- server.ts
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { z, ZodOptional, ZodString, type ZodType } from "zod";
+const once = (schema: ZodType): ZodType => (schema instanceof ZodOptional ? schema.unwrap() : schema);
+function bare(schema: ZodType): ZodType {
+  const inner = once(schema);
+  return inner === schema ? inner : bare(inner);
+}
+const description = bare(z.string().optional()) instanceof ZodString ? "Takes text" : "Takes anything";
+new McpServer({ name: "garden", version: "1" }).registerTool("sow", { description }, async () => ({ content: [] }));"#,
+        &["sow"],
+    );
+    assert_eq!(analysed.tool("sow").description.known().unwrap(), "Takes text");
+}

@@ -130,10 +130,10 @@ fn store(whole: Node, left: Node, ty: Option<Expr>, value: Option<Expr>, out: &m
         return out.push(whole.stmt(build::binding(LetKind::Variable, pattern, ty, value)));
     }
     let Some(value) = value else { return };
-    if matches!(left.kind(), "attribute" | "subscript") {
+    if !left.parts().any(|part| part.kind() == "list_splat_pattern") {
         return out.push(build::statement(whole.expr(build::assign(expr(left), value))));
     }
-    // No pattern can hold `self.a, self.b`, so each part gets an unknown value.
+    // No pattern can hold `self.a, *self.b`, so each part gets an unknown value.
     let span = value.span;
     out.push(whole.stmt(StmtKind::Expr(value)));
     left.parts().for_each(|part| store(whole, part, None, Some(build::unknown(span)), out));

@@ -1,5 +1,6 @@
 //! TypeScript and JavaScript statements.
 
+mod bundle;
 mod definition;
 mod expression;
 mod module;
@@ -12,7 +13,11 @@ use super::build;
 use super::node::Node;
 use crate::syntax::ir::*;
 
-pub(in crate::syntax) fn statements(node: Node) -> Vec<Stmt> {
+pub(in crate::syntax) fn file(root: Node) -> Vec<Stmt> {
+    bundle::statements(root).unwrap_or_else(|| statements(root))
+}
+
+fn statements(node: Node) -> Vec<Stmt> {
     let mut out = Vec::new();
     append(node.children(), &mut out);
     out

@@ -1,0 +1,67 @@
+//! Sets aside the tools that are registered on a receiver that was never given, in a file or a function that nothing names.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::registry::Registry;
+use super::sites::Function;
+use crate::base::{FileId, Span};
+use crate::eval::Evaluator;
+use crate::syntax;
+use crate::text::name_words;
+
+pub(super) fn set_aside<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>) {
+    let is_wired = registry.servers.borrow().iter().any(|server| server.anchor.is_some() && !server.tools.is_empty());
+    if !is_wired || registry.has_gaps() || evaluator.loads_unknown_modules || !registry.habits.modules_run_when_imported
+    {
+        return;
+    }
+    let homes: FxHashSet<_> = registry.servers.borrow().iter().filter_map(|server| Some(server.anchor?.file)).collect();
+    // One function mostly registers many tools.
+    let mut reasons = FxHashMap::default();
+    for server in registry.servers.borrow_mut().iter_mut().filter(|server| server.anchor.is_none()) {
+        for draft in std::mem::take(&mut server.tools) {
+            let place = draft.tool.name_span;
+            let outermost = registry.sites.functions.iter().find(|function| function.def.span.contains(place));
+            let reason =
+                reasons.entry((place.file, outermost.map(|function| function.def.span))).or_insert_with(|| {
+                    if !homes.contains(&place.file) && is_orphan(evaluator, place.file) {
+                        return Some("no file of the server imports this one".to_owned());
+                    }
+                    outermost
+                        .filter(|function| is_unused(evaluator, function))
+                        .map(|it| format!("nothing calls {}", it.name))
+                });
+            match reason {
+                Some(reason) => server.unregistered.push((draft, reason.clone())),
+                None => server.tools.push(draft),
+            }
+        }
+    }
+}
+
+fn is_orphan(evaluator: &Evaluator<'_>, file: FileId) -> bool {
+    let own = evaluator.workspace.source(file).filter(|own| own.path.starts_with(&evaluator.project.root));
+    own.as_ref().and_then(|own| own.path.file_stem()?.to_str()).is_some_and(|stem| {
+        !matches!(stem, "index" | "__init__" | "route") && mentions(evaluator, stem).all(|place| place.file == file)
+    })
+}
+
+fn is_unused(evaluator: &Evaluator<'_>, function: &Function<'_>) -> bool {
+    let source = evaluator.workspace.source(function.def.span.file);
+    // A loader may call `register_tools` of each plug-in, and an importer names a default export as it likes.
+    name_words(function.name).len() > 2
+        && function.def.decorators.is_empty()
+        && source.and_then(|source| evaluator.loaded(&source.path)).is_some_and(|module| !module.has_default_export())
+        && mentions(evaluator, function.name).nth(1).is_none()
+}
+
+/// Each place where the project's code has this word. Strings count, since they may name what a loader loads.
+fn mentions<'e>(evaluator: &'e Evaluator<'_>, word: &'e str) -> impl Iterator<Item = Span> + 'e {
+    let workspace = evaluator.workspace;
+    evaluator.project.files.iter().filter_map(|path| workspace.read(path).ok()).flat_map(move |source| {
+        let places = source.text.match_indices(word).map(|(start, _)| Span::new(source.id, start..start + word.len()));
+        let is_code =
+            |place: &Span| workspace.tree(&source).is_none_or(|tree| !syntax::is_remark(&tree, place.range()));
+        Vec::from_iter(places.filter(is_code))
+    })
+}
