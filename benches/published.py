@@ -34,7 +34,7 @@ class Server:
 
     id: str
     round: int
-    registry: Literal["pypi", "npm"]
+    registry: Literal["pypi", "npm", "crates"]
     package: str
     version: str
     command: list[str]
@@ -56,6 +56,11 @@ class Server:
 def listed_servers() -> list[Server]:
     entries = tomllib.loads(LIST.read_text(encoding="utf-8"))
     return [Server(id=name, **entry) for name, entry in entries.items()]
+
+
+def without_network() -> list[str]:
+    # Only root may make a network namespace; anybody may be root in a user namespace.
+    return ["unshare", "-n"] if os.geteuid() == 0 else ["unshare", "-n", "--map-root-user"]
 
 
 def run(*command: str | Path) -> None:
@@ -85,8 +90,21 @@ def install_from_npm(server: Server, environment: Path, copy: Path) -> None:
     shutil.copytree(environment / "node_modules" / server.package, copy, ignore=shutil.ignore_patterns("node_modules"))
 
 
+def install_from_crates(server: Server, environment: Path, copy: Path) -> None:
+    # This unpacks the crate among Cargo's sources.
+    run("cargo", "info", f"{server.package}@{server.version}")
+    sources = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo")) / "registry/src"
+    shutil.copytree(next(sources.glob(f"*/{server.package}-{server.version}")), copy)
+    run("cargo", "fetch", "--manifest-path", copy / "Cargo.toml")
+    build = ["--debug", "--locked", "--offline", "--target-dir", str(environment / "target")]
+    run(*without_network(), "cargo", "install", *build, "--root", environment, "--path", copy)
+
+
 def install(server: Server, cache: Path) -> None:
-    """Install the server with its dependencies, and beside that a copy of the package alone. Runs none of it."""
+    """Install the server with its dependencies, and beside that a copy of the package alone.
+
+    None of its code runs with the network at hand.
+    """
     folder = server.folder(cache)
     receipt = folder / "installed.json"
     wanted = json.dumps([server.package, *server.requires])
@@ -95,8 +113,8 @@ def install(server: Server, cache: Path) -> None:
     if folder.exists():
         shutil.rmtree(folder)
     folder.mkdir(parents=True)
-    installer = {"pypi": install_from_pypi, "npm": install_from_npm}[server.registry]
-    installer(server, folder / "environment", server.package_copy(cache))
+    installers = {"pypi": install_from_pypi, "npm": install_from_npm, "crates": install_from_crates}
+    installers[server.registry](server, folder / "environment", server.package_copy(cache))
     receipt.write_text(wanted, encoding="utf-8")
 
 
@@ -154,12 +172,10 @@ async def ask_without_network(server: Server, folder: Path, home: str) -> list[J
         "AWS_EC2_METADATA_DISABLED": "true",
         **server.env,
     }
-    # Only root may make a network namespace; anybody may be root in a user namespace.
-    unshare = ["unshare", "-n"] if os.geteuid() == 0 else ["unshare", "-n", "--map-root-user"]
     log = folder / "stderr.log"
     with log.open("wb") as errors:
         process = await asyncio.create_subprocess_exec(
-            *unshare,
+            *without_network(),
             *server.command,
             cwd=home,
             env=variables,
