@@ -12,8 +12,9 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::once(Part::Annotations, 15.0),
     what: "Reports a tool that sets none of the four hints. The message gives the effect inferred from the handler, name \
            and description, with its evidence. It is only `info` for a tool \
-           that changes, deletes or runs things, which clients already treat rightly, and for any writer whose SDK has no hints yet. \
-           Hints that the project's own records hold, and its registration leaves behind, are one finding there.",
+           that changes, deletes or runs things, which clients already treat rightly, for any writer whose SDK has no hints yet, \
+           and for a tool that is deprecated or never dispatched. Hints that the project's own records hold, and its \
+           registration leaves behind, are one finding there. So is a framework that cannot publish any.",
     why: "Clients treat a tool without hints as destructive. They ask the user before every read, and cannot single \
           out the calls that deserve a second look.",
     fix: "Marking a tool read-only is `safe` when the whole handler was read and writes nothing, and the name or \
@@ -35,8 +36,18 @@ def get_opening_hours() -> str:
 
 fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     if has_no_hint(tool) {
-        drafts.push(left_behind(review, tool).unwrap_or_else(|| undecided(review, tool)));
+        let of_all = left_behind(review, tool).or_else(|| beyond_the_sdk(review));
+        drafts.push(of_all.unwrap_or_else(|| undecided(review, tool)));
     }
+}
+
+fn beyond_the_sdk(review: &Review) -> Option<Draft> {
+    let package = review.server.sdk.package.filter(|_| review.capabilities().publishes_inputs_only)?;
+    let message = format!(
+        "{package} cannot publish annotations, so clients treat every tool as destructive and ask before each call. \
+         Register the tools with an MCP SDK to set them."
+    );
+    Some(Draft::new(review.server.anchor, message))
 }
 
 /// Hints that are written, and that one more argument of the registration would publish.
@@ -65,7 +76,9 @@ pub(super) fn undecided(review: &Review, tool: &ToolView) -> Draft {
     }
     // For a writer, the default is too near the truth to be worth an upgrade.
     let needs_upgrade = tool.effect.kind == EffectKind::Write && review.capabilities().annotations_come_with.is_some();
-    if tool.effect.may_destroy || needs_upgrade {
+    let never_answers = tool.behaviour.as_ref().is_some_and(|behaviour| behaviour.is_undispatched);
+    let is_retired = tool.description_words().iter().take(2).any(|word| word == "deprecated");
+    if tool.effect.may_destroy || needs_upgrade || never_answers || is_retired {
         draft = draft.level(Level::Info).weight(100);
     }
     // A hint that is written but lost says what the author meant, and has a fix of its own.
@@ -92,8 +105,11 @@ fn message(review: &Review, tool: &ToolView) -> String {
     // A guess is no order: the author knows, and a wrong hint is worse than none.
     let (act, consequence, step) = match tool.effect.kind {
         EffectKind::Read if tool.effect.is_proven => (
-            evidence.map_or("writes nothing".to_owned(), |evidence| format!("{evidence} and writes nothing,"))
-                + " but ",
+            match evidence {
+                Some(evidence) if tool.effect.evidence[0] == Evidence::OnlyComputes => format!("{evidence}, but "),
+                Some(evidence) => format!("{evidence} and writes nothing, but "),
+                None => "writes nothing but ".to_owned(),
+            },
             "clients treat it as destructive and ask before every call",
             "Set readOnlyHint to true",
         ),
@@ -125,12 +141,6 @@ fn message(review: &Review, tool: &ToolView) -> String {
                  set readOnlyHint, and destructiveHint if it writes.{upgrade}"
             );
         }
-    };
-    let step = match review.server.sdk.package {
-        Some(package) if review.capabilities().publishes_inputs_only => {
-            &format!("{package} cannot publish hints, so register it with an MCP SDK to set them")
-        }
-        _ => step,
     };
     format!("{name} {act}has {lack}, so {consequence}. {step}.{upgrade}")
 }

@@ -1,7 +1,7 @@
 use super::suggestion::{CAUTIOUS, cite, is_named_as_read, proven_effect, set, with_evidence};
 use crate::model::{Action, Effect, EffectKind, Fact, Hint, Level, Part, Profile, Safety, Target};
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView, sources};
-use crate::text::{action_of, has_any, verb_in};
+use crate::text::{action_of, has_any, is_verb, verb_in};
 
 pub(super) static RULE: Rule = Rule {
     name: "wrong-read-only-hint",
@@ -56,7 +56,7 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         return;
     }
     // It may be the module's own bookkeeping, unless the tool is named for it.
-    let is_named_for_it = verb_in(&tool.words).is_some_and(|(_, action)| action >= Action::Add);
+    let is_named_for_it = verb_in(&tool.words).is_some_and(|(verb, action)| action >= Action::Add && is_verb(verb));
     let (level, safety) = if may_be_a_cache || !effect.is_certain || (is_elsewhere && !is_named_for_it) {
         (Level::Warning, Safety::Unsafe)
     } else {

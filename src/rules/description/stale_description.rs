@@ -87,7 +87,8 @@ fn absent_parameters<'a>(tool: &'a ToolView) -> Vec<&'a str> {
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
     (entries.iter())
-        .filter(|(_, text)| !text.to_ascii_lowercase().contains("inject"))
+        // An address on a line of its own reads as an entry.
+        .filter(|(_, text)| !text.to_ascii_lowercase().contains("inject") && !text.starts_with("//"))
         .map(|(name, _)| name.as_str())
         .filter(|name| is_identifier(name) && !ASIDES.contains(name))
         .filter(|name| {

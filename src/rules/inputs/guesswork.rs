@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use crate::model::{Json, Schema};
+use crate::model::{Json, JsonKind, Schema};
 use crate::rules::{ParameterView, Review, ToolView};
 use crate::text::stem;
 
@@ -26,11 +26,13 @@ const REFERENCES: &[&str] = &["id", "ids", "ref", "handle", "identifier"];
 /// A phrase that follows "must guess"; `None` when the name, the type and the tool's text settle it.
 pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<&'static str> {
     let value = parameter.schema.child("items").unwrap_or_else(|| parameter.schema.clone());
+    let takes_no_more =
+        value.member("additionalProperties").is_none_or(|more| more.value.kind == JsonKind::Bool(false));
     let is_stated = ["enum", "const", "format", "pattern", "examples"]
         .iter()
         .any(|key| !value.get(key).is_absent() && !is_number(&value))
         || value.member("enum").is_some()
-        || !value.properties().is_empty()
+        || value.member("properties").is_some_and(|fields| !fields.value.members().is_empty() || takes_no_more)
         || value.child("additionalProperties").is_some_and(|entry| !entry.types().is_empty())
         || value.types() == ["boolean"];
     let (last, qualifiers) = parameter.words.split_last().filter(|_| !is_stated)?;

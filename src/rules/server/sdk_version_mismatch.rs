@@ -9,8 +9,8 @@ pub(super) static RULE: Rule = Rule {
     is_fatal: true,
     cost: Cost::once(Part::Errors, 15.0),
     what: "Reports an import, method or keyword that is missing from the pinned version of the SDK, or from the newest \
-           one that the manifest allows. `uvx` and `npx` ignore lock files, so the range of a published program counts \
-           even beside one. For an application that is locked to a version that works, it is a `warning`. With no \
+           one that the manifest allows. `uvx` and `npx` ignore lock files, so the range counts even beside a lock on a \
+           version that works. It is then a `warning`, since the package may not be published. With no \
            manifest it is silent.",
     why: "Every fresh install crashes at start, while the author's own environment still works.",
     fix: "Caps the range below the first release that fails, which is `safe`. Where the release only renamed a module, \
