@@ -109,7 +109,7 @@ pub(crate) trait Host<'a>: Conventions {
     fn may_act(&self, call: &'a CallTerm<'a>) -> bool;
 
     /// Whether a function's name says that it serves only logs, caches or set-up.
-    fn is_set_up(&self, workspace: &Workspace, function: &Closure<'a>) -> bool;
+    fn is_set_up(&self, function: &Closure<'a>) -> bool;
 
     /// Whether a call is made on a server, which keeps the functions that it is given for later requests.
     fn is_on_server(&self, call: &CallTerm<'a>) -> bool;

@@ -8,8 +8,9 @@ use bumpalo::collections::Vec as BumpVec;
 use super::language::Hoisting;
 use super::table::{Content, Slot, Table};
 use super::{Evaluator, Kind, LEFT_OVER_STEPS, Object, Scope, Value};
-use crate::base::{SourceFile, Span};
+use crate::base::{FileId, SourceFile, Span};
 use crate::syntax::ir::{self, Export, Imported, LetKind, PatternKind, Stmt, StmtKind};
+use crate::syntax::outline::{self, Node};
 
 /// A file, a package's folder, or a module or namespace written inside a file.
 pub(crate) struct Module<'a> {
@@ -138,6 +139,22 @@ impl<'a> Evaluator<'a> {
     /// The modules of every file loaded so far.
     pub(crate) fn loaded(&self, path: &Path) -> Option<&'a Module<'a>> {
         self.modules.get(path).copied().flatten()
+    }
+
+    /// The lowered form of a file that has been loaded.
+    pub(crate) fn lowered(&self, file: FileId) -> Option<&'a ir::Module> {
+        self.loaded(&self.workspace.source(file)?.path)?.ir
+    }
+
+    /// The expressions that contain `span`, the innermost first.
+    pub(crate) fn written_around(&self, span: Span) -> Vec<&'a ir::Expr> {
+        let nodes = self.lowered(span.file).into_iter().flat_map(|file| outline::around(file, span)).rev();
+        nodes.filter_map(|node| if let Node::Expr(expr) = node { Some(expr) } else { None }).collect()
+    }
+
+    /// The expression that is written at `span`.
+    pub(crate) fn written_at(&self, span: Span) -> Option<&'a ir::Expr> {
+        self.written_around(span).first().copied().filter(|expr| expr.span == span)
     }
 
     pub(super) fn load_folder(&mut self, path: &Path) -> &'a Module<'a> {

@@ -5,6 +5,7 @@ use crate::base::Span;
 use crate::eval::{CallTerm, EventKind, Term, Value, Write};
 use crate::model::{FieldSpelling, Shape};
 use crate::syntax::ir::{BinaryOp, ListKind};
+use crate::syntax::outline::{self, Node};
 use crate::text::Vocabulary;
 
 static MEDIA: Vocabulary = Vocabulary::new(
@@ -67,15 +68,11 @@ impl<'a> Run<'_, 'a> {
     /// What the handler's return type says of results that were not reached.
     pub(super) fn declared_shape(&self) -> Shape {
         let declared = self.events.iter().find_map(|event| match event.kind {
-            EventKind::Enter(closure) if closure.def.span == self.handler => Some(closure.def.returns.as_ref()?.span),
+            EventKind::Enter(closure) if closure.def.span == self.handler => closure.def.returns.as_ref(),
             _ => None,
         });
-        let names_media = |span: Span| {
-            self.in_source(span, |source| {
-                source.get(span.range())?.split(|c: char| !c.is_alphanumeric()).find(|word| MEDIA.has(word)).map(drop)
-            })
-        };
-        declared.and_then(names_media).map_or(Shape::Unknown, |()| Shape::Media)
+        let mut names = declared.into_iter().flat_map(|ty| outline::words(Node::Expr(ty)));
+        if names.any(|name| MEDIA.has(name)) { Shape::Media } else { Shape::Unknown }
     }
 
     fn result_of(&self, content: Option<Value<'a>>) -> Unwrapped<'a> {

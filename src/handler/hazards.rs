@@ -3,12 +3,13 @@
 use super::effects::CallSite;
 use super::operation::{Operation, callee_of};
 use super::prints::stdout_write;
-use super::run::{Run, conditions, functions, local_frames};
+use super::run::{Run, conditions, functions, local_frames, name_of};
 use super::start_up::names_verbosity;
 use crate::catalog::library::Blocking;
 use crate::catalog::library::programs;
 use crate::eval::{CallTerm, Context, External, Frame, Kind, Term, Value};
 use crate::model::{Feature, FeatureUse, Hazard, HazardKind};
+use crate::syntax::ir::ExprKind;
 use crate::text::Vocabulary;
 
 static RUNS_IN_BROWSER: Vocabulary =
@@ -27,7 +28,10 @@ impl<'r, 'a> Run<'r, 'a> {
             let blocks = self.blocking_remedy(site).filter(|_| is_on_event_loop());
             let kinds = [
                 stdout_write(self.libraries, site.call).filter(|_| !self.chooses_its_stream(site, sites)).and_then(
-                    |is_flushed| Some(HazardKind::WritesStdout { is_flushed, is_sure: self.prints_on_stdio(context)? }),
+                    |is_flushed| {
+                        let is_sure = self.prints_on_stdio(context)? && !is_through_field(site.call);
+                        Some(HazardKind::WritesStdout { is_flushed, is_sure })
+                    },
                 ),
                 blocks.map(|instead| HazardKind::Blocks { in_async: in_async(), instead }),
                 matches!(&site.operation, Operation::Process(child) if child.shares_stdin)
@@ -75,7 +79,7 @@ impl<'r, 'a> Run<'r, 'a> {
             self.first_input(condition).is_some() || !self.contains(condition, is_setting)
         };
         // A logger's `debug` tests its level in a way of its own.
-        let is_by_level = functions(context).next().is_some_and(|inner| names_verbosity(&self.name_of(inner)))
+        let is_by_level = functions(context).next().is_some_and(|inner| names_verbosity(name_of(inner)))
             && local_frames(context).any(|frame| matches!(frame, Frame::Branch { .. }));
         (!is_elsewhere)
             .then(|| !is_by_level && !asks_about(names_verbosity) && conditions(context).all(is_settled_by_caller))
@@ -137,6 +141,13 @@ impl Hazard {
     pub(super) fn at(call: &CallTerm<'_>, kind: HazardKind) -> Self {
         Self { kind, callee: callee_name(call), span: call.span }
     }
+}
+
+/// A field such as `this.logger` may hold the console under some settings only.
+fn is_through_field(print: &CallTerm<'_>) -> bool {
+    print.target.is_some_and(|receiver| matches!(receiver.kind, ExprKind::Member(..)))
+        && print.callee.external().is_some_and(|function| function.path.starts_with("console."))
+        && print.subject() != "console"
 }
 
 fn callee_name(call: &CallTerm<'_>) -> String {

@@ -10,7 +10,6 @@ use crate::eval::{CallTerm, Closure, Context, Frame, Kind, Term, Value};
 use crate::model::{Action, FileAccess, HttpMethod};
 use crate::syntax::ir::{BinaryOp, UnaryOp};
 use crate::text::{Vocabulary, verb_in};
-use crate::workspace::Workspace;
 
 /// What is written to these is not the tool's work.
 static SCRATCH: Vocabulary = Vocabulary::new(
@@ -75,7 +74,7 @@ impl<'r, 'a> Run<'r, 'a> {
 
     fn is_set_up(&self, helper: &Closure<'a>) -> bool {
         *self.set_up.borrow_mut().entry(helper.def.span).or_insert_with(|| {
-            let name = &self.name_of(helper);
+            let name = name_of(helper);
             let class = helper.owner.map_or("", |class| class.name());
             self.is_scratch(name) || self.is_scratch(class) || (SET_UP.is_in_name(name) && !self.manages(&SET_UP))
         })
@@ -157,8 +156,8 @@ impl<'r, 'a> Run<'r, 'a> {
 }
 
 /// Whether a function caches, logs or connects, for a tool that is not itself about that.
-pub(crate) fn is_set_up(workspace: &Workspace, function: &Closure<'_>) -> bool {
-    let name = &name_of(workspace, function);
+pub(crate) fn is_set_up(function: &Closure<'_>) -> bool {
+    let name = name_of(function);
     let is_scratch = |name: &str| SCRATCH.is_in_name(name) || WAITING.is_in_name(name);
     is_scratch(name) || SET_UP.is_in_name(name) || function.owner.is_some_and(|class| is_scratch(class.name()))
 }

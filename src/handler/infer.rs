@@ -16,7 +16,7 @@ static REPORTS: Vocabulary = Vocabulary::new(
      documentation overview tree schema usage metrics report forecast weather options",
 );
 static COMMANDS_TOO: Vocabulary =
-    Vocabulary::new("render detect scan classify analyze analyse validate verify diagnose simulate ping");
+    Vocabulary::new("detect scan classify analyze analyse validate verify diagnose simulate ping");
 static SAVES: Vocabulary = Vocabulary::new("save persist");
 static SWITCHES: Vocabulary =
     Vocabulary::new("fix autofix save write persist capture overwrite apply clear reset delete remove");
@@ -26,7 +26,7 @@ static PLACES: Vocabulary = Vocabulary::new("dir directory folder path file");
 /// Verbs that may mean no more than building the tool's own result.
 const MAKES_A_RESULT: &[&str] = &["generate", "export", "crawl", "process", "handle"];
 /// Verbs that read in a function, and write in an application that a tool drives.
-const OFTEN_WRITE: &[&str] = &["format", "select", "load"];
+const OFTEN_WRITE: &[&str] = &["format", "select", "load", "render"];
 /// Enough of a description to hold its main verb.
 const OPENING_WORDS: usize = 4;
 
@@ -52,7 +52,10 @@ pub(crate) fn infer_effect(tool: &Tool) -> InferredEffect {
         uses.any(|it| it.kind == UseKind::Reaches(sink, Guard::Open))
     };
     let runs_any_statement = is_open(Sink::Statement);
-    let runs_any_code = gravest(|effect| effect.detail == EffectDetail::Eval).is_some() && is_open(Sink::Shell);
+    let is_named_to_run =
+        verb_in(&name_words(&tool.name)).is_some_and(|(_, action)| action == Action::Run) && !names_a_report(tool);
+    let runs_any_code =
+        (is_named_to_run || gravest(|effect| effect.detail == EffectDetail::Eval).is_some()) && is_open(Sink::Shell);
     let said = stated_action(tool).map(qualified).map(|said| match &said.1 {
         Evidence::Name(verb) if verb == "query" && runs_any_statement => (Action::Run, said.1),
         _ if runs_any_code && said.0 == Action::Read => (Action::Run, said.1),

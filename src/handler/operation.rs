@@ -72,7 +72,10 @@ impl<'a> Run<'_, 'a> {
         if let Some(operation) = listed.find_map(|kind| self.resolve(kind, call)) {
             return operation;
         }
-        let is_local = is_built_in(self.libraries, call) || (call.method().is_some() && call.subject() == "headers");
+        let is_on_headers = call.method().is_some_and(|(receiver, _)| {
+            call.subject() == "headers" || receiver.call().and_then(CallTerm::name) == Some("headers_mut")
+        });
+        let is_local = is_built_in(self.libraries, call) || is_on_headers;
         if is_local { Operation::Pure } else { guessed_command(call.name().unwrap_or("")) }
     }
 

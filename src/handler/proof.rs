@@ -1,6 +1,6 @@
 //! Checks, by a run in doubt, that a handler which seems to write nothing really cannot.
 
-use super::run::{Run, functions};
+use super::run::{Run, functions, name_of};
 use crate::eval::EventKind;
 use crate::model::{Action, Behaviour, Effect, Target};
 use crate::text::{Vocabulary, name_words, verb_in};
@@ -37,7 +37,7 @@ impl Run<'_, '_> {
             SETTINGS.is_in_name(name) && verb_in(&name_words(name)).is_some_and(|(_, action)| action >= Action::Change)
         };
         let mut writes = self.events.iter().filter(|event| matches!(event.kind, EventKind::Write(_)));
-        writes.any(|write| functions(write.context).any(|helper| is_for_settings(&self.name_of(helper))))
+        writes.any(|write| functions(write.context).any(|helper| is_for_settings(name_of(helper))))
     }
 
     /// With no verb to say that the tool reads, what its handler itself stores may be all that it is for.

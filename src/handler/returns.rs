@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use super::outcomes::Outcomes;
 use super::run::{Parts, Run, Seen, Step, conditions, functions};
 use crate::base::Span;
-use crate::eval::{Alternative, Context, Event, EventKind, Frame, Kind, Value};
+use crate::eval::{Alternative, Context, Event, EventKind, Frame, Kind, Value, last_name};
+use crate::syntax::ir::{Expr, ExprKind};
 
 pub(super) const MAX_ROUTES: usize = 200;
 
@@ -122,21 +123,16 @@ impl<'r, 'a> Run<'r, 'a> {
             return whole;
         }
         let has_arms = matches!(event.kind, EventKind::Return(Value { kind: Kind::Either(_), .. }));
-        let arm = self.in_source(whole, |source| {
-            if !self.libraries.conventions.branches_are_expressions {
-                return has_arms.then_some(value.span);
-            }
-            let text = source.get(whole.range())?;
-            ["match ", "if ", "{"].iter().find(|opening| text.starts_with(**opening))?;
-            let before = source.get(..value.span.start as usize)?.trim_end();
-            let after = source.get(value.span.end as usize..)?;
-            let close = after.find(')').filter(|at| after[..*at].trim_matches([',', ' ', '\n', '\r']).is_empty());
-            Some(match (before.strip_suffix("Ok("), close) {
-                (Some(start), Some(close)) => Span::new(whole.file, start.len()..value.span.end as usize + close + 1),
-                _ => value.span,
-            })
-        });
-        arm.unwrap_or(whole)
+        if !self.libraries.conventions.branches_are_expressions {
+            return if has_arms { value.span } else { whole };
+        }
+        let is_choice =
+            |expr: &Expr| matches!(expr.kind, ExprKind::Match(..) | ExprKind::If { .. } | ExprKind::Block(_));
+        if !self.written_at(whole).is_some_and(is_choice) {
+            return whole;
+        }
+        let is_ok = |outer: &&Expr| matches!(&outer.kind, ExprKind::Call(call) if last_name(&call.callee) == "Ok");
+        self.written_outside(value.span).next().filter(is_ok).map_or(value.span, |ok| ok.span)
     }
 
     pub(super) fn synchronous_calls(&self, outcomes: &Outcomes<'a>) -> Vec<Span> {

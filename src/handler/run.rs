@@ -14,8 +14,8 @@ use crate::eval::{
     Alternative, CallTerm, Closure, Context, Entry, Evaluator, Event, EventKind, Frame, Kind, Object, Term, Value,
 };
 use crate::model::{DeclarationForm, JsonKind, Sdk, Subject, Tool};
+use crate::syntax::{ir, outline};
 use crate::text::name_words;
-use crate::workspace::Workspace;
 
 /// The parts that one walk may look at.
 const MAX_VISITS: usize = 4_000;
@@ -216,14 +216,13 @@ impl<'r, 'a> Run<'r, 'a> {
         results.next().filter(|first| results.all(|other| other.span == first.span))
     }
 
-    /// Reads the whole text of the file that `span` is in.
-    pub(super) fn in_source<T>(&self, span: Span, read: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-        let source = self.evaluator.borrow().workspace.source(span.file)?;
-        read(&source.text)
+    pub(super) fn written_at(&self, span: Span) -> Option<&'a ir::Expr> {
+        self.evaluator.borrow().written_at(span)
     }
 
-    pub(super) fn name_of(&self, function: &Closure<'a>) -> SmolStr {
-        name_of(self.evaluator.borrow().workspace, function)
+    /// The expressions around the one at `span`, the innermost first.
+    pub(super) fn written_outside(&self, span: Span) -> impl Iterator<Item = &'a ir::Expr> + use<'a> {
+        self.evaluator.borrow().written_around(span).into_iter().filter(move |expr| expr.span != span)
     }
 
     /// The parameter that an argument's path names exactly.
@@ -344,13 +343,8 @@ impl<'r, 'a> Run<'r, 'a> {
 }
 
 /// A function's name, or that of the variable or key that an unnamed one is assigned to.
-pub(super) fn name_of(workspace: &Workspace, function: &Closure<'_>) -> SmolStr {
-    let assigned = || {
-        let source = workspace.source(function.def.span.file)?;
-        let before = source.text.get(..function.def.span.start as usize)?.trim_end().strip_suffix(['=', ':'])?;
-        before.trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().map(Into::into)
-    };
-    function.name().map(Into::into).or_else(assigned).unwrap_or_default()
+pub(super) fn name_of<'a>(function: &Closure<'a>) -> &'a str {
+    function.name().or_else(|| outline::assigned_name(function.scope.module.ir?, function.def.span)).unwrap_or_default()
 }
 
 pub(super) fn address(value: Value<'_>) -> Option<usize> {

@@ -61,11 +61,11 @@ pub(super) fn settle_dispatch(evaluator: &Evaluator<'_>, server: &mut Server, re
 /// Whether a label also stands elsewhere, perhaps in a definition that was not found.
 fn is_written_twice(evaluator: &Evaluator<'_>, label: &str) -> bool {
     let quoted = [format!("\"{label}\""), format!("'{label}'")];
-    let sources = evaluator.files_read.iter().filter_map(|path| evaluator.loaded(path)?.source);
-    sources.flat_map(|source| quoted.iter().flat_map(|text| source.text.matches(text))).nth(1).is_some()
+    let sources = evaluator.files_read.iter().filter_map(|path| evaluator.workspace.read(path).ok());
+    let places = sources.flat_map(|source| quoted.clone().map(|text| evaluator.workspace.find_in_code(&source, &text)));
+    places.flatten().nth(1).is_some()
 }
 
 fn function_at<'a>(evaluator: &Evaluator<'a>, span: Span) -> Option<&'a ir::Function> {
-    let module = evaluator.loaded(&evaluator.workspace.source(span.file)?.path)?.ir?;
-    outline::functions_around(module, span).pop()
+    outline::functions_around(evaluator.lowered(span.file)?, span).pop()
 }

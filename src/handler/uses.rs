@@ -12,8 +12,11 @@ use crate::base::Span;
 use crate::catalog::library::Libraries;
 use crate::eval::{CallTerm, Context, Event, EventKind, Frame, Term, Value, Write};
 use crate::model::{ArgumentUse, Encoding, UseKind};
-use crate::text::{Vocabulary, mentions};
+use crate::syntax::ir::ExprKind;
+use crate::text::{Vocabulary, word_places};
 
+/// Methods with which Rust code goes on after a failure.
+static PROBES: Vocabulary = Vocabulary::new("ok is_ok is_ok_and unwrap_or unwrap_or_else unwrap_or_default or or_else");
 static COUNTS: Vocabulary = Vocabulary::new("limit count max top size n k num first take results");
 
 /// How far the arguments could be followed.
@@ -129,8 +132,9 @@ impl<'r, 'a> Run<'r, 'a> {
                 _ => continue,
             };
             // A field of a struct or a model is declared by its type, and may be no parameter.
-            let is_by_key =
-                || self.in_source(event.span, |source| source.get(event.span.range())?.find(['"', '\''])).is_some();
+            let is_by_key = || {
+                self.written_at(event.span).is_some_and(|it| matches!(it.kind, ExprKind::Index(..) | ExprKind::Call(_)))
+            };
             if done.insert((path, event.span)) && (self.libraries.conventions.members_are_keys || is_by_key()) {
                 let parameter =
                     self.parameter(path).map_or_else(|| format!("{parent}{key}"), |known| known.path.clone());
@@ -176,18 +180,20 @@ impl<'r, 'a> Run<'r, 'a> {
             });
             let is_mentioned = |body: &Span| {
                 let lookups = bound.iter().filter(|lookup| body.contains(**lookup)).count();
-                let count = self.in_source(*body, |source| {
-                    let code = source.get(body.range())?.lines().filter(|line| {
-                        !line.trim_start().starts_with(['#', '/', '*']) || line.trim_start().starts_with("**")
-                    });
-                    Some(code.filter(|line| mentions(line, &parameter.declared)).count())
-                });
-                count.is_some_and(|count| count > lookups)
+                self.mentions_in(*body, &parameter.declared) > lookups
             };
             if let Some(span) = bodies.into_iter().find(is_mentioned) {
                 uses.push(ArgumentUse { parameter: parameter.path.clone(), kind: UseKind::Read, span });
             }
         }
+    }
+
+    /// How often the code at `span` has this word.
+    fn mentions_in(&self, span: Span, word: &str) -> usize {
+        let workspace = self.evaluator.borrow().workspace;
+        let Some(source) = workspace.source(span.file) else { return 0 };
+        let starts = word_places(source.slice(span), word).map(|offset| span.start as usize + offset);
+        starts.filter(|&start| !workspace.is_remark(&source, Span::new(span.file, start..start + word.len()))).count()
     }
 
     pub(super) fn add_decodings(
@@ -225,13 +231,12 @@ impl<'r, 'a> Run<'r, 'a> {
     /// probe, after which the handler goes on.
     fn guard_of(&self, call: &CallTerm<'a>, event: &Event<'a>, refusals: &[&'a Context<'a>]) -> Option<bool> {
         if self.libraries.conventions.errors_are_values {
-            return self.in_source(call.span, |source| {
-                let before = source.get(..call.span.start as usize)?;
-                let after = source.get(call.span.end as usize..)?.trim_start();
-                let is_probe = [".ok()", ".is_ok", ".unwrap_or", ".or"].iter().any(|method| after.starts_with(method))
-                    || before.rsplit('\n').next().is_some_and(|line| line.contains("if let"));
-                (!is_probe).then(|| !after.starts_with(".unwrap()"))
-            });
+            return match self.written_outside(call.span).next().map(|outer| &outer.kind) {
+                Some(ExprKind::Test(..)) => None,
+                Some(ExprKind::Member(_, method)) if PROBES.has(&method.name) => None,
+                Some(ExprKind::Member(_, method)) => Some(method.name != "unwrap"),
+                _ => Some(true),
+            };
         }
         let attempt = event.context.frames().find_map(|frame| match frame {
             Frame::Try { node, types } if !types.is_empty() => Some(*node),

@@ -7,7 +7,7 @@ use super::{JsonExt, typebox};
 use crate::base::Language;
 use crate::eval::{Entry, Evaluator, Item, Kind, Object, Value};
 use crate::model::{Declaration, DeclarationForm, Fact, Json, JsonKind, Member, MemberSource};
-use crate::syntax::ir::ListKind;
+use crate::syntax::ir::{Expr, ExprKind, ListKind};
 
 /// What the model knows of each member that was turned into an entry, so that a schema loses
 /// nothing on its way through the project's own code.
@@ -191,7 +191,13 @@ fn declaration<'a>(evaluator: &Evaluator<'a>, entry: &Entry<'a>) -> Option<Box<D
 
 /// Whether the expression at `span` only names something.
 pub(super) fn is_reference(evaluator: &Evaluator<'_>, span: crate::base::Span) -> bool {
-    evaluator.workspace.source(span.file).is_some_and(|source| !source.slice(span).contains(['(', '{']))
+    fn names(expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Member(owner, _) | ExprKind::Index(owner, _) => names(owner),
+            kind => matches!(kind, ExprKind::Name(_) | ExprKind::Path(_)),
+        }
+    }
+    evaluator.written_at(span).is_some_and(names)
 }
 
 /// What holds whichever of the two is the real one.

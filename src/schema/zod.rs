@@ -8,6 +8,7 @@ use crate::base::Span;
 use crate::catalog::schema::zod as releases;
 use crate::eval::{CallTerm, Entry, Evaluator, Kind, Module, Object, Term, Value};
 use crate::model::{Declaration, DeclarationForm, Intent, Json, LibraryVersion, MemberSource};
+use crate::syntax::outline;
 
 /// How many calls may go into one object's fields, since `merge` can double them at every level.
 const MAX_SHAPE_CALLS: usize = 200;
@@ -203,8 +204,10 @@ impl<'r, 'a> Reader<'r, 'a> {
             "{path} is {written}, which zod {} cannot turn into JSON Schema, so tools/list fails and clients get no tools at all. Use {instead}.",
             self.version.version
         );
-        let is_coerced =
-            self.evaluator.workspace.source(span.file).is_some_and(|source| source.slice(span).contains("coerce"));
+        let is_coerced = self
+            .evaluator
+            .written_at(span)
+            .is_some_and(|it| outline::words(outline::Node::Expr(it)).contains(&"coerce"));
         let title = if is_coerced { "Take the date as text" } else { "Take an ISO date and time, and convert it" };
         Unrepresentable {
             span,
@@ -362,12 +365,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (mut schema, mut name) = (field.value, field.written);
         while field.written.contains(schema.span) {
             let call = schema.call()?;
-            let (inner, method) = call
+            let (inner, _) = call
                 .method()
                 .filter(|(_, method)| matches!(*method, "optional" | "nullable" | "nullish" | "default"))?;
-            let text =
-                self.evaluator.workspace.source(call.span.file)?.slice(call.span).find(&format!(".{method}("))?;
-            (schema, name) = (inner, Span { end: call.span.start + text as u32, ..call.span });
+            (schema, name) = (inner, call.target?.span);
         }
         super::literal::is_reference(self.evaluator, name).then_some(schema.span)
     }

@@ -10,7 +10,6 @@ use crate::catalog::schema::SchemaEntry;
 use crate::eval::{CallTerm, Closure, Evaluator, External, Host, Module, Value};
 use crate::model::LibraryVersion;
 use crate::schema::{self, Notes};
-use crate::workspace::Workspace;
 
 impl<'a> Host<'a> for Registry<'a> {
     fn call(&self, evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Option<Value<'a>> {
@@ -98,8 +97,8 @@ impl<'a> Host<'a> for Registry<'a> {
         crate::handler::may_act(self.language, call)
     }
 
-    fn is_set_up(&self, workspace: &Workspace, function: &Closure<'a>) -> bool {
-        crate::handler::is_set_up(workspace, function)
+    fn is_set_up(&self, function: &Closure<'a>) -> bool {
+        crate::handler::is_set_up(function)
     }
 
     fn is_on_server(&self, call: &CallTerm<'a>) -> bool {

@@ -157,7 +157,8 @@ pub(super) fn words_of<'a>(evaluator: &mut Evaluator<'a>, entry: Value<'a>) -> F
     let mut next = 0;
     while let Some(&function) = functions.get(next).filter(|_| next < MAX_FUNCTIONS) {
         next += 1;
-        for word in outline::words(function.def).into_iter().filter(|word| words.insert(*word)) {
+        for word in outline::words(outline::Node::Function(function.def)).into_iter().filter(|word| words.insert(*word))
+        {
             let method = function.owner.and_then(|class| evaluator.class_member(class, word));
             functions.extend(method.or_else(|| evaluator.find_name(function.scope, word)).and_then(Value::function));
         }

@@ -6,7 +6,7 @@ use super::registry::Registry;
 use super::sites::Function;
 use crate::base::{FileId, Span};
 use crate::eval::Evaluator;
-use crate::syntax;
+use crate::syntax::ir::{Export, Import, StmtKind};
 use crate::text::name_words;
 
 pub(super) fn set_aside<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>) {
@@ -52,16 +52,29 @@ fn is_unused(evaluator: &Evaluator<'_>, function: &Function<'_>) -> bool {
     name_words(function.name).len() > 2
         && function.def.decorators.is_empty()
         && source.and_then(|source| evaluator.loaded(&source.path)).is_some_and(|module| !module.has_default_export())
-        && mentions(evaluator, function.name).nth(1).is_none()
+        && mentions(evaluator, function.name)
+            .filter(|it| !is_only_handed_on(evaluator, function.name, *it))
+            .nth(1)
+            .is_none()
 }
 
 /// Each place where the project's code has this word. Strings count, since they may name what a loader loads.
 fn mentions<'e>(evaluator: &'e Evaluator<'_>, word: &'e str) -> impl Iterator<Item = Span> + 'e {
     let workspace = evaluator.workspace;
-    evaluator.project.files.iter().filter_map(|path| workspace.read(path).ok()).flat_map(move |source| {
-        let places = source.text.match_indices(word).map(|(start, _)| Span::new(source.id, start..start + word.len()));
-        let is_code =
-            |place: &Span| workspace.tree(&source).is_none_or(|tree| !syntax::is_remark(&tree, place.range()));
-        Vec::from_iter(places.filter(is_code))
+    let sources = evaluator.project.files.iter().filter_map(|path| workspace.read(path).ok());
+    sources.flat_map(move |source| workspace.find_in_code(&source, word))
+}
+
+/// An import or a re-export under the same name only hands a function on.
+fn is_only_handed_on(evaluator: &Evaluator<'_>, name: &str, place: Span) -> bool {
+    let workspace = evaluator.workspace;
+    let Some(file) = workspace.source(place.file).and_then(|source| workspace.module(&source).ok()) else {
+        return false;
+    };
+    let keeps_name = |import: &Import| import.local.as_ref().is_some_and(|local| local.name == name);
+    file.body.iter().filter(|stmt| stmt.span.contains(place)).any(|stmt| match &stmt.kind {
+        StmtKind::Import(imports) => imports.iter().any(keeps_name),
+        StmtKind::Export(exports) => exports.iter().any(|it| matches!(it, Export::From(import) if keeps_name(import))),
+        _ => false,
     })
 }

@@ -132,10 +132,10 @@ pub(crate) fn walk_module<'a>(module: &'a ir::Module, visit: &mut dyn FnMut(Node
     module.body.iter().for_each(|stmt| Node::Stmt(stmt).walk(visit));
 }
 
-/// Every name, member and string in a function, those of the functions inside it included.
-pub(crate) fn words(function: &ir::Function) -> Vec<&str> {
+/// Every name, member and string under a node.
+pub(crate) fn words(node: Node<'_>) -> Vec<&str> {
     let mut words = Vec::new();
-    Node::Function(function).walk(&mut |node| {
+    node.walk(&mut |node| {
         if let Node::Expr(expr) = node {
             match &expr.kind {
                 ExprKind::Name(name) | ExprKind::Str(name) => words.push(name.as_str()),
@@ -184,15 +184,47 @@ pub(crate) fn plain_text(expr: &Expr) -> Option<&str> {
     }
 }
 
-/// The functions that contain `span`, the outermost first.
-pub(crate) fn functions_around(module: &ir::Module, span: Span) -> Vec<&ir::Function> {
+/// The nodes that contain `span`, the outermost first.
+pub(crate) fn around(module: &ir::Module, span: Span) -> Vec<Node<'_>> {
     let mut around = Vec::new();
     walk_module(module, &mut |node| {
         let is_around = node.span().contains(span);
-        if let (Node::Function(function), true) = (node, is_around) {
-            around.push(function);
+        if is_around {
+            around.push(node);
         }
         is_around
     });
     around
+}
+
+/// The functions that contain `span`, the outermost first.
+pub(crate) fn functions_around(module: &ir::Module, span: Span) -> Vec<&ir::Function> {
+    let functions = around(module, span).into_iter();
+    functions.filter_map(|node| if let Node::Function(function) = node { Some(function) } else { None }).collect()
+}
+
+/// The variable, field or key that the function at `span` is assigned to.
+pub(crate) fn assigned_name(module: &ir::Module, span: Span) -> Option<&str> {
+    fn name(target: &Expr) -> Option<&str> {
+        match &target.kind {
+            ExprKind::Name(name) | ExprKind::Str(name) | ExprKind::Member(_, ir::Ident { name, .. }) => Some(name),
+            _ => None,
+        }
+    }
+    let is_it = |value: &Expr| span.contains(value.span);
+    match around(module, span).into_iter().rfind(|node| !span.contains(node.span()))? {
+        Node::Stmt(Stmt { kind: StmtKind::Let(binding), .. }) => match &binding.pattern.kind {
+            ir::PatternKind::Bind(name) => Some(name),
+            _ => None,
+        },
+        Node::Expr(Expr { kind: ExprKind::Assign { target, .. }, .. }) => name(target),
+        Node::Expr(Expr { kind: ExprKind::Object(entries), .. }) => entries.iter().find_map(|entry| match entry {
+            Entry::Pair(key, value) if is_it(value) => name(key),
+            _ => None,
+        }),
+        Node::Class(class) => {
+            class.fields.iter().find(|field| field.value.as_ref().is_some_and(is_it)).map(|it| it.name.name.as_str())
+        }
+        _ => None,
+    }
 }

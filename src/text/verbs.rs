@@ -47,7 +47,7 @@ const VERBS: &[(Sense, Usage, &str)] = &[
     (Does(Read), Like("list"), "enumerate list"),
     (Does(Read), Like("search"), "find lookup query search"),
     (Does(Read), Common, "analyse analyze ask browse calculate check compare compute count decode describe detect diff
-        discover encode estimate explain inspect parse ping preview recommend render scan scrape suggest
+        discover encode estimate explain inspect parse ping preview recommend scan scrape suggest
         summarise summarize translate validate verify wait"),
     (Does(Read), Rare, "audit classify determine diagnose display exists explore geocode grep has identify is locate
         look measure obtain peek predict provide recall return simulate tell whoami"),
@@ -78,7 +78,7 @@ const VERBS: &[(Sense, Usage, &str)] = &[
     (Does(Delete), Common, "cancel clean cleanup clear destroy purge reset wipe"),
     (Does(Delete), Rare, "del discard evict flush forget kill prune revoke rm terminate trash truncate uninstall"),
     (Leans(Read), Like("get"), "load"),
-    (Leans(Read), Common, "convert download extract format resolve select take"),
+    (Leans(Read), Common, "convert download extract format render resolve select take"),
     (Leans(Read), Rare, "poll review"),
     (Leans(Change), Common, "crawl export generate open pull"),
     (Leans(Change), Rare, "block confirm end favorite favourite handle hover join leave like place process release share tag type"),

@@ -64,10 +64,14 @@ fn lower(word: &str) -> SmolStr {
 
 /// Whether `name` stands in `text` with no letter, digit or underscore against it.
 pub(crate) fn mentions(text: &str, name: &str) -> bool {
+    word_places(text, name).next().is_some()
+}
+
+/// Where `name` starts in `text`, as a whole word.
+pub(crate) fn word_places(text: &str, name: &str) -> impl Iterator<Item = usize> {
     let joins = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    !name.is_empty()
-        && memchr::memmem::find_iter(text.as_bytes(), name)
-            .any(|at| !text[..at].ends_with(joins) && !text[at + name.len()..].starts_with(joins))
+    let starts = memchr::memmem::find_iter(text.as_bytes(), name).take_while(|_| !name.is_empty());
+    starts.filter(move |&at| !text[..at].ends_with(joins) && !text[at + name.len()..].starts_with(joins))
 }
 
 pub(crate) fn has_any(words: &[SmolStr], wanted: &[&str]) -> bool {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::lock;
 use super::{FileProblem, Workspace, disk, normalize, shapes_project};
-use crate::base::{Encoding, FileId, Language, SourceFile, Sources, contain, map_in_parallel};
+use crate::base::{Encoding, FileId, Language, SourceFile, Sources, Span, contain, map_in_parallel};
 use crate::syntax::{self, Parsed, ir::Module};
 
 #[derive(Default)]
@@ -150,6 +150,16 @@ impl Workspace {
                 syntax.insert(parsed).module.clone()
             }
         }
+    }
+
+    /// Each place where `text` stands in a file, outside its comments and docstrings.
+    pub(crate) fn find_in_code(&self, source: &Arc<SourceFile>, text: &str) -> Vec<Span> {
+        let places = source.text.match_indices(text).map(|(start, _)| Span::new(source.id, start..start + text.len()));
+        places.filter(|place| !self.is_remark(source, *place)).collect()
+    }
+
+    pub(crate) fn is_remark(&self, source: &Arc<SourceFile>, place: Span) -> bool {
+        self.tree(source).is_some_and(|tree| syntax::is_remark(&tree, place.range()))
     }
 
     /// The syntax tree of `source`. Once asked for, it stays until the file changes or is released.

@@ -60,7 +60,7 @@ impl<'a> Evaluator<'a> {
         context.frames().any(|frame| {
             let Frame::Call { closure, .. } = frame else { return false };
             let known = self.summaries.set_up.entry(closure.def.span);
-            *known.or_insert_with(|| self.host.is_set_up(self.workspace, closure))
+            *known.or_insert_with(|| self.host.is_set_up(closure))
         })
     }
 

@@ -15,7 +15,7 @@ use super::free_text::Way;
 use super::operation::Operation;
 use crate::eval::Kind;
 use crate::eval::{CallTerm, Event, Frame, Term, Value};
-use crate::handler::run::{Run, address, arms, conditions, operands};
+use crate::handler::run::{Run, address, arms, conditions, name_of, operands};
 use crate::model::Guard;
 use crate::text::{Action, Vocabulary};
 
@@ -133,7 +133,7 @@ impl<'f, 'r, 'a> Flow<'f, 'r, 'a> {
     fn meets_unread_check(&self) -> bool {
         let is_checked = self.earlier.iter().any(|event| match event.kind {
             EventKind::Skipped { closure, args, .. } => {
-                VETS.is_in_name(&self.run.name_of(closure)) && args.values().any(|value| self.reaches(value))
+                VETS.is_in_name(name_of(closure)) && args.values().any(|value| self.reaches(value))
             }
             // The schema that parses them is not the one that was read.
             EventKind::InputsChecked => self.run.owner(self.path).is_none_or(|(parameter, _)| parameter.is_literal),

@@ -48,6 +48,8 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
         }
         if tool.is_english() {
             faults.extend(absent_keys(tool));
+        }
+        if tool.is_english() && !takes_any_action(tool) {
             let tools: IndexSet<_> = advised_tools(tool).filter(|name| is_absent_tool(review, &known, name)).collect();
             if !tools.is_empty() {
                 faults.push(format!("points to {}, which is no tool of this server", and_list(tools)));
@@ -160,14 +162,16 @@ fn absent_keys(tool: &ToolView) -> Option<String> {
 fn quoted_lists(text: &str) -> Vec<Vec<&str>> {
     let parts: Vec<&str> = text.split(['\'', '"', '`']).collect();
     let mut lists: Vec<Vec<&str>> = Vec::new();
+    let mut is_value = false;
     for pair in parts.chunks_exact(2) {
         let between = pair[0];
         let key = pair[1];
         if !matches!(between.trim().trim_start_matches(',').trim(), "" | "and") || lists.is_empty() {
             lists.push(Vec::new());
         }
-        // In `"status": "done"`, the second is a value.
-        if between.trim() == ":" {
+        // In `"status": "done" or "failed"`, only the first is a key.
+        is_value = between.trim() == ":" || (is_value && matches!(between.trim(), "or" | "|"));
+        if is_value {
             continue;
         }
         let is_word = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_');
@@ -176,6 +180,13 @@ fn quoted_lists(text: &str) -> Vec<Vec<&str>> {
         }
     }
     lists
+}
+
+/// Its text then names its own actions as one names tools.
+fn takes_any_action(tool: &ToolView) -> bool {
+    tool.parameters.iter().any(|parameter| {
+        matches!(parameter.name, "action" | "operation" | "op" | "command") && parameter.schema.member("enum").is_none()
+    })
 }
 
 /// Names of several words, with a verb, that the text says to use or call.

@@ -48,14 +48,12 @@ fn is_surely_unread(tool: &ToolView, parameter: &ParameterView, behaviour: &Beha
     unread == 1 || (unread <= MAX_UNREAD && unread < top_level().count() && behaviour.is_complete)
 }
 
-/// A dispatcher that gives one answer to every name that it does not know is no handler of this tool.
+/// A dispatcher that takes this tool where it takes others, or around their branches, is no handler of this tool.
 fn falls_through(review: &Review, tool: &ToolView, behaviour: &Behaviour) -> bool {
     let holds_other_handler = |other: &ToolView| {
         other.index != tool.index && other.behaviour.as_ref().is_some_and(|it| behaviour.handler.contains(it.handler))
     };
-    tool.origin.convention.is_listed_by_hand
-        && behaviour.uses.is_empty()
-        && review.tools.iter().any(holds_other_handler)
+    tool.origin.convention.is_listed_by_hand && review.tools.iter().any(holds_other_handler)
 }
 
 fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {

@@ -11,6 +11,7 @@ use crate::sdk::draft::{self, Draft, Place};
 use crate::sdk::registry::{Registry, ServerId};
 use crate::sdk::rewrite;
 use crate::syntax::ir::{self, ArgKind};
+use crate::syntax::outline::{self, Node};
 
 pub(super) fn declare_tools<'a>(
     evaluator: &mut Evaluator<'a>,
@@ -96,11 +97,7 @@ fn invocation<'a>(evaluator: &mut Evaluator<'a>, class: &'a Class<'a>) -> Option
             || param.ty.as_ref().is_some_and(|ty| ["Self", class.name()].contains(&last_name(ty)))
     };
     let gives_result = |method: &ir::Function| {
-        method
-            .returns
-            .as_ref()
-            .and_then(|ty| class.scope.module.source.map(|source| source.slice(ty.span)))
-            .is_some_and(|ty| ty.contains("CallToolResult"))
+        method.returns.as_ref().is_some_and(|ty| outline::words(Node::Expr(ty)).contains(&"CallToolResult"))
     };
     let mut methods = evaluator.implementations(class).iter().flat_map(|block| &block.def.methods);
     let method = methods.find(|method| gives_result(method) && method.params.iter().any(is_own))?;

@@ -185,6 +185,7 @@ pub(super) fn call<'a>(
     call: &CallTerm<'a>,
 ) -> Option<Value<'a>> {
     let (name, first, span) = (call.name()?, call.args.at(0), call.span);
+    let is_on = |ty: &str| call.callee.external().is_some_and(|function| function.ends_with(&format!("{ty}.{name}")));
     let schema = |evaluator: &mut Evaluator<'a>, ty: Value<'a>, style| {
         let json = schemars::Reader::new(evaluator, registry, call.scope, style).root(ty);
         Some(registry.notes.to_value(evaluator, &json))
@@ -206,10 +207,11 @@ pub(super) fn call<'a>(
             let ty = *call.type_args.first()?;
             schema(evaluator, rmcp::unwrap(ty, &["Parameters"]).unwrap_or(ty), sdk_style(evaluator))
         }
-        ("new", None) if call.callee.external().is_some_and(|it| it.ends_with("McpRouter.new")) => {
+        ("object" | "object!" | "json_schema!", None) => first,
+        ("from" | "try_from", None) if is_on("Schema") => first,
+        ("new", None) if is_on("McpRouter") => {
             Some(registry.construct(evaluator, call, &catalog::unknown::RUST, None, None).1)
         }
-        ("object" | "object!" | "json_schema!", None) => first,
         ("tool" | "tools", Some((owner, _))) if first.is_none() && registry.listing.get().is_some() => {
             mcp_tool::listed(evaluator, registry, owner, span)
         }

@@ -20,6 +20,8 @@ use super::{MAX_DEPTH, ParseError};
 
 /// How many separate errors are mended in one file, before it is left to tree-sitter's recovery.
 const MAX_REPAIRS: usize = 8;
+/// Each patch may parse the rest of the file again, and nobody types in one that is larger.
+const MAX_MENDED_BYTES: usize = 1 << 20;
 /// Past this many new bytes, and a tenth of the file, a fresh parse is quicker than a guided one.
 const SMALL_EDIT: usize = 1_000;
 
@@ -125,6 +127,9 @@ impl<'a> Guide<'a> {
     }
 
     fn repair(&self, text: &str, mut error: usize) -> Option<Repaired<'static>> {
+        if text.len() > MAX_MENDED_BYTES {
+            return None;
+        }
         let mut text = text.to_owned();
         let mut patched = Vec::new();
         for _ in 0..MAX_REPAIRS {

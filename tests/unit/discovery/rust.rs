@@ -114,6 +114,23 @@ impl S { #[tool] fn t(&self, args: Parameters<Args>) {} }"#,
 }
 
 #[test]
+fn a_schema_that_is_written_by_hand_is_read() {
+    check(
+        &server(
+            r#"fn from_json(value: Value) -> schemars::Schema { schemars::Schema::from(value.as_object().cloned().unwrap_or_default()) }
+struct Args { row: u8 }
+impl JsonSchema for Args {
+    fn json_schema(_: &mut SchemaGenerator) -> Schema { from_json(json!({ "type": "object", "properties": { "row": { "maximum": 8 } } })) }
+}
+struct S;
+#[tool_router(server_handler)]
+impl S { #[tool] fn t(&self, args: Parameters<Args>) {} }"#,
+        ),
+        json!({"t/inputSchema/properties/row/maximum": 8}),
+    );
+}
+
+#[test]
 fn hand_rolled_json_rpc_is_read() {
     let analysed = check(
         r#"//- src/main.rs

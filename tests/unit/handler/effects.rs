@@ -669,3 +669,15 @@ fn an_operator_of_a_shared_object_may_write() {
     let store = "class Store:\n    def __setitem__(self, key, value):\n        os.remove(key)\nSTORE = Store()\n";
     check_effect(&[(python(&format!("{store}@\ndef get_note(text: str):\n    STORE[text] = 1")), "read guessed")]);
 }
+
+#[test]
+fn a_tool_that_runs_the_callers_command_is_no_reader() {
+    let tool = "@\ndef suite_run_tests(text: str):\n    \"Return the outcome.\"\n    return os.system(text)";
+    check_effect(&[(python(tool), "write guessed")]);
+}
+
+#[test]
+fn rendering_reads_only_when_all_of_it_is_understood() {
+    let rendering = |body: &str| python(&format!("import reels\n@\ndef render_clip(text: str):\n    return {body}"));
+    check_effect(&[(rendering("text.upper()"), "read proven"), (rendering("reels.Clip(text).media()"), "unknown")]);
+}
