@@ -79,7 +79,8 @@ impl<'r, 'a> Run<'r, 'a> {
                 let is_scratch = statement.action > Action::Read
                     && (statement.is_set_up
                         || self.is_scratch(&statement.table)
-                        || is_temporary_table(&statement.table, all));
+                        || is_temporary_table(&statement.table, all)
+                        || self.is_on_temporary_database(call));
                 let table = (!statement.table.is_empty()).then(|| statement.table.clone());
                 (
                     Target::Database,

@@ -15,21 +15,24 @@ use crate::text::Vocabulary;
 static RUNS_IN_BROWSER: Vocabulary =
     Vocabulary::new("evaluate evaluateHandle evaluateOnNewDocument addInitScript waitForFunction $eval $$eval");
 static RUNS_AT_EXIT: Vocabulary = Vocabulary::new("atexit.register signal.signal process.on process.once");
+const SHORT_SECONDS: f64 = 5.0;
 static TRANSPORT: Vocabulary = Vocabulary::new("transport stdio");
 
 impl<'r, 'a> Run<'r, 'a> {
     pub(super) fn hazards(&self, sites: &[CallSite<'r, 'a>]) -> Vec<Hazard> {
         let mut hazards: Vec<Hazard> = Vec::new();
-        for site in sites {
+        for (position, site) in sites.iter().enumerate() {
             let context = site.event.context;
             let is_handed_over = || context.frames().any(|frame| matches!(frame, Frame::Callback { .. }));
             let in_async = || functions(context).any(|function| function.def.is_async);
             let is_on_event_loop = || self.libraries.conventions.callbacks_run_on_event_loop || !is_handed_over();
             let blocks = self.blocking_remedy(site).filter(|_| is_on_event_loop());
+            let needs_a_request = || sites[..position].iter().any(|earlier| reads_request_state(earlier.call));
             let kinds = [
                 stdout_write(self.libraries, site.call).filter(|_| !self.chooses_its_stream(site, sites)).and_then(
                     |is_flushed| {
-                        let is_sure = self.prints_on_stdio(context)? && !is_through_field(site.call);
+                        let is_sure =
+                            self.prints_on_stdio(context)? && !is_through_field(site.call) && !needs_a_request();
                         Some(HazardKind::WritesStdout { is_flushed, is_sure })
                     },
                 ),
@@ -88,7 +91,7 @@ impl<'r, 'a> Run<'r, 'a> {
     /// What to use in place of a call that blocks for an unbounded time.
     fn blocking_remedy(&self, site: &CallSite<'r, 'a>) -> Option<&'static str> {
         let blocking = self.libraries.blocking.find(callee_of(site.call.callee)).next()?;
-        if site.call.is_awaited || is_brief(site) {
+        if site.call.is_awaited || is_brief(site) || self.has_short_deadline(site) {
             return None;
         }
         // A plain helper cannot await, and its other calls would go on blocking.
@@ -104,6 +107,13 @@ impl<'r, 'a> Run<'r, 'a> {
             Blocking::Always(instead) => in_thread.or(Some(instead)),
             Blocking::WhenWaiting(instead) => in_thread.or(Some(instead)).filter(|_| waits),
         }
+    }
+
+    /// An author who gives a program only a few seconds expects it to answer at once.
+    fn has_short_deadline(&self, site: &CallSite<'r, 'a>) -> bool {
+        let limit = self.option(site.call, "timeout").and_then(Value::as_f64);
+        matches!(site.operation, Operation::Process(_))
+            && limit.is_some_and(|limit| limit <= SHORT_SECONDS * self.libraries.conventions.timeout_units_per_second)
     }
 
     pub(super) fn features(&self, sites: &[CallSite<'r, 'a>]) -> Vec<FeatureUse> {
@@ -141,6 +151,12 @@ impl Hazard {
     pub(super) fn at(call: &CallTerm<'_>, kind: HazardKind) -> Self {
         Self { kind, callee: callee_name(call), span: call.span }
     }
+}
+
+/// Middleware for HTTP mostly sets such state, so on stdio the handler may stop for the lack of it.
+fn reads_request_state(call: &CallTerm<'_>) -> bool {
+    matches!(call.name(), Some("get" | "getStore"))
+        && call.callee.origin().is_some_and(|maker| matches!(maker.last(), "ContextVar" | "AsyncLocalStorage"))
 }
 
 /// A field such as `this.logger` may hold the console under some settings only.

@@ -3,7 +3,7 @@
 use super::effects::CallSite;
 use super::guards::argument_of;
 use super::operation::Operation;
-use super::run::{Run, Step, arms, functions, local_frames, name_of};
+use super::run::{Run, Step, arms, chain, functions, local_frames, name_of};
 use super::text::{is_text, outline};
 use super::wording::is_message;
 use crate::eval::{CallTerm, Closure, Context, Frame, Kind, Term, Value};
@@ -56,6 +56,11 @@ impl<'r, 'a> Run<'r, 'a> {
 
     pub(super) fn is_temporary_path(&self, path: Value<'a>) -> bool {
         self.contains(path, |part| part.external().is_some_and(|item| TEMPORARY.is_in_name(item.path)))
+    }
+
+    pub(super) fn is_on_temporary_database(&self, statement: &'a CallTerm<'a>) -> bool {
+        let opened = chain(statement).skip(1).last().and_then(|opening| opening.args.at(0));
+        opened.is_some_and(|path| self.is_temporary_path(path))
     }
 
     /// Whether a reader's request asks for a token.

@@ -51,7 +51,7 @@ pub(crate) fn infer_effect(tool: &Tool) -> InferredEffect {
         let mut uses = tool.behaviour.iter().flat_map(|behaviour| &behaviour.uses);
         uses.any(|it| it.kind == UseKind::Reaches(sink, Guard::Open))
     };
-    let runs_any_statement = is_open(Sink::Statement);
+    let runs_any_statement = is_open(Sink::Statement) || (!is_complete && offers_any_sql(tool));
     let is_named_to_run =
         verb_in(&name_words(&tool.name)).is_some_and(|(_, action)| action == Action::Run) && !names_a_report(tool);
     let runs_any_code =
@@ -161,6 +161,14 @@ pub(crate) fn infer_effect(tool: &Tool) -> InferredEffect {
     let is_open_world = if reaches_out { Some(true) } else { (is_complete && !runs_anything).then_some(false) };
     let may_destroy = matches!(action, Some(Action::Run | Action::Change | Action::Overwrite | Action::Delete));
     InferredEffect { kind, evidence, is_proven, is_open_world, may_destroy }
+}
+
+/// Whether a tool takes a statement, and its text sets no limit to what that may do.
+fn offers_any_sql(tool: &Tool) -> bool {
+    let text: Vec<_> = tool.description.known().into_iter().flat_map(|text| words(text)).collect();
+    let takes = |name: &str| tool.parameters().iter().any(|parameter| parameter.name == name);
+    (takes("sql") || (takes("query") && has_any(&text, &["sql"])))
+        && !has_any(&text, &["read", "readonly", "select", "only"])
 }
 
 /// A guess that a tool only reads does not stand when it calls a tool that is named for a write. `functions` has

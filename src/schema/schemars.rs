@@ -502,6 +502,10 @@ impl<'r, 'a> Reader<'r, 'a> {
                 schema.put("description", Json::string(text, doc.span), MemberSource::Author);
             }
         }
+        if let Some(doc) = attributes.computed_doc(doc, self.evaluator, scope) {
+            let text = doc.as_str().map_or(Json::unknown(doc.span), |text| Json::string(text.trim(), doc.span));
+            schema.put("description", text, MemberSource::Author);
+        }
         for key in ["title", "description"] {
             attributes
                 .value(key)

@@ -3,8 +3,8 @@
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutyKebabCase, ToShoutySnakeCase, ToUpperCamelCase};
 
 use crate::base::Span;
-use crate::eval::last_name;
-use crate::syntax::ir::{Arg, ArgKind, Expr, ExprKind};
+use crate::eval::{Evaluator, Scope, Value, last_name};
+use crate::syntax::ir::{Arg, ArgKind, Doc, Expr, ExprKind};
 
 /// The arguments of every attribute with one of some names, on one item.
 #[derive(Clone, Default)]
@@ -12,6 +12,8 @@ pub(crate) struct Attributes<'a> {
     pub args: Vec<&'a Arg>,
     /// The first such attribute.
     pub span: Option<Span>,
+    /// The macro of each `#[doc = include_str!(..)]` beside them.
+    pub computed_docs: Vec<&'a Expr>,
 }
 
 impl<'a> Attributes<'a> {
@@ -25,6 +27,10 @@ impl<'a> Attributes<'a> {
             let (name, args) = match &attribute.kind {
                 ExprKind::Call(call) => (last_name(&call.callee), &call.args[..]),
                 ExprKind::Name(_) | ExprKind::Path(_) => (last_name(attribute), &[][..]),
+                ExprKind::Assign { target, value, .. } if last_name(target) == "doc" => {
+                    found.computed_docs.push(value);
+                    continue;
+                }
                 _ => continue,
             };
             if names.contains(&name) {
@@ -33,6 +39,18 @@ impl<'a> Attributes<'a> {
             }
         }
         found
+    }
+
+    /// The item's documentation, where a macro gives it. `None` if `lines` are all of it.
+    pub(crate) fn computed_doc(
+        &self,
+        lines: Option<&Doc>,
+        evaluator: &mut Evaluator<'a>,
+        scope: &'a Scope<'a>,
+    ) -> Option<Value<'a>> {
+        let first = self.computed_docs.first()?;
+        let is_alone = lines.is_none() && self.computed_docs.len() == 1;
+        Some(if is_alone { evaluator.evaluate(first, scope).at(first.span) } else { Value::unknown(first.span) })
     }
 
     /// The arguments of `name(..)` among these.

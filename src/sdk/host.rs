@@ -16,7 +16,12 @@ impl<'a> Host<'a> for Registry<'a> {
         if evaluator.in_handler() {
             return None;
         }
-        if call.name().is_some_and(|name| self.options.factories.iter().any(|factory| factory == name)) {
+        let is_factory = call.name().is_some_and(|name| self.options.factories.iter().any(|factory| factory == name));
+        let is_of_framework = |maker: External<'a>| unread::is_unlisted_maker(self, maker.package, maker.last());
+        if is_factory
+            || (call.args.at(0).and_then(Value::object).is_some()
+                && call.callee.external().is_some_and(is_of_framework))
+        {
             self.records
                 .declare(call.args.at(0).and_then(Value::object).unwrap_or_else(|| python::record(evaluator, call)));
         }
@@ -119,6 +124,13 @@ impl<'a> Host<'a> for Registry<'a> {
 
     fn created(&self, evaluator: &mut Evaluator<'a>, object: Value<'a>) {
         self.records.note(evaluator, self.options, object);
+        // A row of a hand-written table of the protocol's methods.
+        if let Some(row) = object.object().filter(|row| row.has("method") && row.has("handler"))
+            && let Some((method, handler)) = evaluator.entry(row, "method").zip(evaluator.entry(row, "handler"))
+            && let Some(method) = method.value.as_str().filter(|_| handler.value.function().is_some())
+        {
+            self.stored_function(method, handler.value);
+        }
     }
 }
 

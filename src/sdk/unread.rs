@@ -53,10 +53,11 @@ pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
         Some(Unread { span: places[0], cause: UnreadCause::Framework((*name).to_owned()) })
     });
     found.extend(framework.filter(|_| is_blind));
-    if is_empty && found.is_empty() {
+    let made = registry.servers.borrow().iter().find_map(|server| server.anchor);
+    if (is_empty || made.is_none()) && found.is_empty() {
         found.extend(unlisted_framework(evaluator, registry));
     }
-    let made = registry.servers.borrow().iter().find_map(|server| server.anchor);
+    let made = made.or_else(|| untraced_server(evaluator, registry).filter(|_| is_empty));
     if is_blind && found.is_empty() {
         let span = made.map(|anchor| super::draft::first_line(evaluator, anchor));
         let lost = lost_tool
@@ -74,6 +75,26 @@ pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
     registry.server(id).unread.append(&mut found);
 }
 
+/// Where a project that depends on an SDK seems to make a server and register with it, though evaluation saw neither.
+fn untraced_server(evaluator: &Evaluator<'_>, registry: &Registry<'_>) -> Option<Span> {
+    registry.habits.declared_sdk(evaluator.workspace, evaluator.project)?;
+    let mut own = registry.candidates.files.iter().filter(|(source, file)| !is_foreign(registry.habits, file, source));
+    own.find_map(|(_, file)| {
+        let site = |kind| file.sites.iter().find(|site| site.kind == kind);
+        site(SiteKind::Registration).and(site(SiteKind::Server)).map(|server| server.span)
+    })
+}
+
+pub(super) fn is_unlisted_maker(registry: &Registry<'_>, module: &str, name: &str) -> bool {
+    matches!(name, "defineTool" | "tool" | "mcp_tools")
+        && has_any(&name_words(module), &["mcp"])
+        && !registry
+            .habits
+            .server_modules
+            .iter()
+            .any(|(known, _)| known.starts_with(module) || module.starts_with(known))
+}
+
 /// A library that is named for MCP, and from which the project takes a maker of tools.
 fn unlisted_framework(evaluator: &Evaluator<'_>, registry: &Registry<'_>) -> Option<Unread> {
     let is_of_framework = |path: &Path, import: &Import| {
@@ -82,9 +103,7 @@ fn unlisted_framework(evaluator: &Evaluator<'_>, registry: &Registry<'_>) -> Opt
             // Rust imports by a whole path.
             _ => import.module.rsplit_once("::").map_or("", |(_, last)| last),
         };
-        matches!(name, "defineTool" | "tool" | "mcp_tools")
-            && has_any(&name_words(&import.module), &["mcp"])
-            && !registry.habits.server_modules.iter().any(|(known, _)| import.module.starts_with(known))
+        is_unlisted_maker(registry, &import.module, name)
             && evaluator.workspace.resolve_import(path, &import.module) == Resolution::External
     };
     registry.candidates.files.iter().find_map(|(source, file)| {

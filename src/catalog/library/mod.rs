@@ -161,6 +161,7 @@ pub(crate) struct Conventions {
     pub serving_blocks: bool,
     /// Whether a function that is handed to a library runs on the event loop, and not in a thread.
     pub callbacks_run_on_event_loop: bool,
+    pub timeout_units_per_second: f64,
     /// What to use for a plain function that blocks, in words that follow "Use".
     pub moves_function_to_thread: Option<&'static str>,
     /// Whether `args.name` is a lookup by key, and not a field that a type declares.

@@ -40,7 +40,8 @@ pub(crate) fn is_brief(words: &[&str]) -> bool {
 fn ends_at_once(program: &str) -> bool {
     is_among(
         program,
-        "which where whereis ls ps pgrep pkill kill tasklist taskkill pwd whoami uname date hostname df mkdir open xdg-open",
+        "which where whereis ls ps pgrep pkill kill tasklist taskkill pwd whoami uname date hostname df mkdir open xdg-open \
+         test stat lsof",
     )
 }
 

@@ -36,6 +36,7 @@ pub(super) static LIBRARIES: Libraries = Libraries {
         clients_may_have_base_url: true,
         serving_blocks: true,
         callbacks_run_on_event_loop: false,
+        timeout_units_per_second: 1.0,
         moves_function_to_thread: Some("asyncio.to_thread to call the plain def that it is in"),
         members_are_keys: false,
         errors_are_values: false,

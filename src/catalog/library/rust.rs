@@ -34,6 +34,7 @@ pub(super) static LIBRARIES: Libraries = Libraries {
         clients_may_have_base_url: false,
         serving_blocks: false,
         callbacks_run_on_event_loop: false,
+        timeout_units_per_second: 1.0,
         moves_function_to_thread: Some("tokio::task::spawn_blocking to call the plain fn that it is in"),
         members_are_keys: false,
         errors_are_values: true,

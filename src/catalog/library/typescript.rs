@@ -36,6 +36,7 @@ pub(super) static LIBRARIES: Libraries = Libraries {
         clients_may_have_base_url: true,
         serving_blocks: false,
         callbacks_run_on_event_loop: true,
+        timeout_units_per_second: 1000.0,
         moves_function_to_thread: None,
         members_are_keys: true,
         errors_are_values: false,

@@ -2,6 +2,7 @@
 
 use heck::ToTitleCase;
 
+use crate::base::Span;
 use crate::model::{Action, Effect, EffectKind, Evidence, Hint, Intent, Safety, Target, Tool};
 use crate::rules::{Draft, Review, ToolView};
 use crate::text::action_of;
@@ -60,6 +61,19 @@ pub(crate) fn is_tidying(tool: &ToolView, effect: &Effect) -> bool {
 pub(crate) fn cite(review: &Review, effect: &Effect) -> String {
     let condition = effect.only_with.as_ref().map(|flag| format!(" when {flag} is set")).unwrap_or_default();
     format!("{effect}{condition} ({})", review.place(effect.span))
+}
+
+/// A helper's act that several tools have in common is one cause, so their finding stands there.
+pub(crate) fn place_if_shared(
+    review: &Review,
+    tool: &ToolView,
+    effect: &Effect,
+    is_alike: fn(&ToolView) -> bool,
+) -> Option<Span> {
+    let has_it = |other: &&ToolView| {
+        is_alike(other) && other.behaviour.iter().flat_map(|it| &it.effects).any(|it| it.span == effect.span)
+    };
+    (!tool.has_in_handler(effect) && review.tools.iter().filter(has_it).nth(2).is_some()).then_some(effect.span)
 }
 
 pub(crate) fn with_evidence(draft: Draft, effect: &Effect) -> Draft {

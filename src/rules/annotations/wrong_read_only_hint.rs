@@ -1,4 +1,4 @@
-use super::suggestion::{CAUTIOUS, cite, is_named_as_read, proven_effect, set, with_evidence};
+use super::suggestion::{CAUTIOUS, cite, is_named_as_read, place_if_shared, proven_effect, set, with_evidence};
 use crate::model::{Action, Effect, EffectKind, Fact, Hint, Level, Part, Profile, Safety, Target};
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView, sources};
 use crate::text::{action_of, has_any, is_verb, verb_in};
@@ -62,7 +62,9 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     } else {
         (Level::Error, Safety::Safe)
     };
-    let mut draft = with_evidence(Draft::new(span, message).level(level), effect);
+    let is_marked = |other: &ToolView| matches!(other.annotations.hint(Hint::ReadOnly), Fact::Known(true, _));
+    let shared = place_if_shared(review, tool, effect, is_marked).filter(|_| level == Level::Warning);
+    let mut draft = with_evidence(Draft::new(shared.unwrap_or(span), message).level(level), effect);
     draft = draft.remedy(safety, "Mark as a write that may be destructive", set(&CAUTIOUS));
     if effect.action < Action::Overwrite {
         let only_adds = set(&[(Hint::ReadOnly, false), (Hint::Destructive, false)]);

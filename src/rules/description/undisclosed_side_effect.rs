@@ -1,5 +1,5 @@
 use crate::model::{Action, Effect, EffectKind, Level, Part, Target};
-use crate::rules::annotations::suggestion::{cite, is_named_as_read, is_tidying, with_evidence};
+use crate::rules::annotations::suggestion::{cite, is_named_as_read, is_tidying, place_if_shared, with_evidence};
 use crate::rules::sources;
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
 use crate::text::{has_stem, is_english, name_words, words};
@@ -92,6 +92,7 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     );
     // Helpers also keep the server's own files.
     let is_sure = tool.has_in_handler(effect) || effect.target != Target::File || effect.only_with.is_some();
-    let draft = Draft::new(tool.origin.anchor, message).level(if is_sure { Level::Warning } else { Level::Info });
+    let place = place_if_shared(review, tool, effect, is_named_as_read).unwrap_or(tool.origin.anchor);
+    let draft = Draft::new(place, message).level(if is_sure { Level::Warning } else { Level::Info });
     drafts.push(with_evidence(draft, effect));
 }

@@ -9,7 +9,7 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::once(Part::Errors, 3.0),
     what: "Reports a sleep, a synchronous HTTP request or a wait for a process that runs on the event loop. It is only \
            `info` in a plain `def` on `mcp` 1 or fastmcp 2, which run it there too, and in Rust, which has several workers. Work handed to a thread is left alone, \
-           and so is a call that ends at once. A tool's calls in one file are one finding.",
+           and so is a program that ends at once or is given at most 5 seconds. A tool's calls in one file are one finding.",
     why: "Until the call ends the server answers no ping, no cancellation and no other tool call.",
     references: &[(
         "Plain handlers on the event loop",

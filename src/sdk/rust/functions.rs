@@ -66,6 +66,8 @@ fn read<'a>(
     draft.places.push(Place { definition: function.span, anchor: declared.span });
     let doc = function.doc.as_ref().map(|doc| (doc.text.trim().to_owned(), doc.span));
     let stated = attribute.value("description").map(|text| evaluator.evaluate(text, scope));
+    let stated = stated
+        .or_else(|| attribute.computed_doc(function.doc.as_ref(), evaluator, scope).map(|it| Value::unknown(it.span)));
     match (stated, doc.clone()) {
         (Some(text), _) => draft.set_description(text),
         (None, _) if sdk.is(&mcp_core::SDK) => draft.tool.description = Fact::Known(String::new(), container),

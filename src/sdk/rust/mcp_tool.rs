@@ -82,7 +82,7 @@ fn read<'a>(
     origin.annotations_slot = slot("annotations", SlotKind::FlatAttribute);
     let args =
         attribute.args.iter().copied().filter(|arg| matches!(&arg.kind, ArgKind::Named(key) if is_hint_key(&key.name)));
-    let hints = Attributes { args: args.collect(), span: Some(container) };
+    let hints = Attributes { args: args.collect(), span: Some(container), ..Attributes::default() };
     if !hints.args.is_empty() {
         super::rmcp::set_hints(evaluator, registry, id, &mut draft, &hints, container, scope);
     }

@@ -121,6 +121,7 @@ pub(super) fn read<'a>(
     let [name, title, description, input, output] =
         ["name", "title", "description", "input_schema", "output_schema"].map(&mut option);
     let name = name.unwrap_or(Value::str(&declared.name, declared.span));
+    let text = description.or_else(|| attribute.computed_doc(method.doc.as_ref(), evaluator, scope));
     let mut draft = Draft::new(evaluator, name.as_str()?, name.span, ToolForm::ToolAttribute);
     draft.places.push(Place { definition: method.span, anchor: declared.span });
     let slot = |key: &str, value: Option<Value<'a>>| {
@@ -129,7 +130,7 @@ pub(super) fn read<'a>(
     let (tool, doc) = (&mut draft.tool, method.doc.as_ref());
     tool.validates_input = false;
     tool.title = title.map_or(Fact::Absent, draft::text_fact);
-    tool.description = description.map_or(Fact::Absent, draft::text_fact).or_else(|| {
+    tool.description = text.map_or(Fact::Absent, draft::text_fact).or_else(|| {
         let lines = doc.iter().flat_map(|doc| doc.text.lines()).map(str::trim).filter(|line| !line.is_empty());
         doc.map_or(Fact::Absent, |doc| Fact::Known(lines.collect::<Vec<_>>().join("\n"), doc.span))
     });

@@ -114,6 +114,27 @@ impl S { #[tool] fn t(&self, args: Parameters<Args>) {} }"#,
 }
 
 #[test]
+fn documentation_may_come_from_a_macro() {
+    let code = r#"#[derive(JsonSchema)] struct Args { #[doc = concat!("The ", "bed.")] bed: String }
+struct S;
+#[tool_router(server_handler)]
+impl S {
+    #[doc = include_str!("sow.md")]
+    #[tool] fn sow(&self, args: Parameters<Args>) {}
+    /// Reaps.
+    #[doc = include_str!("sow.md")]
+    #[tool] fn reap(&self) {}
+}
+//- src/sow.md
+Sows a bed."#;
+    let analysed = check(
+        &server(code),
+        json!({"sow/inputSchema/properties/bed/description": "The bed.", "reap/description": "?"}),
+    );
+    assert_eq!(analysed.tool("sow").description.known().map(|text| text.trim()), Some("Sows a bed."));
+}
+
+#[test]
 fn a_schema_that_is_written_by_hand_is_read() {
     check(
         &server(

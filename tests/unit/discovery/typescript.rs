@@ -325,3 +325,24 @@ new McpServer({ name: "garden", version: "1" }).registerTool("sow", { descriptio
     );
     assert_eq!(analysed.tool("sow").description.known().unwrap(), "Takes text");
 }
+
+#[test]
+fn a_table_of_the_protocols_methods_makes_a_server() {
+    check_names(
+        r#"//- methods.ts
+export const list = { method: "tools/list", handler: (_, context) => ({ tools: context.registry.all() }) };
+//- tools.ts
+export const sow = { name: "sow", description: "Sows a bed.", inputSchema: { type: "object" }, handler: () => 1 };"#,
+        &["sow"],
+    );
+}
+
+#[test]
+fn what_an_unknown_framework_is_given_is_reviewed_by_its_shape() {
+    check(
+        r#"//- tools.ts
+import { defineTool } from "acme-mcp-kit";
+export const sow = defineTool({ name: "sow", description: "Sows a bed.", handler: () => 1 });"#,
+        json!({"sow/description": "Sows a bed.", "sow/annotations": "?"}),
+    );
+}

@@ -681,3 +681,16 @@ fn rendering_reads_only_when_all_of_it_is_understood() {
     let rendering = |body: &str| python(&format!("import reels\n@\ndef render_clip(text: str):\n    return {body}"));
     check_effect(&[(rendering("text.upper()"), "read proven"), (rendering("reels.Clip(text).media()"), "unknown")]);
 }
+
+#[test]
+fn a_query_that_the_caller_writes_may_write_unless_its_text_says_otherwise() {
+    let saying = |text: &str| {
+        python(&format!(
+            "import depot\n@\ndef query_depot(sql: str):\n    \"{text}\"\n    return depot.Link().ask(sql)"
+        ))
+    };
+    check_effect(&[
+        (saying("Query the depot."), "write guessed"),
+        (saying("Query the depot, read-only."), "read guessed"),
+    ]);
+}
