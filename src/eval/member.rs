@@ -312,8 +312,8 @@ impl<'a> Evaluator<'a> {
                 }
                 (Some(object), None, _) => self.mark_open(object, Some(self.derived(&[key, value], written))),
                 (None, Some(name), Some(table)) => self.write(self.named_slot(table, name), Content::Set(value)),
-                (None, Some(name), None) if object.is_unknown() && !self.in_handler => {
-                    self.host.stored_in_unknown(object, name)
+                (None, _, None) if object.is_unknown() && !self.in_handler => {
+                    self.host.stored_in_unknown(object, key, value)
                 }
                 _ => self.store_in_list(object, key, value),
             }

@@ -117,8 +117,8 @@ pub(crate) trait Host<'a>: Conventions {
     /// Start-up put a function into a table.
     fn stored_function(&self, key: &'a str, function: Value<'a>);
 
-    /// Start-up assigned to a member of something unknown.
-    fn stored_in_unknown(&self, target: Value<'a>, key: &'a str);
+    /// Start-up assigned to a member or an item of something unknown.
+    fn stored_in_unknown(&self, target: Value<'a>, key: Value<'a>, value: Value<'a>);
 
     /// An object literal, struct literal or instance was made outside a handler.
     fn created(&self, evaluator: &mut Evaluator<'a>, object: Value<'a>);

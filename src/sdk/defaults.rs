@@ -4,33 +4,39 @@
 //! Where that leaves a definition in doubt, it is evaluated again with each setting at its default, and what that
 //! gives is published.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
 use super::registry::Registry;
-use crate::model::Tool;
-use crate::model::{Json, JsonKind, Schema};
+use crate::model::{Json, JsonKind, Schema, Tool};
 use crate::schema::JsonExt;
-use rustc_hash::FxHashSet;
 
 pub(super) fn may_tell_more(registry: &Registry<'_>) -> bool {
     let servers = registry.servers.borrow();
-    let mut names = rustc_hash::FxHashSet::default();
+    let mut names = FxHashSet::default();
     let mut is_in_doubt =
         |draft: &Draft<'_>| draft.tool.description.is_unknown() || !names.insert(draft.tool.name.clone());
     let has_doubts = servers.iter().any(|server| server.has_gaps || server.tools.iter().any(&mut is_in_doubt));
     has_doubts || registry.notes.has_blended()
 }
 
+/// Whether `usual` has every tool of `open`, and most of its own are missing there. Handlers can be read only in the
+/// run that found them.
+pub(super) fn finds_far_more(open: &Registry<'_>, usual: &Registry<'_>) -> bool {
+    let names = |registry: &Registry<'_>| -> FxHashSet<String> {
+        registry.servers.borrow().iter().flat_map(|server| &server.tools).map(|it| it.tool.name.clone()).collect()
+    };
+    let (open, usual) = (names(open), names(usual));
+    usual.len() > 2 * open.len() && open.is_subset(&usual)
+}
+
 /// Gives the tools of `open` the definitions that they have in `usual`.
 pub(super) fn take_over(open: &Registry<'_>, usual: &Registry<'_>) {
     for theirs in usual.servers.borrow().iter() {
         let mut servers = open.servers.borrow_mut();
-        let Some(ours) =
-            servers.iter_mut().find(|ours| ours.anchor == theirs.anchor && ours.sdk.entry == theirs.sdk.entry)
-        else {
-            continue;
-        };
+        // One function may make several servers.
+        let made_alike = servers.iter_mut().filter(|it| it.anchor == theirs.anchor && it.sdk.entry == theirs.sdk.entry);
+        let Some(ours) = made_alike.min_by_key(|ours| ours.name != theirs.name) else { continue };
         let mut by_name = FxHashMap::<String, Vec<usize>>::default();
         for (index, draft) in ours.tools.iter().enumerate() {
             by_name.entry(draft.tool.name.clone()).or_default().push(index);

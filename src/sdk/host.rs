@@ -116,10 +116,11 @@ impl<'a> Host<'a> for Registry<'a> {
         }
     }
 
-    fn stored_in_unknown(&self, target: Value<'a>, key: &'a str) {
-        if key == "annotations" {
+    fn stored_in_unknown(&self, target: Value<'a>, key: Value<'a>, value: Value<'a>) {
+        if key.as_str() == Some("annotations") {
             rewrite::blur_annotations(self, target);
         }
+        python::note_request_handler(self, target, key, value);
     }
 
     fn created(&self, evaluator: &mut Evaluator<'a>, object: Value<'a>) {

@@ -80,10 +80,10 @@ pub(crate) fn discover(
     workspace: &Workspace,
     project: &Project,
     options: &DiscoveryOptions,
-    mut finish: impl for<'a> FnMut(&mut Evaluator<'a>, Found<'a>, &[Event<'a>]) -> Server,
+    finish: impl for<'a> FnMut(&mut Evaluator<'a>, Found<'a>, &[Event<'a>]) -> Server,
 ) -> Discovery {
     let candidates = Candidates::of(workspace, project, options);
-    let mut discovery = Discovery {
+    let discovery = Discovery {
         plain_routes: candidates.plain_routes,
         problems: candidates.problems.clone(),
         ..Discovery::default()
@@ -98,13 +98,26 @@ pub(crate) fn discover(
     let inputs = Inputs { workspace, project, options, candidates: &candidates, sites: &sites };
 
     let arena = Arena::default();
-    let StartUp { mut evaluator, registry, events } = start_up(&arena, inputs, Settings::Open);
-    if evaluator.has_met_settings && defaults::may_tell_more(&registry) {
+    let mut open = start_up(&arena, inputs, Settings::Open);
+    if open.evaluator.has_met_settings && defaults::may_tell_more(&open.registry) {
         let arena = Arena::default();
         let mut usual = start_up(&arena, inputs, Settings::Defaults);
-        defaults::take_over(&registry, &usual.registry);
-        evaluator.files_read.append(&mut usual.evaluator.files_read);
+        if defaults::finds_far_more(&open.registry, &usual.registry) {
+            usual.evaluator.settings = Settings::Open;
+            usual.evaluator.files_read.append(&mut open.evaluator.files_read);
+            return add_servers(discovery, usual, finish);
+        }
+        defaults::take_over(&open.registry, &usual.registry);
+        open.evaluator.files_read.append(&mut usual.evaluator.files_read);
     }
+    add_servers(discovery, open, finish)
+}
+
+fn add_servers<'a>(
+    mut discovery: Discovery,
+    StartUp { mut evaluator, registry, events }: StartUp<'a>,
+    mut finish: impl FnMut(&mut Evaluator<'a>, Found<'a>, &[Event<'a>]) -> Server,
+) -> Discovery {
     if let Some(tool) = registry.surplus.get() {
         evaluator.report_limit(tool, &format!("a server has over {MAX_TOOLS} tools"));
     }
@@ -115,7 +128,7 @@ pub(crate) fn discover(
     uninstalled::set_aside(&evaluator, &registry);
     unread::note(&mut evaluator, &registry);
     for mut found in assemble::servers(&mut evaluator, &registry) {
-        let http = serving::HttpSetUp::of(&candidates, &found.server, &anchors);
+        let http = serving::HttpSetUp::of(registry.candidates, &found.server, &anchors);
         found.server.runtime.shared_connections = http.shared_connections;
         found.credential_stores = http.credential_stores;
         let own_events = assemble::events_of(&found.server, &anchors, &events);

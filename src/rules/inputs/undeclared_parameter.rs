@@ -63,7 +63,7 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
     for (tool, lookup) in review.tools.iter().flat_map(|tool| lookups(tool).map(move |lookup| (tool, lookup))) {
         readers.entry(lookup.span).or_default().insert(tool.index);
     }
-    for tool in review.tools.iter().filter(|tool| !reads_a_wrapper(tool)) {
+    for tool in review.tools.iter().filter(|tool| !reads_a_wrapper(tool) && !takes_extra_arguments(tool)) {
         let mut reported = FxHashSet::default();
         for lookup in lookups(tool) {
             let path = lookup.parameter.as_str();
@@ -89,6 +89,12 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
             drafts.push(Draft::new(lookup.span, message).level(level).for_tool(tool.index).for_parameter(path));
         }
     }
+}
+
+/// Handlers merge a free-form object of this name into the other arguments.
+fn takes_extra_arguments(tool: &ToolView) -> bool {
+    let mut bags = ["params", "extra_params", "extra", "kwargs"].into_iter().filter_map(|name| tool.parameter(name));
+    bags.any(|bag| bag.types.contains(&"object") && bag.schema.properties().is_empty())
 }
 
 fn is_undeclared(tool: &ToolView, path: &str) -> bool {

@@ -211,6 +211,16 @@ fn new_server<'a>(
     server
 }
 
+/// `server.request_handlers[CallToolRequest] = function`, which goes round the SDK's decorator.
+pub(super) fn note_request_handler<'a>(registry: &Registry<'a>, table: Value<'a>, key: Value<'a>, function: Value<'a>) {
+    if let Some(Term::Member(server, "request_handlers")) = table.untyped().term()
+        && key.external().is_some_and(|request| request.last() == "CallToolRequest")
+        && let Some((id, closure)) = registry.known_server(*server).zip(function.function())
+    {
+        registry.server(id).dispatcher.get_or_insert((function, Request::Whole, closure.scope));
+    }
+}
+
 /// Whether code that every call passes through looks at the result, and may make an error of it.
 fn flags_failures<'a>(evaluator: &mut Evaluator<'a>, around_calls: Value<'a>) -> bool {
     let words = rewrite::words_of(evaluator, around_calls);

@@ -684,3 +684,20 @@ install(vendor.tree(), ())",
     );
     assert!(analysed.findings_of("unread-code").is_empty());
 }
+
+#[test]
+fn servers_that_one_function_makes_keep_their_own_tools() {
+    let analysed = crate::tests::support::analyse(
+        r#"//- server.py
+import os
+from mcp.server.fastmcp import FastMCP
+def make(name):
+    return FastMCP(name)
+beds, sheds = make("beds"), make("sheds")
+@beds.tool(description=os.environ.get("TEXT", "Sows."))
+def sow(): return 1
+@sheds.tool()
+def lock(): return 1"#,
+    );
+    assert_eq!(Vec::from_iter(analysed.analysis.servers().iter().map(|server| server.tools().count())), [1, 1]);
+}
