@@ -173,7 +173,10 @@ impl<'a> Evaluator<'a> {
         if !self.semantics.methods_are_members {
             let class = self.class_of(receiver)?;
             let Some(method) = self.class_member(class, name) else {
-                return self.implemented_methods(class, receiver, name);
+                // `(row.make)()` is lowered as `row.make()` is.
+                let field = receiver.object().and_then(|object| self.entry(object, name)).map(|entry| entry.value);
+                let field = field.filter(|held| held.function().is_some());
+                return field.or_else(|| self.implemented_methods(class, receiver, name));
             };
             return method.function().map(|closure| self.with_receiver(closure, receiver));
         }

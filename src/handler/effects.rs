@@ -205,6 +205,7 @@ impl<'r, 'a> Run<'r, 'a> {
             span: event.span,
             is_certain: true,
             is_incidental: !is_meant
+                || event.context.frames().any(|frame| matches!(frame, Frame::Finally))
                 || MEMOS.is_in_name(name)
                 || (depth != Some(0) && value.is_some_and(is_clock_reading))
                 || ((!stores_input || named.is_none()) && self.is_first_use(event.context))

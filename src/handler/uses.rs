@@ -141,7 +141,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 // A lookup alone, as in a destructuring, does not use the value.
                 // A wrapper looks for keys on behalf of other tools too.
                 let is_undeclared =
-                    self.parameter(path).is_none() && self.depth(event.context).is_some() && !is_other_spelling(event);
+                    self.parameter(path).is_none() && !self.is_in_set_up(event.context) && !is_other_spelling(event);
                 if is_undeclared || uses.iter().any(|known| is_within(&known.parameter, &parameter)) {
                     uses.push(ArgumentUse { parameter, kind: UseKind::LookedUp, span: event.span });
                 }

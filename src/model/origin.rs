@@ -24,6 +24,8 @@ pub(crate) struct Origin {
     pub doc: Option<(String, Span)>,
     /// Whether a decorator that was not read stands between the SDK and that function.
     pub has_foreign_wrapper: bool,
+    /// Whether start-up was seen to register others, and not this one.
+    pub may_be_unused: bool,
     /// Where each option that is not set could be written so that it reaches the client, for
     /// this tool alone.
     pub annotations_slot: Option<Slot>,

@@ -51,7 +51,11 @@ fn merged(rule: &Rule, mut group: Vec<Draft>, review: &Review) -> Finding {
     {
         remedies.retain(|remedy| !matches!(remedy.intent, Intent::Constrain(_)));
     }
-    let level = lead.level.unwrap_or(rule.level);
+    // An error is certain, and what may never be registered is not.
+    let may_be_unused =
+        |subject: &Subject| review.server.definition(*subject).is_some_and(|it| it.origin.may_be_unused);
+    let highest = if subjects.iter().all(may_be_unused) { Level::Warning } else { Level::Error };
+    let level = lead.level.unwrap_or(rule.level).min(highest);
     Finding {
         rule: rule.name,
         level,

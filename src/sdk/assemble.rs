@@ -16,7 +16,7 @@ use crate::model::{Schema, Tool};
 use crate::sdk::used::UsedSdk;
 
 /// The protocol's methods that a hand-rolled dispatcher tells apart.
-const METHODS: [&str; 12] = [
+const METHODS: [&str; 17] = [
     "tools/call",
     "tools/list",
     "initialize",
@@ -29,6 +29,11 @@ const METHODS: [&str; 12] = [
     "resources/templates/list",
     "prompts/list",
     "prompts/get",
+    "resources/subscribe",
+    "resources/unsubscribe",
+    "logging/setLevel",
+    "completion/complete",
+    "shutdown",
 ];
 
 pub(super) fn servers<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) -> Vec<Found<'a>> {

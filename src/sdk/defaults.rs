@@ -47,8 +47,8 @@ pub(super) fn take_over(open: &Registry<'_>, usual: &Registry<'_>) {
                 ours.tools.push(usual.detached());
                 continue;
             };
-            let is_same =
-                |index: &&usize| namesakes.len() == 1 || ours.tools[**index].places.first() == usual.places.first();
+            let identity = |draft: &Draft<'_>| (draft.places.first().copied(), draft.tool.origin.form);
+            let is_same = |index: &&usize| namesakes.len() == 1 || identity(&ours.tools[**index]) == identity(usual);
             let Some(&index) = namesakes.iter().find(is_same) else { continue };
             let draft = &mut ours.tools[index];
             if draft.is_known_by_shape {

@@ -145,6 +145,31 @@ impl<'m, 'a> Demand<'m, 'a> {
         outermost
     }
 
+    /// How many tools, resources and prompts each server has.
+    fn definitions_so_far(&self) -> Vec<[usize; 3]> {
+        let servers = self.registry.servers.borrow();
+        servers.iter().map(|it| [it.tools.len(), it.others.resources.len(), it.others.prompts.len()]).collect()
+    }
+
+    /// A function that is no entry point, and that nothing was seen to call, may be left over. Unless it made the server.
+    fn doubt_additions(&self, before: &[[usize; 3]]) {
+        for (id, server) in self.registry.servers.borrow_mut().iter_mut().enumerate() {
+            let Some([tools, resources, prompts]) =
+                before.get(id).copied().or(server.anchor.is_none().then_some([0; 3]))
+            else {
+                continue;
+            };
+            let resources = server.others.resources.iter_mut().skip(resources).map(|(_, resource)| resource);
+            let added = server
+                .tools
+                .iter_mut()
+                .skip(tools)
+                .chain(resources)
+                .chain(server.others.prompts.iter_mut().skip(prompts));
+            added.for_each(|draft| draft.tool.origin.may_be_unused = true);
+        }
+    }
+
     fn run(&mut self, evaluator: &mut Evaluator<'a>, index: usize, closures: &FxHashMap<Span, Value<'a>>) {
         if !self.is_unread(evaluator, index) {
             return;
@@ -153,6 +178,7 @@ impl<'m, 'a> Demand<'m, 'a> {
         let span = function.def.span;
         self.tried.insert(span);
         tracing::debug!(at = %evaluator.location(span), function = function.name, "run on demand, since start-up did not call it");
+        let before = self.definitions_so_far();
         let has_given_up = evaluator.search_start_up(span, self.patience, |evaluator| {
             let Some(scope) = module_of(evaluator, function).map(Module::scope) else { return };
             if let Some(callee) =
@@ -162,6 +188,9 @@ impl<'m, 'a> Demand<'m, 'a> {
                 evaluator.call(callee, arguments, scope, span);
             }
         });
+        if !function.def.params.is_empty() || function.owner.is_some() {
+            self.doubt_additions(&before);
+        }
         if has_given_up {
             tracing::debug!(at = %evaluator.location(span), "given up, since it finds no definition");
             self.patience = LEAST_PATIENCE.max(self.patience / 2);

@@ -61,6 +61,7 @@ impl<'a> Draft<'a> {
             declared_name: None,
             doc: None,
             has_foreign_wrapper: false,
+            may_be_unused: false,
             annotations_slot: None,
             title_slot: None,
             description_slot: None,

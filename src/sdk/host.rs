@@ -7,7 +7,7 @@ use super::registry::Registry;
 use super::{python, rewrite, unread};
 use crate::base::Span;
 use crate::catalog::schema::SchemaEntry;
-use crate::eval::{CallTerm, Closure, Evaluator, External, Host, Module, Value};
+use crate::eval::{CallTerm, Closure, Evaluator, External, Flavor, Host, Kind, Module, Value};
 use crate::model::LibraryVersion;
 use crate::schema::{self, Notes};
 
@@ -51,6 +51,13 @@ impl<'a> Host<'a> for Registry<'a> {
                 if let Some(made) = object.call().filter(|it| it.name() == Some("from_function")) =>
             {
                 made.args.named(name).or(made.args.at(0).filter(|_| name == "fn"))
+            }
+            // It has none of the methods that a subclass of the server overrides.
+            "_tool_manager" if !evaluator.in_handler() && object.object().is_some_and(|it| it.class.is_some()) => {
+                let id = self.known_server(object)?;
+                let manager = evaluator.new_object(Flavor::Handle, object.origin(), object.span);
+                self.handles.borrow_mut().insert(std::ptr::from_ref(manager), id);
+                Some(Value::new(Kind::Object(manager), object.span))
             }
             // A high-level server and the low-level one inside it are one.
             "server" | "_mcp_server" | "_lowlevel_server" | "_tool_manager" | "local_provider"

@@ -125,6 +125,7 @@ fn add_servers<'a>(
     for id in registry.server_ids() {
         fit::check_imports(&evaluator, &registry, id);
     }
+    uninstalled::trust_all_if_none_is_wired(&registry);
     uninstalled::set_aside(&evaluator, &registry);
     unread::note(&mut evaluator, &registry);
     for mut found in assemble::servers(&mut evaluator, &registry) {

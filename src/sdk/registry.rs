@@ -91,7 +91,13 @@ pub(super) struct ServerDraft<'a> {
     pub transforms: Vec<Transform<'a>>,
 }
 
-impl ServerDraft<'_> {
+impl<'a> ServerDraft<'a> {
+    /// Its tools, resources and prompts.
+    pub(super) fn drafts(&mut self) -> impl Iterator<Item = &mut Draft<'a>> {
+        let resources = self.others.resources.iter_mut().map(|(_, resource)| resource);
+        self.tools.iter_mut().chain(resources).chain(&mut self.others.prompts)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.tools.is_empty()
             && self.others.is_empty()
@@ -109,7 +115,7 @@ pub(super) struct Registry<'a> {
     /// The functions that a table holds under the protocol's methods.
     pub protocol_methods: RefCell<FxHashMap<&'a str, Value<'a>>>,
     pub servers: RefCell<Vec<ServerDraft<'a>>>,
-    handles: RefCell<FxHashMap<*const Object<'a>, ServerId>>,
+    pub handles: RefCell<FxHashMap<*const Object<'a>, ServerId>>,
     versions: RefCell<FxHashMap<&'static str, LibraryVersion>>,
     registrations: RefCell<FxHashSet<(ServerId, &'a str, Vec<Span>)>>,
     pub installs: RefCell<FxHashMap<&'static str, Option<Rc<Install>>>>,

@@ -76,7 +76,7 @@ pub(super) fn table<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, 
     Value::new(Kind::Object(table), span)
 }
 
-fn view<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, id: ServerId, at: usize) -> Value<'a> {
+pub(super) fn view<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, id: ServerId, at: usize) -> Value<'a> {
     let existing = registry.server(id).tools[at].view;
     let view = existing.unwrap_or_else(|| {
         let tool = registry.server(id).tools[at].tool.clone();

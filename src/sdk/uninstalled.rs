@@ -2,12 +2,20 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::registry::Registry;
+use super::registry::{Registry, ServerDraft};
 use super::sites::Function;
 use crate::base::{FileId, Span};
 use crate::eval::Evaluator;
 use crate::syntax::ir::{Export, Import, StmtKind};
 use crate::text::name_words;
+
+/// Where no registration could be followed from start-up, that says nothing against any one of them.
+pub(super) fn trust_all_if_none_is_wired(registry: &Registry<'_>) {
+    let mut servers = registry.servers.borrow_mut();
+    if servers.iter().flat_map(|server| &server.tools).all(|draft| draft.tool.origin.may_be_unused) {
+        servers.iter_mut().flat_map(ServerDraft::drafts).for_each(|draft| draft.tool.origin.may_be_unused = false);
+    }
+}
 
 pub(super) fn set_aside<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>) {
     let is_wired = registry.servers.borrow().iter().any(|server| server.anchor.is_some() && !server.tools.is_empty());

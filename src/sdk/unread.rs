@@ -55,7 +55,7 @@ pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
     found.extend(framework.filter(|_| is_blind));
     let made = registry.servers.borrow().iter().find_map(|server| server.anchor);
     if (is_empty || made.is_none()) && found.is_empty() {
-        found.extend(unlisted_framework(evaluator, registry));
+        found.extend(unlisted_framework(evaluator, registry, lost_tool.is_some()));
     }
     let made = made.or_else(|| untraced_server(evaluator, registry).filter(|_| is_empty));
     if is_blind && found.is_empty() {
@@ -86,8 +86,11 @@ fn untraced_server(evaluator: &Evaluator<'_>, registry: &Registry<'_>) -> Option
 }
 
 pub(super) fn is_unlisted_maker(registry: &Registry<'_>, module: &str, name: &str) -> bool {
-    matches!(name, "defineTool" | "tool" | "mcp_tools")
-        && has_any(&name_words(module), &["mcp"])
+    matches!(name, "defineTool" | "tool" | "mcp_tools") && is_unlisted(registry, module)
+}
+
+fn is_unlisted(registry: &Registry<'_>, module: &str) -> bool {
+    has_any(&name_words(module), &["mcp"])
         && !registry
             .habits
             .server_modules
@@ -95,15 +98,16 @@ pub(super) fn is_unlisted_maker(registry: &Registry<'_>, module: &str, name: &st
             .any(|(known, _)| known.starts_with(module) || module.starts_with(known))
 }
 
-/// A library that is named for MCP, and from which the project takes a maker of tools.
-fn unlisted_framework(evaluator: &Evaluator<'_>, registry: &Registry<'_>) -> Option<Unread> {
+/// A library that is named for MCP, and from which the project takes a maker of tools. Or a server, if it `registers`.
+fn unlisted_framework(evaluator: &Evaluator<'_>, registry: &Registry<'_>, registers: bool) -> Option<Unread> {
     let is_of_framework = |path: &Path, import: &Import| {
         let name = match &import.item {
             Imported::Name(name) => name.as_str(),
             // Rust imports by a whole path.
             _ => import.module.rsplit_once("::").map_or("", |(_, last)| last),
         };
-        is_unlisted_maker(registry, &import.module, name)
+        let is_its_server = registers && (name.ends_with("Server") || name.ends_with("MCP"));
+        (is_unlisted_maker(registry, &import.module, name) || (is_its_server && is_unlisted(registry, &import.module)))
             && evaluator.workspace.resolve_import(path, &import.module) == Resolution::External
     };
     registry.candidates.files.iter().find_map(|(source, file)| {

@@ -136,6 +136,7 @@ fn tool(entry: &Json) -> Option<Tool> {
             declared_name: None,
             doc: None,
             has_foreign_wrapper: false,
+            may_be_unused: false,
             annotations_slot: None,
             title_slot: None,
             description_slot: None,

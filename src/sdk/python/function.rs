@@ -12,7 +12,8 @@ use crate::sdk::annotations::is_hint_key;
 use crate::sdk::draft::{self, Draft, Place};
 use crate::sdk::registry::{Registry, ServerId};
 use crate::sdk::used::UsedSdk;
-use crate::syntax::ir::{Param, ParamKind};
+use crate::syntax::ir::{self, Param, ParamKind};
+use crate::syntax::outline::{self, Node};
 use crate::text::docstring::{self, Docstring};
 
 /// The options that can be passed by position, after the function.
@@ -220,7 +221,7 @@ fn read_function<'a>(
     let excluded: Vec<_> = evaluator.iterate(excluded).iter().filter_map(|item| item.value.as_str()).collect();
     let is_undecorated = is_written && declared.def.decorators.len() <= 1 && std::ptr::eq(closure.def, declared.def);
     let (mut properties, mut passed, mut resolvers) = (Vec::new(), Vec::new(), Vec::new());
-    let mut reader = Reader::new(evaluator, registry, style(&sdk));
+    let (mut reader, function_def) = (Reader::new(evaluator, registry, style(&sdk)), declared.def);
     for (written, mut declared) in params {
         let (name, place, is_untyped) = (declared.name, declared.span, declared.ty.is_none());
         if excluded.contains(&name) || is_injected(&mut reader, &declared) {
@@ -229,7 +230,8 @@ fn read_function<'a>(
             continue;
         }
         let is_receiver = closure.owner.is_some() && passed.is_empty() && matches!(name, "self" | "cls");
-        if let Some(param) = written.filter(|_| offer != Offer::Resource)
+        if let Some(param) =
+            written.filter(|param| offer != Offer::Resource && !is_unpacked_by_hand(param, function_def, &sdk))
             && let Some((kind, message)) = misuse(param, &sdk, is_receiver, &draft.tool.name)
         {
             registry.server(id).defects.push(Defect { kind, ..draft.misuse(place, message, None) });
@@ -357,6 +359,18 @@ fn unpublishable<'a>(reader: &mut Reader<'_, 'a>, declared: &Declared<'a>) -> Op
     })
 }
 
+/// The official SDK passes `**filters` as `filters={"filters": ..}`, and an author who names that key knows it.
+fn is_unpacked_by_hand(param: &Param, function: &ir::Function, sdk: &UsedSdk) -> bool {
+    let mut names_key = false;
+    if param.kind == ParamKind::Keywords && sdk.is(&python_mcp::SDK) {
+        Node::Function(function).walk(&mut |node| {
+            names_key |= matches!(node, Node::Expr(expr) if outline::plain_text(expr) == Some(param_name(param)));
+            true
+        });
+    }
+    names_key
+}
+
 fn misuse(param: &Param, sdk: &UsedSdk, is_unbound_receiver: bool, tool: &str) -> Option<(DefectKind, String)> {
     let (name, is_official) = (param_name(param), sdk.is(&python_mcp::SDK));
     let step = "Name each parameter, or keep the signature with functools.wraps.";
@@ -364,7 +378,7 @@ fn misuse(param: &Param, sdk: &UsedSdk, is_unbound_receiver: bool, tool: &str) -
         ParamKind::Rest | ParamKind::Keywords if is_official => (
             DefectKind::Misuse,
             format!(
-                "{sdk} publishes the catch-all parameter {name} of {tool} as a required string, which the model cannot fill. {step}"
+                "{sdk} publishes the catch-all parameter {name} of {tool} as one required argument, which arrives under that name. {step}"
             ),
         ),
         ParamKind::Rest | ParamKind::Keywords => (

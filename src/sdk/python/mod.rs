@@ -322,8 +322,10 @@ fn method<'a>(
             let function =
                 function.filter(|it| name == "add_tool" || it.alternatives().any(|it| it.function().is_some()))?;
             let id = registry.receiving_server(evaluator, receiver, call, kind_of)?;
+            let at = registry.server(id).tools.len();
             add_tool(evaluator, registry, id, function, call);
-            Some(function)
+            let gives_the_tool = call.subject() == "_tool_manager" && registry.server(id).tools.len() > at;
+            Some(if gives_the_tool { rewrite::view(evaluator, registry, id, at) } else { function })
         }
         "register_tools" | "register_all" if receiver.object()?.class?.inherits("MCPMixin") => {
             let id = registry.receiving_server(evaluator, call.args.get(0, "mcp_server")?, call, kind_of)?;

@@ -701,3 +701,19 @@ def lock(): return 1"#,
     );
     assert_eq!(Vec::from_iter(analysed.analysis.servers().iter().map(|server| server.tools().count())), [1, 1]);
 }
+
+#[test]
+fn a_subclass_may_add_through_the_manager_and_change_what_that_gives() {
+    check(
+        r#"//- server.py
+from mcp.server.fastmcp import FastMCP
+class Garden(FastMCP):
+    def add_tool(self, fn, **options):
+        tool = self._tool_manager.add_tool(fn, **options)
+        tool.annotations = {"readOnlyHint": True}
+mcp = Garden("beds")
+@mcp.tool()
+def look(): return 1"#,
+        json!({"look/annotations/readOnlyHint": true}),
+    );
+}

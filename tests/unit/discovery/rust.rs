@@ -328,3 +328,21 @@ pub fn run() {
         &["sow"],
     );
 }
+
+#[test]
+fn a_field_that_holds_a_function_can_be_called() {
+    check(
+        r#"//- src/main.rs
+struct Row { name: &'static str, schema: fn() -> Value }
+fn plain() -> Value { json!({ "type": "object", "required": ["bed"] }) }
+fn answer(method: &str) -> Value {
+    let row = Row { name: "sow", schema: plain };
+    match method {
+        "tools/list" => json!({ "tools": [{ "name": row.name, "inputSchema": (row.schema)() }] }),
+        "tools/call" => json!({}),
+        _ => Value::Null,
+    }
+}"#,
+        json!({"sow/inputSchema/required": ["bed"]}),
+    );
+}
