@@ -1,34 +1,21 @@
 //! Judges what a tool does to the world, without its declared hints.
 
 use rustc_hash::FxHashSet;
-use smol_str::SmolStr;
 
+use super::stated::{
+    leaning_of, may_act_on_an_application, names_a_report, offers_any_sql, stated_action, writing_choice,
+    writing_option,
+};
 use crate::base::Span;
 use crate::model::{
-    Action, Behaviour, Effect, EffectDetail, EffectKind, Evidence, Guard, InferredEffect, Json, Parameter, Sink,
-    Target, Tool, UseKind,
+    Action, Effect, EffectDetail, EffectKind, Evidence, Guard, InferredEffect, Sink, Target, Tool, UseKind,
 };
-use crate::text::{Vocabulary, action_of_word, has_any, leaning_verb, name_words, sentences, verb_in, words};
+use crate::text::{has_any, name_words, verb_in};
 
-/// Nouns that name a report when a name has no verb.
-static REPORTS: Vocabulary = Vocabulary::new(
-    "status info information details stats statistics health history log logs metadata summary version help docs
-     documentation overview tree schema usage metrics report forecast weather options",
-);
-static COMMANDS_TOO: Vocabulary =
-    Vocabulary::new("detect scan classify analyze analyse validate verify diagnose simulate ping");
-static SAVES: Vocabulary = Vocabulary::new("save persist");
-static SWITCHES: Vocabulary =
-    Vocabulary::new("fix autofix save write persist capture overwrite apply clear reset delete remove");
-/// The two words of a name such as `output_dir`.
-static DESTINATIONS: Vocabulary = Vocabulary::new("output out save dest destination download export");
-static PLACES: Vocabulary = Vocabulary::new("dir directory folder path file");
 /// Verbs that may mean no more than building the tool's own result.
 const MAKES_A_RESULT: &[&str] = &["generate", "export", "crawl", "process", "handle"];
 /// Verbs that read in a function, and write in an application that a tool drives.
 const OFTEN_WRITE: &[&str] = &["format", "select", "load", "render"];
-/// Enough of a description to hold its main verb.
-const OPENING_WORDS: usize = 4;
 
 /// Judges a tool by its behaviour, if that is known, and by its name and description.
 pub(crate) fn infer_effect(tool: &Tool) -> InferredEffect {
@@ -163,14 +150,6 @@ pub(crate) fn infer_effect(tool: &Tool) -> InferredEffect {
     InferredEffect { kind, evidence, is_proven, is_open_world, may_destroy }
 }
 
-/// Whether a tool takes a statement, and its text sets no limit to what that may do.
-fn offers_any_sql(tool: &Tool) -> bool {
-    let text: Vec<_> = tool.description.known().into_iter().flat_map(|text| words(text)).collect();
-    let takes = |name: &str| tool.parameters().iter().any(|parameter| parameter.name == name);
-    (takes("sql") || (takes("query") && has_any(&text, &["sql"])))
-        && !has_any(&text, &["read", "readonly", "select", "only"])
-}
-
 /// A guess that a tool only reads does not stand when it calls a tool that is named for a write. `functions` has
 /// those that each tool goes through.
 pub(super) fn doubt_callers_of_writers<'f>(tools: &mut [Tool], functions: impl Iterator<Item = &'f [Span]>) {
@@ -188,160 +167,4 @@ pub(super) fn doubt_callers_of_writers<'f>(tools: &mut [Tool], functions: impl I
             tool.effect = InferredEffect::default();
         }
     }
-}
-
-/// Whether a verb of reading may here name a command, as in `timeline_detect_cuts`, or the text or the handler
-/// adds one that writes.
-fn may_act_on_an_application(tool: &Tool, said: &Evidence, suspected: Option<&Effect>) -> bool {
-    let (Evidence::Name(verb) | Evidence::Description(verb)) = said else { return false };
-    let leads = name_words(&tool.name).first().is_some_and(|first| first == verb);
-    let opening = tool.description.known().and_then(|text| sentences(text).next()).unwrap_or_default();
-    let opening: Vec<_> = words(opening).collect();
-    let adds_a_write = opening.windows(2).any(|pair| {
-        matches!(pair[0].as_str(), "and" | "or") && action_of_form(&pair[1]).is_some_and(|(_, it)| it >= Action::Add)
-    });
-    let saves_itself = suspected.is_some_and(|effect| {
-        matches!(&effect.detail, EffectDetail::Command { method, .. } if SAVES.has(method))
-            && tool.has_in_handler(effect)
-    });
-    let shows_on_a_device = verb == "show" && suspected.is_some_and(|effect| effect.action == Action::Send);
-    // A report may be one that is filed.
-    let files_it = REPORTS.has(verb)
-        && suspected.is_some_and(|it| matches!(it.detail, EffectDetail::Command { .. }) && tool.has_in_handler(it));
-    saves_itself
-        || files_it
-        || shows_on_a_device
-        || (COMMANDS_TOO.has(verb) && (!leads || suspected.is_some()))
-        || (adds_a_write && (matches!(said, Evidence::Description(_)) || opening[1] == "and"))
-}
-
-/// What the name says that the tool does, else what the description opens with.
-fn stated_action(tool: &Tool) -> Option<(Action, Evidence)> {
-    let name = name_words(&tool.name);
-    let named = verb_in(&name).map(|(verb, action)| (action, Evidence::Name(verb.into())));
-    let described = opening_verb(tool).map(|(verb, action)| (action, Evidence::Description(verb.into())));
-    // A verb that does not lead the name may be a noun, as in build_status.
-    let leads = name.first().is_some_and(|first| action_of_word(first).is_some());
-    let report = report_noun(&name);
-    match (named, described) {
-        (Some((action, _)), Some(described)) if action == Action::Run && described.0 == Action::Read => Some(described),
-        (Some((action, _)), Some(described))
-            if action > Action::Read && described.0 == Action::Read && (!leads || report.is_some()) =>
-        {
-            Some(described)
-        }
-        (Some((Action::Read, _)), Some(described)) if !leads && matches!(described.0, Action::Add | Action::Send) => {
-            Some(described)
-        }
-        (Some((Action::Read, Evidence::Name(verb))), described) if !leads && has_noun(tool, &verb) => {
-            described.or(Some((Action::Read, Evidence::Name(verb))).filter(|_| leaning_of(tool).is_none()))
-        }
-        // "Create or replace".
-        (Some((Action::Add, _)), Some(described @ (Action::Overwrite, _))) => Some(described),
-        (Some(named), _) => Some(named),
-        (_, Some(described)) if described.0 != Action::Run || report.is_none() => Some(described),
-        // "Deliver a report".
-        _ if matches!(leaning_of(tool), Some((Action::Change, Evidence::Description(_)))) => None,
-        _ => report.map(|noun| (Action::Read, Evidence::Name(noun.clone()))),
-    }
-}
-
-fn report_noun(name: &[SmolStr]) -> Option<&SmolStr> {
-    name.last().filter(|last| REPORTS.has(last) && !has_any(name, &["and", "load", "export", "generate"]))
-}
-
-fn names_a_report(tool: &Tool) -> bool {
-    report_noun(&name_words(&tool.name)).is_some()
-}
-
-/// Whether the description opens by doing something to the thing that `word` names, as in "Mark a query as favourite".
-fn has_noun(tool: &Tool, word: &str) -> bool {
-    let opening: Vec<_> = tool.description.known().into_iter().flat_map(|text| words(text)).take(3).collect();
-    let runs_it = opening_verb(tool).is_some_and(|(_, action)| action == Action::Run);
-    matches!(&opening[..], [_, article, noun] if matches!(article.as_str(), "a" | "an" | "the") && noun == word)
-        && !runs_it
-}
-
-/// The option with which a reader also mends or stores what it finds, in code that could not be read.
-fn writing_option(tool: &Tool) -> Option<(Action, Evidence)> {
-    let downloads = name_words(&tool.name).first().is_some_and(|verb| verb == "download");
-    let is_place = |parameter: &Parameter<'_>| {
-        let text = parameter.schema.get("description").and_then(Json::as_str);
-        text.known().is_some_and(|text| words(text).any(|word| PLACES.has(&word)))
-    };
-    let is_about_writing = |parameter: &Parameter<'_>| match name_words(parameter.name).as_slice() {
-        [only] if matches!(only.as_str(), "output" | "out" | "dest") => is_place(parameter),
-        [only] if downloads && PLACES.has(only) => true,
-        [only] => SWITCHES.has(only),
-        [first, second] => (first == "auto" && SWITCHES.has(second)) || (DESTINATIONS.has(first) && PLACES.has(second)),
-        _ => false,
-    };
-    let option = tool.parameters().into_iter().find(|parameter| parameter.depth <= 1 && is_about_writing(parameter))?;
-    let could_hide_a_write = |behaviour: &Behaviour| {
-        // Beside such an option, a file that passes for a temporary one is the caller's, and a GET may make one.
-        let may_make_files =
-            behaviour.effects.iter().any(|it| matches!(it.target, Target::Process | Target::File | Target::Network));
-        !behaviour.returns.is_empty() && (may_make_files || !behaviour.is_complete)
-    };
-    tool.behaviour.as_ref().is_none_or(could_hide_a_write).then(|| (Action::Change, Evidence::Flag(option.name.into())))
-}
-
-/// The operation that writes, among those that one of the tool's parameters picks from.
-fn writing_choice(tool: &Tool) -> Option<(Action, Evidence)> {
-    let parameters = tool.parameters();
-    let picker = parameters.iter().find(|parameter| {
-        parameter.depth == 0
-            && matches!(parameter.name.trim_end_matches("_type"), "action" | "operation" | "op" | "command" | "method")
-    })?;
-    let listed =
-        picker.schema.member("enum").into_iter().flat_map(|all| all.value.items()).filter_map(|it| it.as_str());
-    let uses = tool.behaviour.iter().flat_map(|behaviour| &behaviour.uses).filter(|it| it.parameter == picker.path);
-    let compared = uses.flat_map(|it| if let UseKind::OneOf { choices, .. } = &it.kind { &choices[..] } else { &[] });
-    let choices = listed.chain(compared.map(String::as_str));
-    let actions = choices.filter_map(|choice| Some((action_of_word(name_words(choice).first()?)?, choice)));
-    let (action, choice) = actions.filter(|(action, _)| *action >= Action::Add).max()?;
-    Some((action, Evidence::Choice(choice.into())))
-}
-
-/// What a verb that goes either way suggests. Verbs of reading are few, so one that is in no table, as
-/// in "Banish a user", is taken to write.
-fn leaning_of(tool: &Tool) -> Option<(Action, Evidence)> {
-    let name = name_words(&tool.name);
-    let opening: Vec<_> = tool.description.known().into_iter().flat_map(|text| words(text)).take(2).collect();
-    let named = leaning_verb(&name).map(|(verb, action)| (action, Evidence::Name(verb.into())));
-    named.or_else(|| {
-        let [verb, next] = &opening[..] else { return None };
-        let is_order = name.contains(verb) && matches!(next.as_str(), "a" | "an" | "the");
-        let converts = matches!(verb.as_str(), "convert" | "converts");
-        let action = if converts { Action::Read } else { is_order.then_some(Action::Change)? };
-        Some((action, Evidence::Description(verb.clone())))
-    })
-}
-
-fn opening_verb(tool: &Tool) -> Option<(String, Action)> {
-    let sentence = sentences(tool.description.known()?).next()?;
-    let is_filler = |word: &str| {
-        matches!(word, "this" | "tool" | "use" | "to" | "will" | "a" | "that" | "helps" | "you") || word.ends_with("ly")
-    };
-    let mut opening = words(sentence)
-        .take(OPENING_WORDS + 1)
-        .skip_while(|word| is_filler(word) && word != "apply" && word != "reply");
-    let first = action_of_form(&opening.next()?)?;
-    let second = match opening.next().as_deref() {
-        Some("in" | "out") if first.0 == "check" => {
-            opening.next().filter(|next| matches!(next.as_str(), "a" | "an")).map(|_| (first.0.clone(), Action::Change))
-        }
-        Some("to") if first.0 == "return" => Some((first.0.clone(), Action::Change)),
-        // "Show or hide" does both.
-        Some("or") => opening.next().and_then(|word| action_of_form(&word)),
-        _ => None,
-    };
-    Some(second.filter(|second| second.1 > first.1).unwrap_or(first))
-}
-
-/// A verb, also in the third person, with its plain form.
-fn action_of_form(word: &str) -> Option<(String, Action)> {
-    let plural = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
-    let forms = [Some(word), word.strip_suffix('s'), word.strip_suffix("es"), plural.as_deref()];
-    forms.into_iter().flatten().find_map(|form| Some((form.to_owned(), action_of_word(form)?)))
 }

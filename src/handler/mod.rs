@@ -30,6 +30,7 @@ mod sinks;
 mod slices;
 mod sql;
 mod start_up;
+mod stated;
 mod text;
 mod unlisted;
 mod uses;
