@@ -106,6 +106,7 @@ impl<'a> Evaluator<'a> {
                 None if name == "__name__" || (name == "name" && self.semantics.classes_have_name_member) => {
                     Some(Value::str(class.name(), class.def.name.span))
                 }
+                None if name == "__module__" => Some(self.global(class.scope.module, "__name__", span)),
                 None if name == "prototype" => Some(object),
                 None if name == "__doc__" => Some(doc_value(class.def.doc.as_ref(), span)),
                 None => None,
@@ -118,6 +119,7 @@ impl<'a> Evaluator<'a> {
                 self.entry(closure.attributes, name).map(|entry| entry.value).or_else(|| match name {
                     "__name__" | "name" => closure.def.name.as_ref().map(|name| Value::str(&name.name, name.span)),
                     "__doc__" => Some(doc_value(closure.def.doc.as_ref(), span)),
+                    "__module__" => Some(self.global(closure.scope.module, "__name__", span)),
                     "__annotations__" if !self.in_handler => Some(self.annotations(closure, span)),
                     _ => None,
                 })

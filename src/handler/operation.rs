@@ -11,6 +11,8 @@ use crate::model::{Action, FileAccess, HttpMethod, Target};
 use crate::syntax::ir::BinaryOp;
 use crate::text::{Vocabulary, action_of_word, has_any, name_words};
 
+static CONNECTIONS: Vocabulary = Vocabulary::new("socket sock stream req request response");
+
 pub(super) enum Operation<'a> {
     /// Changes nothing outside the call.
     Pure,
@@ -75,7 +77,8 @@ impl<'a> Run<'_, 'a> {
         let is_on_headers = call.method().is_some_and(|(receiver, _)| {
             call.subject() == "headers" || receiver.call().and_then(CallTerm::name) == Some("headers_mut")
         });
-        let is_local = is_built_in(self.libraries, call) || is_on_headers;
+        let closes_a_connection = call.name() == Some("destroy") && CONNECTIONS.is_in_name(call.subject());
+        let is_local = is_built_in(self.libraries, call) || is_on_headers || closes_a_connection;
         if is_local { Operation::Pure } else { guessed_command(call.name().unwrap_or("")) }
     }
 
@@ -284,7 +287,14 @@ fn guessed_command<'a>(name: &str) -> Operation<'a> {
          drop send publish commit",
     );
     let words = name_words(name);
-    match words.first().filter(|verb| TELLING.has(verb)).and_then(|verb| action_of_word(verb)) {
+    // `findOneAndUpdate` does what its second verb says.
+    let second = words.windows(2).find(|pair| pair[0] == "and" && TELLING.has(&pair[1])).map(|pair| &pair[1]);
+    let is_about_listeners = words.last().is_some_and(|last| last.starts_with("listener"));
+    match second
+        .or(words.first())
+        .filter(|verb| !is_about_listeners && TELLING.has(verb))
+        .and_then(|verb| action_of_word(verb))
+    {
         Some(action) => Operation::Command { target: Target::Network, action, is_certain: false, hands_over: false },
         None => Operation::Unknown,
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::fit;
 use super::registry::Registry;
-use super::{python, rewrite, unread};
+use super::{python, records, rewrite, unread};
 use crate::base::Span;
 use crate::catalog::schema::SchemaEntry;
 use crate::eval::{CallTerm, Closure, Evaluator, External, Flavor, Host, Kind, Module, Value};
@@ -17,13 +17,16 @@ impl<'a> Host<'a> for Registry<'a> {
             return None;
         }
         let is_factory = call.name().is_some_and(|name| self.options.factories.iter().any(|factory| factory == name));
-        let is_of_framework = |maker: External<'a>| unread::is_unlisted_maker(self, maker.package, maker.last());
-        if is_factory
-            || (call.args.at(0).and_then(Value::object).is_some()
-                && call.callee.external().is_some_and(is_of_framework))
+        if is_factory {
+            let record = records::given_to(evaluator, call).unwrap_or_else(|| python::record(evaluator, call));
+            self.records.declare(record);
+        } else if call
+            .callee
+            .external()
+            .is_some_and(|maker| unread::is_unlisted_maker(self, maker.package, maker.last()))
+            && let Some(record) = records::given_to(evaluator, call)
         {
-            self.records
-                .declare(call.args.at(0).and_then(Value::object).unwrap_or_else(|| python::record(evaluator, call)));
+            self.records.declare(record);
         }
         self.records.note_use(call);
         if let Some((method, function)) =
@@ -64,6 +67,10 @@ impl<'a> Host<'a> for Registry<'a> {
                 if self.known_server(object).is_some() && !evaluator.in_handler() =>
             {
                 Some(object)
+            }
+            // A framework hands on the zod that it works with.
+            "z" if object.external().is_some_and(|library| unread::is_unlisted(self, library.package)) => {
+                Some(evaluator.external("zod", "zod.z", object.span))
             }
             "_tools" | "_registeredTools" if !evaluator.in_handler() => {
                 Some(rewrite::table(evaluator, self, self.known_server(object)?, object.span))

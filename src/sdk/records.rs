@@ -9,7 +9,7 @@ use super::draft::{self, Draft, Place};
 use super::listed::{self, INPUT_KEYS, OUTPUT_KEYS, field};
 use super::registry::{Registry, ServerId};
 use crate::base::Span;
-use crate::eval::{Arguments, CallTerm, Class, Evaluator, Frame, Kind, Object, Value};
+use crate::eval::{Arguments, CallTerm, Class, Entry, Evaluator, Frame, Kind, Object, Value};
 use crate::handler::Invocation;
 use crate::model::{Fact, Hint, Json, ToolForm};
 use crate::schema;
@@ -101,12 +101,31 @@ impl<'a> Seen<'a> {
     }
 }
 
+/// The record in `make({ name, .. })` or `make(name, { .. })`.
+pub(super) fn given_to<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Option<&'a Object<'a>> {
+    let first = call.args.0.first().filter(|first| first.name().is_none())?;
+    first.value.object().or_else(|| {
+        let record = evaluator.copy_object(call.args.at(1)?.object()?);
+        evaluator.put(record, Entry { written: first.written, ..Entry::new("name", first.written, first.value) });
+        Some(record)
+    })
+}
+
 /// Gives the records and classes that look like tools to the server that is missing some.
 pub(super) fn adopt<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
     let (records, has_gaps) = (registry.records.records.take(), registry.has_gaps());
+    // A model's own function calls are described like this too, so it counts only where nothing else was found.
+    let is_last_resort = has_gaps && !registry.has_tools();
+    let describes_a_function = |record: &Object<'a>| {
+        record.has("description")
+            && record.values().iter().filter_map(|it| it.object()).any(|it| it.has("properties"))
+            && record.has("parameters")
+    };
     let mut found: Vec<_> = records
         .iter()
-        .filter(|(record, is_declared)| *is_declared || (has_gaps && is_tool_shaped(record)))
+        .filter(|(record, is_declared)| {
+            *is_declared || (has_gaps && is_tool_shaped(record)) || (is_last_resort && describes_a_function(record))
+        })
         .map(|(record, _)| *record)
         .collect();
     for class in evaluator.classes.clone() {

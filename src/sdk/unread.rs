@@ -89,7 +89,7 @@ pub(super) fn is_unlisted_maker(registry: &Registry<'_>, module: &str, name: &st
     matches!(name, "defineTool" | "tool" | "mcp_tools") && is_unlisted(registry, module)
 }
 
-fn is_unlisted(registry: &Registry<'_>, module: &str) -> bool {
+pub(super) fn is_unlisted(registry: &Registry<'_>, module: &str) -> bool {
     has_any(&name_words(module), &["mcp"])
         && !registry
             .habits

@@ -67,7 +67,7 @@ const VERBS: &[(Sense, Usage, &str)] = &[
     (Does(Change), Rare, "accept acknowledge activate adjust allocate alter ban checkin checkout complete compress customise
         customize deactivate decline decrement demote disconnect dismiss drag escalate expire fill finish fix freeze
         grant halt hide increment interact interrupt kick launch lock login logout migrate mute pause pin play press promote protect
-        quit reassign rebase reboot rebuild reconnect redo reindex reject reload reopen reorder rerun reschedule resize resume retry
+        quit reassign rebase reboot rebuild reconnect redo reindex reject reload renumber reopen reorder rerun reschedule resize resume retry
         revert rewind rollback rotate scale scroll sell shutdown snooze star suspend swipe switch tap tick transition
         unassign undo unhide unlink unlock unmerge unpin unprotect unpublish unstar unsubscribe unwatch unzip upgrade vote zip"),
     (Does(Send), Common, "forward notify publish reply send"),
@@ -76,7 +76,7 @@ const VERBS: &[(Sense, Usage, &str)] = &[
     (Does(Overwrite), Rare, "overwrite"),
     (Does(Delete), Like("delete"), "delete drop erase remove"),
     (Does(Delete), Common, "cancel clean cleanup clear destroy purge reset wipe"),
-    (Does(Delete), Rare, "del discard evict flush forget kill prune revoke rm terminate trash truncate uninstall"),
+    (Does(Delete), Rare, "del discard evict flush forget kill prune revoke rm terminate trash truncate uninstall void"),
     (Leans(Read), Like("get"), "load"),
     (Leans(Read), Common, "convert download extract format render resolve select take"),
     (Leans(Read), Rare, "poll review"),

@@ -112,7 +112,7 @@ impl<'a> Evaluator<'a> {
         if let Some(closure) = original.function() {
             self.spread_into(attributes, Value::new(Kind::Object(closure.attributes), original.span));
         }
-        for name in ["__name__", "__doc__"] {
+        for name in ["__name__", "__doc__", "__module__"] {
             let value = self.member(original, name, original.span);
             self.set(attributes, name, value);
         }

@@ -87,8 +87,9 @@ impl<'a> Evaluator<'a> {
                 let mut members = Vec::new();
                 for name in self.attribute_names(first)? {
                     let value = self.member(first, name, span);
-                    let passes = second
-                        .map_or(Some(Value::bool(true, span)), |test| self.call_back(test, &[value], call).ok())?;
+                    let test = call.args.get(1, "predicate");
+                    let passes =
+                        test.map_or(Some(Value::bool(true, span)), |test| self.call_back(test, &[value], call).ok())?;
                     members
                         .extend((self.truth(passes) == Some(true)).then(|| self.pair(Value::str(name, span), value)));
                 }

@@ -44,7 +44,7 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
                 "The server goes here to code that was not read, and that may add tools".to_owned()
             }
             UnreadCause::NothingFound => "A server is made here, but none of its definitions was found".to_owned(),
-            UnreadCause::Framework(name) => format!("{name} serves MCP here, and its definitions are not read"),
+            UnreadCause::Framework(name) => format!("{name} serves MCP here, and what it publishes is not known"),
         };
         let level = if *cause == UnreadCause::HandedOn { Level::Info } else { Level::Warning };
         let draft = Draft::new(*span, format!("{what}. {STEP}.")).level(level);

@@ -717,3 +717,22 @@ def look(): return 1"#,
         json!({"look/annotations/readOnlyHint": true}),
     );
 }
+
+#[test]
+fn members_are_picked_by_their_predicate_and_their_module() {
+    check_names(
+        r#"//- server.py
+import inspect, tools
+from mcp.server.fastmcp import FastMCP
+mcp = FastMCP("garden")
+for _, own in inspect.getmembers(tools, predicate=lambda it: inspect.isfunction(it) and it.__module__ == tools.__name__):
+    mcp.add_tool(own)
+//- tools.py
+from helpers import tidy
+class Bed: ...
+def sow(): return 1
+//- helpers.py
+def tidy(): return 1"#,
+        &["sow"],
+    );
+}

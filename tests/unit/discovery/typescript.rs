@@ -341,8 +341,24 @@ export const sow = { name: "sow", description: "Sows a bed.", inputSchema: { typ
 fn what_an_unknown_framework_is_given_is_reviewed_by_its_shape() {
     check(
         r#"//- tools.ts
-import { defineTool } from "acme-mcp-kit";
-export const sow = defineTool({ name: "sow", description: "Sows a bed.", handler: () => 1 });"#,
-        json!({"sow/description": "Sows a bed.", "sow/annotations": "?"}),
+import { defineTool, tool, z } from "acme-mcp-kit";
+export const sow = defineTool({ name: "sow", description: "Sows a bed.", handler: () => 1 });
+export const reap = tool("reap", { input: z.object({ bed: z.string() }) });"#,
+        json!({"sow/description": "Sows a bed.", "sow/annotations": "?", "reap/inputSchema/required": ["bed"]}),
     );
+}
+
+#[test]
+fn a_function_description_is_a_tool_only_where_no_other_was_found() {
+    let project = |listed: &str| {
+        format!(
+            r#"//- index.ts
+import {{ Server }} from "@modelcontextprotocol/sdk/server/index.js";
+new Server({{ name: "garden" }}).setRequestHandler(ListToolsRequestSchema, async () => ({{ tools: [{listed} ...loaded()] }}));
+//- sow.ts
+export const tool = {{ function: {{ name: "sow", description: "Sows.", parameters: {{ type: "object", properties: {{}} }} }} }};"#
+        )
+    };
+    check_names(&project(""), &["sow"]);
+    check_names(&project("{ name: 'reap', inputSchema: { type: 'object' } },"), &["reap"]);
 }

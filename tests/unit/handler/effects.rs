@@ -713,3 +713,11 @@ fn a_request_handler_that_is_set_by_hand_is_read() {
                   app.request_handlers[CallToolRequest] = answer";
     check_effect(&[(server.to_owned(), "destroy proven deletes n.txt")]);
 }
+
+#[test]
+fn an_unknown_call_is_judged_by_its_last_verb_and_not_for_tidying_up() {
+    check_effect(&[
+        (typescript("note", "await Notes.findOneAndUpdate({ text }); return say('');"), "write guessed"),
+        (typescript("note", "socket.destroy(); bus.removeListener('done'); return say('');"), "unknown"),
+    ]);
+}
