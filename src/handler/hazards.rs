@@ -9,7 +9,7 @@ use crate::catalog::library::Blocking;
 use crate::catalog::library::programs;
 use crate::eval::{CallTerm, Context, External, Frame, Kind, Term, Value};
 use crate::model::{Feature, FeatureUse, Hazard, HazardKind};
-use crate::syntax::ir::ExprKind;
+use crate::syntax::ir::{Expr, ExprKind};
 use crate::text::Vocabulary;
 
 static RUNS_IN_BROWSER: Vocabulary =
@@ -31,8 +31,9 @@ impl<'r, 'a> Run<'r, 'a> {
             let kinds = [
                 stdout_write(self.libraries, site.call).filter(|_| !self.chooses_its_stream(site, sites)).and_then(
                     |is_flushed| {
-                        let is_sure =
-                            self.prints_on_stdio(context)? && !is_through_field(site.call) && !needs_a_request();
+                        let is_sure = self.prints_on_stdio(context)?
+                            && !self.is_through_a_logger(site.call)
+                            && !needs_a_request();
                         Some(HazardKind::WritesStdout { is_flushed, is_sure })
                     },
                 ),
@@ -47,6 +48,15 @@ impl<'r, 'a> Run<'r, 'a> {
             }
         }
         hazards
+    }
+
+    /// A variable or field such as `logger` may hold the console under some settings only.
+    fn is_through_a_logger(&self, print: &CallTerm<'a>) -> bool {
+        let is_method =
+            |call: &Expr| matches!(&call.kind, ExprKind::Call(it) if matches!(it.callee.kind, ExprKind::Member(..)));
+        print.callee.external().is_some_and(|function| function.path.starts_with("console."))
+            && print.subject() != "console"
+            && self.written_at(print.span).is_some_and(is_method)
     }
 
     /// Whether one call goes to stdout or elsewhere, by a switch. Its author knows about stdio.
@@ -157,13 +167,6 @@ impl Hazard {
 fn reads_request_state(call: &CallTerm<'_>) -> bool {
     matches!(call.name(), Some("get" | "getStore"))
         && call.callee.origin().is_some_and(|maker| matches!(maker.last(), "ContextVar" | "AsyncLocalStorage"))
-}
-
-/// A field such as `this.logger` may hold the console under some settings only.
-fn is_through_field(print: &CallTerm<'_>) -> bool {
-    print.target.is_some_and(|receiver| matches!(receiver.kind, ExprKind::Member(..)))
-        && print.callee.external().is_some_and(|function| function.path.starts_with("console."))
-        && print.subject() != "console"
 }
 
 fn callee_name(call: &CallTerm<'_>) -> String {

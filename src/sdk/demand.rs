@@ -188,7 +188,8 @@ impl<'m, 'a> Demand<'m, 'a> {
                 evaluator.call(callee, arguments, scope, span);
             }
         });
-        if !function.def.params.is_empty() || function.owner.is_some() {
+        let is_method = function.owner.is_some() || evaluator.classes.iter().any(|class| class.def.span.contains(span));
+        if is_method || !function.def.params.is_empty() {
             self.doubt_additions(&before);
         }
         if has_given_up {

@@ -40,7 +40,10 @@ pub(super) fn set_aside<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>) 
                         .map(|it| format!("nothing calls {}", it.name))
                 });
             match reason {
-                Some(reason) => server.unregistered.push((draft, reason.clone())),
+                Some(reason) => {
+                    server.defects.retain(|defect| defect.tool.as_ref() != Some(&draft.tool.name));
+                    server.unregistered.push((draft, reason.clone()));
+                }
                 None => server.tools.push(draft),
             }
         }

@@ -56,7 +56,9 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         return;
     }
     // It may be the module's own bookkeeping, unless the tool is named for it.
-    let is_named_for_it = verb_in(&tool.words).is_some_and(|(verb, action)| action >= Action::Add && is_verb(verb));
+    let is_named_for_it = verb_in(&tool.words).is_some_and(|(verb, action)| {
+        action >= Action::Add && is_verb(verb) && (action != Action::Send || effect.target == Target::Network)
+    });
     let (level, safety) = if may_be_a_cache || !effect.is_certain || (is_elsewhere && !is_named_for_it) {
         (Level::Warning, Safety::Unsafe)
     } else {

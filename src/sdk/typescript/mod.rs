@@ -102,6 +102,11 @@ pub(super) fn call<'a>(
             let id = registry.receiving_server(evaluator, owner.last()?, call, kind_of)?;
             let result = match name {
                 "tool" if first?.object().is_none() => tool::positional(evaluator, registry, id, call),
+                // No release takes a record there, so the code is written for something else.
+                "tool" if registry.sdk_of(id).is(&typescript_sdk::SDK) => {
+                    registry.add_gap(id, Value::unknown(call.span), draft::first_line(evaluator, call.span));
+                    receiver
+                }
                 "addTool" | "addTools" => {
                     let records = if name == "addTools" {
                         evaluator.iterate(first?).iter().map(|item| item.value).collect()
