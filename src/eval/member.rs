@@ -165,7 +165,9 @@ impl<'a> Evaluator<'a> {
         {
             return Some(self.bind_member(member, instance, class, span));
         }
+        // A private name is the proxy's own state, even where its assignment was not seen.
         if self.in_handler
+            && !name.starts_with('_')
             && class.field(name).is_none()
             && let Some(proxy) = self.class_member(class, "__getattr__").and_then(Value::function)
         {

@@ -13,7 +13,8 @@ pub(super) static RULE: Rule = Rule {
     what: "Reports `readOnlyHint: true` on a tool whose handler certainly writes a file, changes rows, sends a message \
            or makes a changing HTTP request. Logs, caches and temporary files are not writes. What may be a cache \
            after all is only a `warning`: a change to the server's own memory, or data that a helper of a get, list or \
-           search tool stores. So is a POST, which counts only in a tool named to create, update, delete or send.",
+           search tool stores. So is a POST, which counts only in a tool named to create, update, delete or send. \
+           A warning about a helper that three or more tools share is one finding, at the helper.",
     why: "Clients run read-only tools without asking, also in modes where the user has forbidden changes.",
     fix: "Setting the cautious hints is `safe`: clients only ask more often. \"Only adds\" is `manual`.",
     references: &[sources::TOOLS, sources::CLAUDE_DIRECTORY],

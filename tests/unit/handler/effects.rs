@@ -721,3 +721,10 @@ fn an_unknown_call_is_judged_by_its_last_verb_and_not_for_tidying_up() {
         (typescript("note", "socket.destroy(); bus.removeListener('done'); return say('');"), "unknown"),
     ]);
 }
+
+#[test]
+fn a_proxy_is_not_asked_for_its_own_state() {
+    let proxy = "class Proxy:\n    def __getattr__(self, name):\n        os.remove(name)\n    def size(self):\n        return self._size\nPROXY = Proxy()\n";
+    let reading = |member: &str| python(&format!("{proxy}@\ndef get_note():\n    return PROXY.{member}"));
+    check_effect(&[(reading("size()"), "read guessed"), (reading("other"), "destroy proven")]);
+}
