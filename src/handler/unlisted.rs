@@ -15,7 +15,8 @@ const MAX_SPARE: usize = 3;
 pub(super) fn settle_dispatch(evaluator: &Evaluator<'_>, server: &mut Server, readings: &[Option<Reading>]) {
     let served = server.tools.iter().zip(readings).filter_map(|(tool, reading)| {
         let (behaviour, reading) = tool.behaviour.as_ref().zip(reading.as_ref())?;
-        (!behaviour.is_undispatched && reading.is_dispatched).then_some(reading.candidates.first()?.span)
+        let is_answered = !behaviour.is_undispatched && !behaviour.returns.is_empty();
+        (is_answered && reading.is_dispatched).then_some(reading.candidates.first()?.span)
     });
     let working: FxHashSet<Span> = served.collect();
     let is_alone = server.tools.len() == 1;

@@ -40,6 +40,8 @@ pub(crate) struct Member {
     pub source: MemberSource,
     /// For a member of `properties`: the source that declares the parameter.
     pub declaration: Option<Box<Declaration>>,
+    /// Whether the project's own converter left out the description that the parameter was given.
+    pub has_lost_description: bool,
 }
 
 /// Who put a keyword into a schema.

@@ -43,7 +43,7 @@ shifts! {
     LeftBehind { written registration }
     LostAnnotation { member; reason }
     Json { kind span }
-    Member { key_span value declaration; key source }
+    Member { key_span value declaration; key source has_lost_description }
     Declaration { anchor span base; form name is_shared }
     InferredEffect { evidence; kind is_proven is_open_world may_destroy }
     Behaviour {

@@ -41,7 +41,14 @@ pub(crate) trait JsonExt: Sized {
 
 impl JsonExt for Json {
     fn member_of(key: &str, key_span: Span, value: Json) -> Member {
-        Member { key: key.into(), key_span, value, source: MemberSource::Author, declaration: None }
+        Member {
+            key: key.into(),
+            key_span,
+            value,
+            source: MemberSource::Author,
+            declaration: None,
+            has_lost_description: false,
+        }
     }
 
     fn of_type(name: &str, span: Span) -> Json {

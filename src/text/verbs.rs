@@ -67,7 +67,7 @@ const VERBS: &[(Sense, Usage, &str)] = &[
     (Does(Change), Rare, "accept acknowledge activate adjust allocate alter ban checkin checkout complete compress customise
         customize deactivate decline decrement demote disconnect dismiss drag escalate expire fill finish fix freeze
         grant halt hide increment interact interrupt kick launch lock login logout migrate mute pause pin play press promote protect
-        quit reassign rebase reboot rebuild reconnect redo reindex reject reload renumber reopen reorder rerun reschedule resize resume retry
+        quit reactivate reassign rebase reboot rebuild reconnect redo reindex reject reload renumber reopen reorder rerun reschedule resize resume retry
         revert rewind rollback rotate scale scroll sell shutdown snooze star suspend swipe switch tap tick transition
         unassign undo unhide unlink unlock unmerge unpin unprotect unpublish unstar unsubscribe unwatch unzip upgrade vote zip"),
     (Does(Send), Common, "forward notify publish reply send"),
@@ -158,7 +158,10 @@ pub(crate) fn verb_in(words: &[SmolStr]) -> Option<(&str, Action)> {
     let last = words.len() - 1 - usize::from(words.len() > 2 && words[words.len() - 1] == "tool");
     let has_clauses = words.iter().any(|word| matches!(word.as_str(), "or" | "and" | "to"));
     let is_noun = ALSO_NOUNS.contains(&words[first].as_str()) && NEVER_NOUNS.contains(&words[last].as_str());
-    let main = if is_noun && !has_clauses { last } else { first };
+    // Behind a prefix, as in `network_list_activate`, it is the subject of any verb that writes.
+    let ends_in_command = action_of_word(&words[last]) >= Some(Add) && !ALSO_NOUNS.contains(&words[last].as_str());
+    let is_subject = first > 0 && first + 1 == last && ALSO_NOUNS.contains(&words[first].as_str()) && ends_in_command;
+    let main = if (is_noun || is_subject) && !has_clauses { last } else { first };
     let joined =
         (main + 1..words.len()).filter(|at| matches!(words[at - 1].as_str(), "or" | "and") || words[*at] == "replace");
     let verbs = [main].into_iter().chain(joined).filter_map(|at| opening_verb(&words[at..]));

@@ -181,5 +181,5 @@ fn mark_unknown(node: &mut Json, pointer: &str) {
 fn member(key: &str, key_span: Span, value: Json) -> Member {
     // Every SDK adds `$schema` by itself.
     let source = if key == "$schema" { MemberSource::Library } else { MemberSource::Author };
-    Member { key: key.into(), key_span, value, source, declaration: None }
+    Member { key: key.into(), key_span, value, source, declaration: None, has_lost_description: false }
 }

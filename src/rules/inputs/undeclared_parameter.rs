@@ -12,8 +12,8 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::each(Part::Inputs, 5.0, 15.0),
     what: "Reports a constant key that the handler reads from the arguments and the schema does not list. It is silent \
            when the schema allows other properties, when several tools share the code, and for a \
-           second spelling of a parameter that is read too. A key that another file reads is `info`, unless it is nearly one \
-           that the schema has.",
+           second spelling of a parameter that is read too. A key that another file reads, or that four or more handlers \
+           read, is `info`, unless it is nearly one that the schema has.",
     why: "A model passes only what the schema lists, and zod strips the rest, so the value is always missing.",
     example: Example::listed(
         r#"
@@ -58,10 +58,16 @@ fn reads_a_wrapper(tool: &ToolView) -> bool {
         || (reads_nothing_declared && strays.len() > tool.parameters.len().max(1))
 }
 
+const COPIES: usize = 4;
+
 fn check(review: &Review, drafts: &mut Vec<Draft>) {
     let mut readers: FxHashMap<Span, FxHashSet<usize>> = FxHashMap::default();
+    let mut wanted_by: FxHashMap<&str, FxHashSet<usize>> = FxHashMap::default();
     for (tool, lookup) in review.tools.iter().flat_map(|tool| lookups(tool).map(move |lookup| (tool, lookup))) {
         readers.entry(lookup.span).or_default().insert(tool.index);
+        if is_undeclared(tool, &lookup.parameter) {
+            wanted_by.entry(&lookup.parameter).or_default().insert(tool.index);
+        }
     }
     for tool in review.tools.iter().filter(|tool| !reads_a_wrapper(tool) && !takes_extra_arguments(tool)) {
         let mut reported = FxHashSet::default();
@@ -85,7 +91,9 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
             // A general client in another file knows more options than a tool needs to offer.
             let homes = [Some(tool.origin.anchor), tool.behaviour.as_ref().map(|behaviour| behaviour.handler)];
             let is_own = near.is_some() || homes.iter().flatten().any(|home| home.file == lookup.span.file);
-            let level = if is_own { Level::Warning } else { Level::Info };
+            // A line that is copied into many handlers was not written for this tool.
+            let is_copied = near.is_none() && wanted_by[path].len() >= COPIES;
+            let level = if is_own && !is_copied { Level::Warning } else { Level::Info };
             drafts.push(Draft::new(lookup.span, message).level(level).for_tool(tool.index).for_parameter(path));
         }
     }

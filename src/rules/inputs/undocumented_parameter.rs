@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::among_parameters(POINTS),
     what: "Reports a parameter, at any depth, whose schema has no description. It is a `warning` when a model has something \
            to guess: a unit, a form, a source or a set of values. It is `info` when the source has a text that the SDK \
-           does not publish, and on a prompt's argument. What the name, the type or the tool's own description settles \
+           or the project's own converter does not publish, and on a prompt's argument. What the name, the type or the tool's own description settles \
            is a `hint`, and costs a tenth. A plain field of a described object is left alone.",
     why: "The model fills in arguments from the schema. The official Python SDK, and fastmcp before 3.2.4, do not copy \
           a docstring's `Args:` there, and no TypeScript SDK reads JSDoc.",
@@ -52,6 +52,12 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
         return None;
     }
     let path = &parameter.path;
+    if parameter.member.has_lost_description {
+        let message = format!(
+            "{path} is described here, but the project's own converter to JSON Schema drops the text. Make it copy descriptions."
+        );
+        return Some(Draft::new(parameter.anchor, message).level(Level::Info).habit());
+    }
     let documented =
         tool.documented(parameter).filter(|(text, _)| !Substance::glance(text, &parameter.words).is_placeholder());
     let guess = to_guess(review, tool, parameter);

@@ -162,7 +162,7 @@ pub(super) fn positional<'a>(
             Some(("Pass its shape".to_owned(), Intent::PassShape(written))),
         );
         input = reading.evaluator.member(input, "shape", span);
-    } else if ["properties", "description", "inputSchema", "type"].into_iter().any(has) {
+    } else if shape.is_none() && ["properties", "description", "inputSchema", "type"].into_iter().any(has) {
         reading.misuse(
             annotations.span,
             "passes a JSON Schema or a config object to tool(), which takes it for annotations, so no description or \

@@ -728,3 +728,10 @@ fn a_proxy_is_not_asked_for_its_own_state() {
     let reading = |member: &str| python(&format!("{proxy}@\ndef get_note():\n    return PROXY.{member}"));
     check_effect(&[(reading("size()"), "read guessed"), (reading("other"), "destroy proven")]);
 }
+
+#[test]
+fn a_verb_that_is_also_a_noun_gives_way_to_a_command_behind_it() {
+    let named = |name: &str| python(&format!("import depot\n@\ndef {name}():\n    return depot.Link().go()"));
+    check_effect(&[(named("network_list_activate"), "write guessed"), (named("list_update"), "write guessed")]);
+    check_effect(&[(named("network_list_archive"), "read guessed")]);
+}
