@@ -104,6 +104,17 @@ pub(crate) enum Mutation {
     Clear,
 }
 
+impl Event<'_> {
+    /// The outermost call that led here, or else its own place.
+    pub(crate) fn entry(&self) -> Span {
+        let calls = self
+            .context
+            .frames()
+            .filter_map(|frame| if let Frame::Call { span, .. } = frame { Some(*span) } else { None });
+        calls.last().unwrap_or(self.span)
+    }
+}
+
 impl<'a> Context<'a> {
     pub(super) fn root(arena: &'a Bump) -> &'a Self {
         arena.alloc(Self { frame: arena.alloc(Frame::Root), parent: None })

@@ -80,7 +80,7 @@ impl<'r, 'a> Run<'r, 'a> {
                     && (statement.is_set_up
                         || self.is_scratch(&statement.table)
                         || is_temporary_table(&statement.table, all)
-                        || self.is_on_temporary_database(call));
+                        || self.is_on_temporary_database(site));
                 let table = (!statement.table.is_empty()).then(|| statement.table.clone());
                 (
                     Target::Database,
@@ -205,7 +205,7 @@ impl<'r, 'a> Run<'r, 'a> {
             span: event.span,
             is_certain: true,
             is_incidental: !is_meant
-                || event.context.frames().any(|frame| matches!(frame, Frame::Finally))
+                || (action == Action::Delete && self.undoes_own_write(event, name))
                 || MEMOS.is_in_name(name)
                 || (depth != Some(0) && value.is_some_and(is_clock_reading))
                 || ((!stores_input || named.is_none()) && self.is_first_use(event.context))

@@ -7,7 +7,7 @@ use super::run::{Run, conditions, functions, local_frames, name_of};
 use super::start_up::names_verbosity;
 use crate::catalog::library::Blocking;
 use crate::catalog::library::programs;
-use crate::eval::{CallTerm, Context, External, Frame, Kind, Term, Value};
+use crate::eval::{CallTerm, Context, EventKind, External, Frame, Kind, Term, Value};
 use crate::model::{Feature, FeatureUse, Hazard, HazardKind};
 use crate::syntax::ir::{Expr, ExprKind};
 use crate::text::Vocabulary;
@@ -27,7 +27,7 @@ impl<'r, 'a> Run<'r, 'a> {
             let in_async = || functions(context).any(|function| function.def.is_async);
             let is_on_event_loop = || self.libraries.conventions.callbacks_run_on_event_loop || !is_handed_over();
             let blocks = self.blocking_remedy(site).filter(|_| is_on_event_loop());
-            let needs_a_request = || sites[..position].iter().any(|earlier| reads_request_state(earlier.call));
+            let needs_a_request = || self.may_stop_without_a_request(&sites[..position]);
             let kinds = [
                 stdout_write(self.libraries, site.call).filter(|_| !self.chooses_its_stream(site, sites)).and_then(
                     |is_flushed| {
@@ -48,6 +48,16 @@ impl<'r, 'a> Run<'r, 'a> {
             }
         }
         hazards
+    }
+
+    /// Whether the handler leaves by a test of state that middleware for HTTP mostly sets, and that stdio then lacks.
+    fn may_stop_without_a_request(&self, calls: &[CallSite<'r, 'a>]) -> bool {
+        let tests_it = |(condition, _): (Value<'a>, bool)| {
+            self.contains(condition, |part| part.call().is_some_and(reads_request_state))
+        };
+        let mut exits = self.events.iter().filter(|it| matches!(it.kind, EventKind::Throw(_) | EventKind::Return(_)));
+        calls.iter().any(|site| reads_request_state(site.call))
+            && exits.any(|exit| conditions(exit.context).any(tests_it))
     }
 
     /// A variable or field such as `logger` may hold the console under some settings only.
@@ -121,7 +131,7 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// An author who gives a program only a few seconds expects it to answer at once.
     fn has_short_deadline(&self, site: &CallSite<'r, 'a>) -> bool {
-        let limit = self.option(site.call, "timeout").and_then(Value::as_f64);
+        let limit = self.option(site.call, "timeout").and_then(Value::as_f64).filter(|limit| *limit > 0.0);
         matches!(site.operation, Operation::Process(_))
             && limit.is_some_and(|limit| limit <= SHORT_SECONDS * self.libraries.conventions.timeout_units_per_second)
     }
@@ -163,7 +173,6 @@ impl Hazard {
     }
 }
 
-/// Middleware for HTTP mostly sets such state, so on stdio the handler may stop for the lack of it.
 fn reads_request_state(call: &CallTerm<'_>) -> bool {
     matches!(call.name(), Some("get" | "getStore"))
         && call.callee.origin().is_some_and(|maker| matches!(maker.last(), "ContextVar" | "AsyncLocalStorage"))

@@ -6,7 +6,7 @@ use super::operation::Operation;
 use super::run::{Run, Step, arms, chain, functions, local_frames, name_of};
 use super::text::{is_text, outline};
 use super::wording::is_message;
-use crate::eval::{CallTerm, Closure, Context, Frame, Kind, Term, Value};
+use crate::eval::{CallTerm, Closure, Context, Event, EventKind, Frame, Kind, Mutation, Term, Value};
 use crate::model::{Action, FileAccess, HttpMethod};
 use crate::syntax::ir::{BinaryOp, UnaryOp};
 use crate::text::{Vocabulary, verb_in};
@@ -19,6 +19,8 @@ static SCRATCH: Vocabulary = Vocabulary::new(
 /// Calls that wait their turn, in memory. A file of this name holds the user's work.
 static WAITING: Vocabulary = Vocabulary::new("pending queue inflight");
 static TEMPORARY: Vocabulary = Vocabulary::new("tempfile tmpdir tempdir temp mkdtemp");
+static MAKES_TEMPORARY: Vocabulary =
+    Vocabulary::new("mkstemp mkdtemp mkdtempSync NamedTemporaryFile TemporaryDirectory");
 /// Tables in memory that only spare the server from doing something twice, or too often.
 pub(super) static MEMOS: Vocabulary = Vocabulary::new("verified warned initialized initialised visited rate ratelimit");
 /// Functions that get a connection or a session ready.
@@ -58,9 +60,22 @@ impl<'r, 'a> Run<'r, 'a> {
         self.contains(path, |part| part.external().is_some_and(|item| TEMPORARY.is_in_name(item.path)))
     }
 
-    pub(super) fn is_on_temporary_database(&self, statement: &'a CallTerm<'a>) -> bool {
-        let opened = chain(statement).skip(1).last().and_then(|opening| opening.args.at(0));
-        opened.is_some_and(|path| self.is_temporary_path(path))
+    /// Whether a statement runs on a database in a file that the same function makes for it.
+    pub(super) fn is_on_temporary_database(&self, site: &CallSite<'r, 'a>) -> bool {
+        let is_made_here = |call: &CallTerm<'a>| {
+            call.name().is_some_and(|name| MAKES_TEMPORARY.has(name))
+                && functions(site.event.context).any(|function| function.def.span.contains(call.span))
+        };
+        let opened = chain(site.call).skip(1).last().and_then(|opening| opening.args.at(0));
+        opened.is_some_and(|path| {
+            path.alternatives().all(|path| self.contains(path, |part| part.call().is_some_and(is_made_here)))
+        })
+    }
+
+    /// Whether a `finally` takes out of a table in memory what this call has put there.
+    pub(super) fn undoes_own_write(&self, removal: &Event<'a>, table: &str) -> bool {
+        let adds = |event: &Event<'a>| matches!(event.kind, EventKind::Write(write) if write.name == table && matches!(write.mutation, Mutation::Add | Mutation::Set));
+        removal.context.frames().any(|frame| matches!(frame, Frame::Finally)) && self.events.iter().any(adds)
     }
 
     /// Whether a reader's request asks for a token.

@@ -77,9 +77,12 @@ impl<'a> Run<'_, 'a> {
         let is_on_headers = call.method().is_some_and(|(receiver, _)| {
             call.subject() == "headers" || receiver.call().and_then(CallTerm::name) == Some("headers_mut")
         });
-        let closes_a_connection = call.name() == Some("destroy") && CONNECTIONS.is_in_name(call.subject());
-        let is_local = is_built_in(self.libraries, call) || is_on_headers || closes_a_connection;
-        if is_local { Operation::Pure } else { guessed_command(call.name().unwrap_or("")) }
+        let may_close_a_connection = call.name() == Some("destroy") && CONNECTIONS.has(call.subject());
+        match (is_built_in(self.libraries, call) || is_on_headers, may_close_a_connection) {
+            (true, _) => Operation::Pure,
+            (_, true) => Operation::Unknown,
+            _ => guessed_command(call.name().unwrap_or("")),
+        }
     }
 
     /// `promisify(exec)` is called as `exec` is.

@@ -6,6 +6,7 @@ use super::hazards::feature_of;
 use super::prints::{logs_to_stdout, stdout_write};
 use super::run::arms;
 use crate::base::FileId;
+use crate::base::Span;
 use crate::catalog::library::Libraries;
 use crate::eval::{CallTerm, Context, Evaluator, Event, EventKind, Frame, Kind, Term, Value, last_name};
 use crate::model::{FeatureUse, Hazard, HazardKind, Server, Transport};
@@ -18,9 +19,11 @@ pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, server: &mut Server, event
     let libraries = Libraries::of(evaluator.language);
     let runtime = &mut server.runtime;
     // An example that uses the server's transport, as a client may, is a program of its own.
-    let home = evaluator.workspace.source(server.anchor.file).and_then(|source| evaluator.loaded(&source.path));
-    let is_aside = home.is_some_and(|home| home.is_aside);
-    let is_own = |call: &CallTerm<'a>| is_aside || !call.scope.module.is_aside;
+    let is_aside = |evaluator: &Evaluator<'a>, place: Span| {
+        let module = evaluator.workspace.source(place.file).and_then(|source| evaluator.loaded(&source.path));
+        module.is_some_and(|module| module.is_aside)
+    };
+    let is_example = is_aside(evaluator, server.anchor);
 
     let mut on_stdio = Vec::new();
     let mut elsewhere = Vec::new();
@@ -40,7 +43,11 @@ pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, server: &mut Server, event
         }
         let write =
             stdout_write(libraries, call).or_else(|| logs_to_stdout(libraries, call, &events[at..]).then_some(true));
-        prints.extend(write.filter(|_| is_own(call)).map(|is_flushed| (at, call, is_flushed)));
+        prints.extend(
+            write
+                .filter(|_| is_example || !is_aside(evaluator, event.entry()))
+                .map(|is_flushed| (at, call, is_flushed)),
+        );
         elsewhere.extend(
             runtime.transports.last().filter(|last| last.1 == call.span && last.0 != Transport::Stdio).map(|_| event),
         );

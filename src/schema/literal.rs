@@ -8,7 +8,6 @@ use crate::base::Language;
 use crate::eval::{Entry, Evaluator, Item, Kind, Object, Value};
 use crate::model::{Declaration, DeclarationForm, Fact, Json, JsonKind, Member, MemberSource};
 use crate::syntax::ir::{self, Expr, ExprKind, ListKind};
-use crate::syntax::outline::{self, Node};
 
 /// What the model knows of each member that was turned into an entry, so that a schema loses
 /// nothing on its way through the project's own code.
@@ -178,16 +177,24 @@ impl Notes {
     }
 }
 
-/// `None` for a schema that a function makes: editing it there would change every use.
 /// Whether the key of a property was copied from a shape in which its schema has a description.
 fn is_described_in_zod<'a>(evaluator: &Evaluator<'a>, property: &Entry<'a>) -> bool {
+    fn is_described(schema: &Expr) -> bool {
+        match &schema.kind {
+            ExprKind::Call(call) => is_described(&call.callee),
+            ExprKind::Member(inner, method) => method.name == "describe" || is_described(inner),
+            _ => false,
+        }
+    }
     let key = property.key_value.span;
-    let describes = |entry: &ir::Entry| matches!(entry, ir::Entry::Pair(name, schema) if name.span == key && outline::words(Node::Expr(schema)).contains(&"describe"));
+    let describes =
+        |entry: &ir::Entry| matches!(entry, ir::Entry::Pair(name, schema) if name.span == key && is_described(schema));
     let is_its_shape =
         |around: &Expr| matches!(&around.kind, ExprKind::Object(entries) if entries.iter().any(describes));
     !property.home.contains(key) && evaluator.written_around(key).into_iter().any(is_its_shape)
 }
 
+/// `None` for a schema that a function makes: editing it there would change every use.
 fn declaration<'a>(evaluator: &Evaluator<'a>, entry: &Entry<'a>) -> Option<Box<Declaration>> {
     let (span, is_shared) = (entry.value.object()?.span, !entry.written.contains(entry.value.span));
     if is_shared && !is_reference(evaluator, entry.written) {

@@ -9,7 +9,7 @@ use super::others::Others;
 use super::registry::{Registry, ServerDraft, ServerId};
 use super::{Found, others, rewrite, transform};
 use crate::base::Span;
-use crate::eval::{Dispatch, Evaluator, Event, Frame, Value};
+use crate::eval::{Dispatch, Evaluator, Event, Value};
 use crate::handler::Invocation;
 use crate::model::{Fact, Prompt, Resource, Runtime, Sdk, Server, Slot, ToolForm};
 use crate::model::{Schema, Tool};
@@ -308,13 +308,6 @@ pub(super) fn events_of<'a>(server: &Server, anchors: &[Span], events: &[Event<'
     let own: FxHashSet<_> =
         server.tools.iter().map(|tool| tool.origin.anchor.file).chain([server.anchor.file]).collect();
     let is_foreign = |span: Span| !own.contains(&span.file) && anchors.iter().any(|anchor| anchor.file == span.file);
-    let entry = |event: &Event<'a>| {
-        let calls = event
-            .context
-            .frames()
-            .filter_map(|frame| if let Frame::Call { span, .. } = frame { Some(*span) } else { None });
-        calls.last().unwrap_or(event.span)
-    };
-    let is_own_program = |event: &&Event<'a>| own.contains(&event.span.file) || !is_foreign(entry(event));
+    let is_own_program = |event: &&Event<'a>| own.contains(&event.span.file) || !is_foreign(event.entry());
     events.iter().filter(is_own_program).copied().collect()
 }

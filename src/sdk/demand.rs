@@ -189,7 +189,9 @@ impl<'m, 'a> Demand<'m, 'a> {
             }
         });
         let is_method = function.owner.is_some() || evaluator.classes.iter().any(|class| class.def.span.contains(span));
-        if is_method || !function.def.params.is_empty() {
+        // A decorator hands it to a framework, such as that of a command line.
+        let is_entry_point = self.registry.habits.mains.contains(&function.name) || !function.def.decorators.is_empty();
+        if !is_entry_point && (is_method || !function.def.params.is_empty()) {
             self.doubt_additions(&before);
         }
         if has_given_up {

@@ -69,7 +69,7 @@ fn is_unused(evaluator: &Evaluator<'_>, function: &Function<'_>) -> bool {
             .is_none()
 }
 
-/// Each place where the project's code has this word. Strings count, since they may name what a loader loads.
+/// Each place where the project's code has this text, also inside a longer name. Strings count, since they may name what a loader loads.
 fn mentions<'e>(evaluator: &'e Evaluator<'_>, word: &'e str) -> impl Iterator<Item = Span> + 'e {
     let workspace = evaluator.workspace;
     let sources = evaluator.project.files.iter().filter_map(|path| workspace.read(path).ok());

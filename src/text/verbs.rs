@@ -160,7 +160,8 @@ pub(crate) fn verb_in(words: &[SmolStr]) -> Option<(&str, Action)> {
     let is_noun = ALSO_NOUNS.contains(&words[first].as_str()) && NEVER_NOUNS.contains(&words[last].as_str());
     // Behind a prefix, as in `network_list_activate`, it is the subject of any verb that writes.
     let ends_in_command = action_of_word(&words[last]) >= Some(Add) && !ALSO_NOUNS.contains(&words[last].as_str());
-    let is_subject = first > 0 && first + 1 == last && ALSO_NOUNS.contains(&words[first].as_str()) && ends_in_command;
+    let is_subject =
+        first > 0 && first + 1 == last && matches!(words[first].as_str(), "list" | "query") && ends_in_command;
     let main = if (is_noun || is_subject) && !has_clauses { last } else { first };
     let joined =
         (main + 1..words.len()).filter(|at| matches!(words[at - 1].as_str(), "or" | "and") || words[*at] == "replace");

@@ -69,7 +69,7 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
             wanted_by.entry(&lookup.parameter).or_default().insert(tool.index);
         }
     }
-    for tool in review.tools.iter().filter(|tool| !reads_a_wrapper(tool) && !takes_extra_arguments(tool)) {
+    for tool in review.tools.iter().filter(|tool| !reads_a_wrapper(tool)) {
         let mut reported = FxHashSet::default();
         for lookup in lookups(tool) {
             let path = lookup.parameter.as_str();
@@ -93,13 +93,13 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
             let is_own = near.is_some() || homes.iter().flatten().any(|home| home.file == lookup.span.file);
             // A line that is copied into many handlers was not written for this tool.
             let is_copied = near.is_none() && wanted_by[path].len() >= COPIES;
-            let level = if is_own && !is_copied { Level::Warning } else { Level::Info };
+            let level = if is_own && !is_copied && !takes_extra_arguments(tool) { Level::Warning } else { Level::Info };
             drafts.push(Draft::new(lookup.span, message).level(level).for_tool(tool.index).for_parameter(path));
         }
     }
 }
 
-/// Handlers merge a free-form object of this name into the other arguments.
+/// Some handlers merge a free-form object of this name into the other arguments.
 fn takes_extra_arguments(tool: &ToolView) -> bool {
     let mut bags = ["params", "extra_params", "extra", "kwargs"].into_iter().filter_map(|name| tool.parameter(name));
     bags.any(|bag| bag.types.contains(&"object") && bag.schema.properties().is_empty())

@@ -735,3 +735,18 @@ fn a_verb_that_is_also_a_noun_gives_way_to_a_command_behind_it() {
     check_effect(&[(named("network_list_activate"), "write guessed"), (named("list_update"), "write guessed")]);
     check_effect(&[(named("network_list_archive"), "read guessed")]);
 }
+
+#[test]
+fn a_removal_in_a_finally_is_tidying_only_after_the_call_has_added() {
+    let taking = |first: &str| {
+        python(&format!(
+            "NOTES = {{}}\n@\ndef note(text: str):\n    {first}\n    try:\n        return NOTES[text]\n    finally:\n        del NOTES[text]"
+        ))
+    };
+    check_effect(&[(taking("pass"), "destroy proven"), (taking("NOTES[text] = text"), "write proven")]);
+}
+
+#[test]
+fn a_model_that_is_named_like_a_connection_is_still_destroyed() {
+    check_effect(&[(typescript("note", "await LeaveRequest.destroy({ text }); return say('');"), "destroy guessed")]);
+}
