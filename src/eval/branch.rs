@@ -93,6 +93,12 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn write(&mut self, slot: &'a Slot<'a>, content: Content<'a>) {
+        if let Content::Set(value) = content
+            && self.in_handler
+            && slot.is_shared
+        {
+            self.keep_for_later_calls(value);
+        }
         let old = slot.content.replace(content);
         if self.is_older(slot.birth(), self.journal.scope.choice_start) {
             self.journal.writes.push((slot, old));

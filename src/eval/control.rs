@@ -12,6 +12,7 @@ use crate::syntax::ir::{self, Arm, Block, Clause, Expr, ExprKind, LetKind, Patte
 const MAX_WHILE_ROUNDS: usize = 2_000;
 /// How many of the frames under which an item was added are entered again when it is used.
 const MAX_REPLAYED_FRAMES: usize = 8;
+const JUMPS: &[Exit] = &[Exit::Continue, Exit::Break];
 
 impl<'a> Evaluator<'a> {
     pub(super) fn block(&mut self, block: &'a Block, outer: &'a Scope<'a>) -> Flow<'a> {
@@ -31,16 +32,39 @@ impl<'a> Evaluator<'a> {
             match self.stmt(stmt, scope) {
                 // Start-up does get past its own checks, so one that seems to fail was misjudged.
                 Err(Exit::Throw) if !self.in_handler && !always_throws(stmt) => {}
-                Err(Exit::Throw) if self.in_handler => {
-                    self.note_failure_in(block, stmt);
-                    return Err(Exit::Throw);
-                }
+                Err(Exit::Throw) if self.in_handler && self.is_misjudged(block, stmt) => self.pass_over(stmt, scope),
                 flow => flow?,
             }
         }
         match &block.tail {
             Some(tail) => self.expr(tail, scope),
             None => Ok(Value::undefined(block.span)),
+        }
+    }
+
+    /// Authors write no work after a call that always fails, so such a call was more likely misjudged.
+    fn is_misjudged(&self, block: &'a Block, failed: &'a Stmt) -> bool {
+        let is_call = match &failed.kind {
+            StmtKind::Expr(expr) => matches!(expr.kind, ExprKind::Call(_)),
+            kind => matches!(kind, StmtKind::Let(_)),
+        };
+        let has_more = block.tail.is_some() || block.stmts.last().is_some_and(|last| last.span != failed.span);
+        // In a branch, `fail(..); return` is common enough.
+        let is_main_line = self.context.frames().find_map(|frame| match frame {
+            Frame::Call { closure, .. } => Some(closure.def.body.as_ref().is_some_and(|it| it.span == block.span)),
+            Frame::Try { node, .. } => Some(node.body.span == block.span),
+            _ => None,
+        });
+        is_call && has_more && is_main_line == Some(true)
+    }
+
+    /// Goes on as if a statement may have succeeded. The rest of its call stays unread.
+    fn pass_over(&mut self, stmt: &'a Stmt, scope: &'a Scope<'a>) {
+        let unknown = Value::unknown(stmt.span);
+        self.note_half_read();
+        self.enter(Frame::Branch { choice: stmt.span, arm: 0, condition: unknown, holds: true, is_after: true });
+        if let StmtKind::Let(binding) = &stmt.kind {
+            self.test(unknown, &binding.pattern, scope);
         }
     }
 
@@ -164,9 +188,26 @@ impl<'a> Evaluator<'a> {
                 Err(Exit::Throw)
             }
             ExprKind::Propagate(inner) => self.expr(inner, scope).and_then(|result| self.propagate(result, span)),
-            ExprKind::Break => Err(Exit::Break),
-            ExprKind::Continue => Err(Exit::Continue),
+            ExprKind::Break => self.jump(Exit::Break),
+            ExprKind::Continue => self.jump(Exit::Continue),
             _ => Ok(Value::unknown(span)),
+        }
+    }
+
+    fn jump(&mut self, exit: Exit) -> Flow<'a> {
+        self.nearest_jump = Some(self.nearest_jump.map_or(exit, |earlier| earlier.min(exit)));
+        Err(exit)
+    }
+
+    /// Runs a round of a loop, or an arm of a `switch`. Where its last path leaves for good, one of `jumps` on an
+    /// earlier path still leads on.
+    fn catching(&mut self, jumps: &[Exit], work: impl FnOnce(&mut Self) -> Flow<'a>) -> Flow<'a> {
+        let outer = self.nearest_jump.take();
+        let flow = work(self);
+        let jump = std::mem::replace(&mut self.nearest_jump, outer);
+        match (flow, jump) {
+            (Err(exit), Some(jump)) if exit != Exit::OutOfSteps && jumps.contains(&jump) => Err(exit.min(jump)),
+            _ => flow,
         }
     }
 
@@ -270,13 +311,17 @@ impl<'a> Evaluator<'a> {
         let is_case = self.dispatch_hits() > hits;
         let mut run = |this: &mut Self, index: usize| {
             let (Some(arm), scope) = open[index] else { return Ok(Value::undefined(span)) };
-            let flow = match is_case {
+            let body = |this: &mut Self| match is_case {
                 true => this.within(Frame::Case { span: arm.span }, |this| this.block(&arm.body, scope)),
                 false if open.len() > 1 => this.in_arm(arm.span, |this| this.block(&arm.body, scope)),
                 false => this.block(&arm.body, scope),
             };
-            match flow {
-                Err(Exit::Break) if this.semantics.break_leaves_match => Ok(Value::undefined(span)),
+            if !this.semantics.break_leaves_match {
+                return body(this);
+            }
+            match this.catching(JUMPS, body) {
+                Err(Exit::Break) => Ok(Value::undefined(span)),
+                Err(Exit::Continue) => this.jump(Exit::Continue),
                 flow => flow,
             }
         };
@@ -306,7 +351,8 @@ impl<'a> Evaluator<'a> {
             let mut rounds = Rounds::new(this, items, span);
             while let Some(item) = rounds.next(this) {
                 this.spend(1)?;
-                match this.confining_exits(|this| this.with_item(item, &mut |this| body(this, item.value))) {
+                let mut round = |this: &mut Self| this.catching(JUMPS, |this| body(this, item.value));
+                match this.confining_exits(|this| this.with_item(item, &mut round)) {
                     Ok(_) | Err(Exit::Continue) => {}
                     Err(Exit::Break) => break,
                     Err(exit) => return Err(exit),
@@ -314,6 +360,16 @@ impl<'a> Evaluator<'a> {
             }
             Ok(Value::undefined(span))
         })
+    }
+
+    /// Gives each item of `list` to `work`, under the conditions on which it is there.
+    pub(crate) fn with_each_item(&mut self, list: Value<'a>, mut work: impl FnMut(&mut Self, Value<'a>)) {
+        for item in self.iterate(list) {
+            let _ = self.with_item(item, &mut |this| {
+                work(this, item.value);
+                Ok(item.value)
+            });
+        }
     }
 
     /// Runs `work` under the conditions on which `item` is there.
@@ -348,10 +404,13 @@ impl<'a> Evaluator<'a> {
                 };
                 let truth = this.truth(goes_on);
                 let is_last = truth.is_none() || round == rounds;
+                // Another round of an endless loop ends no differently.
+                let jumps = if is_endless { &[Exit::Break] } else { JUMPS };
+                let mut round = |this: &mut Self| this.catching(jumps, |this| this.block(body, scope));
                 let flow = this.confining_exits(|this| match truth {
                     Some(false) => Err(Exit::Break),
-                    Some(true) if is_endless || !is_last => this.block(body, scope),
-                    _ => this.conditionally(span, goes_on, &mut |this| this.block(body, scope)),
+                    Some(true) if is_endless || !is_last => round(this),
+                    _ => this.conditionally(span, goes_on, &mut round),
                 });
                 match flow {
                     Ok(_) | Err(Exit::Continue) if !is_last => {}

@@ -33,7 +33,7 @@ pub(super) struct ActiveCall<'a> {
     pub serial: u32,
     birth: Birth,
     results: Vec<Alternative<'a>>,
-    /// Whether a call in its body seemed to fail every time, which left the rest unread.
+    /// Whether a call in its body seemed to fail every time, which left the rest of that unread.
     is_stuck: bool,
     /// Set once the function has shown itself to be a generator.
     yielded: Option<&'a List<'a>>,
@@ -141,7 +141,8 @@ impl<'a> Evaluator<'a> {
         if self.is_recursive(closure, args) {
             return Ok(self.skipped(closure, call, true));
         }
-        let is_too_deep = self.is_too_deep();
+        // What a handler makes has no summary, and is part of the function that made it.
+        let is_too_deep = self.is_too_deep() && closure.scope.table.birth.at_start_up;
         if self.in_handler
             && !self.is_in_doubt()
             && let Some(flow) = self.call_by_summary(closure, call, is_too_deep)
@@ -206,16 +207,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Authors write no code after a call that always fails, so such a call was more likely misjudged.
-    pub(super) fn note_failure_in(&mut self, block: &'a ir::Block, failed: &'a ir::Stmt) {
-        let is_call = match &failed.kind {
-            ir::StmtKind::Expr(expr) => matches!(expr.kind, ir::ExprKind::Call(_)),
-            kind => matches!(kind, ir::StmtKind::Let(_)),
-        };
-        let has_more = block.tail.is_some() || block.stmts.last().is_some_and(|last| last.span != failed.span);
+    pub(super) fn note_half_read(&mut self) {
         if let Some(active) = self.calls.last_mut() {
-            active.is_stuck |=
-                is_call && has_more && active.def.body.as_ref().is_some_and(|body| body.span == block.span);
+            active.is_stuck = true;
         }
     }
 
@@ -261,7 +255,7 @@ impl<'a> Evaluator<'a> {
         };
         let is_new = |value: Value<'a>| !outer.values().any(|given| given.untyped().is(value.untyped()));
         let mut new = inner.values().filter(|value| is_new(*value)).peekable();
-        inner.values().any(is_structure) && (new.peek().is_none() || new.any(is_known))
+        outer.values().chain(inner.values()).any(is_structure) && (new.peek().is_none() || new.any(is_known))
     }
 
     fn is_too_deep(&self) -> bool {

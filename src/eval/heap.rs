@@ -58,6 +58,8 @@ pub(crate) struct Object<'a> {
     pub library: Option<External<'a>>,
     /// An unknown value that was spread into it, or stored under an unknown key.
     pub rest: Cell<Option<Value<'a>>>,
+    /// Whether a handler made it and stored it for later calls, which may have changed its fields.
+    pub(super) is_kept: Cell<bool>,
     /// The literal or call that made it.
     pub span: Span,
 }
@@ -172,7 +174,8 @@ impl<'a> List<'a> {
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn new_object(&self, flavor: Flavor, library: Option<External<'a>>, span: Span) -> &'a Object<'a> {
-        self.alloc(Object { table: self.table(), flavor, class: None, library, rest: Cell::new(None), span })
+        let (rest, is_kept) = Default::default();
+        self.alloc(Object { table: self.table(), flavor, class: None, library, rest, is_kept, span })
     }
 
     /// An object of the kind that a literal makes in this language.
@@ -182,7 +185,8 @@ impl<'a> Evaluator<'a> {
 
     /// A shallow copy.
     pub(crate) fn copy_object(&mut self, object: &'a Object<'a>) -> &'a Object<'a> {
-        let copy = self.alloc(Object { table: self.table(), rest: object.rest.clone(), ..*object });
+        let (rest, is_kept) = (object.rest.clone(), Cell::new(false));
+        let copy = self.alloc(Object { table: self.table(), rest, is_kept, ..*object });
         for entry in self.entries(object) {
             self.put_copy(copy, object, entry);
         }

@@ -166,6 +166,8 @@ pub(crate) struct Evaluator<'a> {
     open_loop: Option<&'a ir::Block>,
     /// For each such body, the variables that it counts with.
     counters: FxHashMap<Span, Vec<&'a str>>,
+    /// The `continue`, or else the `break`, that some path through the innermost loop's round has taken.
+    nearest_jump: Option<Exit>,
     /// The latest expression that stands as a statement.
     statement: Option<Span>,
     journal: branch::Journal<'a>,
@@ -244,6 +246,7 @@ impl<'a> Evaluator<'a> {
             open_loop: None,
             lent_entries: Vec::new(),
             counters: FxHashMap::default(),
+            nearest_jump: None,
             statement: None,
             journal: branch::Journal::default(),
             spare_slots: Cell::new(None),

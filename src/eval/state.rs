@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{CallTerm, Evaluator, Kind, Module, Scope, Value};
+use super::{CallTerm, Evaluator, Flavor, Kind, Module, Object, Scope, Value};
 use crate::syntax::ir::{self, ArgKind, ExprKind, PatternKind, StmtKind};
 use crate::syntax::outline::{self, Node};
 
@@ -11,13 +11,25 @@ impl<'a> Evaluator<'a> {
     pub(super) fn may_have_changed(&mut self, name: &str, value: Value<'a>, home: Option<&'a Module<'a>>) -> bool {
         let looks_constant = !name.chars().any(char::is_lowercase);
         match value.kind {
-            Kind::Null | Kind::Undefined | Kind::Bool(_) | Kind::Int(0) | Kind::Str("") => true,
+            Kind::Null | Kind::Undefined | Kind::Missing(_) => true,
+            Kind::Bool(_) | Kind::Int(0) | Kind::Str("") => true,
             Kind::Int(_) | Kind::Float(_) => !looks_constant,
             Kind::Either(_) => value.alternatives().all(|choice| choice.as_bool().is_some()),
             // A word such as "idle" may be a state. An address or a path is a setting, and tells more as it is.
             Kind::Str(text) if text.chars().all(|it| it.is_alphabetic() || it == '_') => self.is_reassigned(name, home),
             Kind::Variant(_) => self.is_reassigned(name, home),
             _ => false,
+        }
+    }
+
+    /// An instance that is made on first use is new only in the first call. So are those that it holds.
+    pub(super) fn keep_for_later_calls(&self, value: Value<'a>) {
+        let is_new = |object: &&Object<'a>| object.flavor == Flavor::Instance && !self.outlives_run(object.table.birth);
+        let mut pending = Vec::from_iter(value.object().filter(is_new));
+        while let Some(instance) = pending.pop() {
+            if !instance.is_kept.replace(true) {
+                pending.extend(instance.table.values().filter_map(Value::object).filter(is_new));
+            }
         }
     }
 

@@ -414,7 +414,18 @@ impl<'r, 'a> Reader<'r, 'a> {
             };
             schema.put("description", text, MemberSource::Author);
         }
-        schema
+        match self.setting(class, "json_schema_extra").filter(|extra| extra.function().is_some()) {
+            Some(edit) => self.edited(&schema, edit, class),
+            None => schema,
+        }
+    }
+
+    /// What a function that changes a model's schema in place leaves of it.
+    fn edited(&mut self, schema: &Json, edit: Value<'a>, class: &'a Class<'a>) -> Json {
+        let value = self.context.notes().to_value(self.evaluator, schema);
+        let args = self.evaluator.positional(&[value, class.value()]);
+        self.evaluator.call(edit, args, class.scope, edit.span);
+        self.context.notes().to_json(self.evaluator, value)
     }
 
     fn fields(&mut self, class: &'a Class<'a>) -> Json {
@@ -480,8 +491,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             Some(extra) if extra.object().is_some() => {
                 schema.absorb(self.context.notes().to_json(self.evaluator, extra))
             }
-            Some(_) => schema.open(),
-            None => {}
+            Some(extra) if extra.function().is_none() => schema.open(),
+            _ => {}
         }
         schema
     }

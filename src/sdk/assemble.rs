@@ -68,7 +68,7 @@ pub(super) fn servers<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>
 }
 
 /// Tools whose receiver could not be traced belong to the project's server, when it has just one
-/// that could take them.
+/// that could take them, or to one that has them all.
 fn adopt_untraced(registry: &Registry<'_>) {
     let mounted: Vec<_> =
         registry.servers.borrow().iter().flat_map(|server| &server.mounts).map(|(id, _)| *id).collect();
@@ -79,7 +79,13 @@ fn adopt_untraced(registry: &Registry<'_>) {
                 && registry.servers.borrow()[*other].anchor.is_some()
                 && registry.server(*other).sdk.entry == kind
         };
-        if let [only] = registry.server_ids().filter(could_take).collect::<Vec<_>>()[..] {
+        let has_them = |other: &ServerId| {
+            let servers = registry.servers.borrow();
+            let is_there = |draft: &Draft<'_>| servers[*other].tools.iter().any(|it| it.tool.name == draft.tool.name);
+            !servers[id].tools.is_empty() && servers[id].tools.iter().all(is_there)
+        };
+        let takers: Vec<_> = registry.server_ids().filter(could_take).collect();
+        if let Some(&only) = takers.iter().find(|other| takers.len() == 1 || has_them(other)) {
             let mut servers = registry.servers.borrow_mut();
             let Ok([main, untraced]) = servers.get_disjoint_mut([only, id]) else { continue };
             let is_in_main = |name: &String| main.tools.iter().any(|draft| draft.tool.name == *name);

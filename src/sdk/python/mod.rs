@@ -203,10 +203,11 @@ fn new_server<'a>(
         ("transforms", "add_transform"),
     ];
     for (name, adder) in adders {
-        for item in call.args.named(name).map(|list| evaluator.iterate(list)).unwrap_or_default() {
-            let single = CallTerm { args: evaluator.positional(&[item.value]), ..*call };
+        let Some(list) = call.args.named(name) else { continue };
+        evaluator.with_each_item(list, |evaluator, item| {
+            let single = CallTerm { args: evaluator.positional(&[item]), ..*call };
             method(evaluator, registry, server, adder, &single);
-        }
+        });
     }
     server
 }

@@ -736,3 +736,61 @@ def tidy(): return 1"#,
         &["sow"],
     );
 }
+
+#[test]
+fn a_schema_is_followed_to_its_leaves_through_the_functions_that_tidy_it() {
+    check(
+        r#"//- server.py
+from mcp.server import Server
+from mcp.types import Tool
+from pydantic import BaseModel, ConfigDict
+class Spot(BaseModel):
+    row: int
+class Sowing(BaseModel):
+    model_config = ConfigDict(json_schema_extra=lambda schema: schema.pop("title"))
+    spot: Spot
+def flat(schema):
+    known = schema.pop("$defs")
+    def copy(part):
+        if not isinstance(part, dict):
+            return part
+        return copy(known[part["$ref"].split("/")[-1]]) if "$ref" in part else {k: copy(v) for k, v in part.items()}
+    return copy(schema)
+server = Server("garden")
+@server.list_tools()
+async def tools(): return [Tool(name="sow", inputSchema=flat(Sowing.model_json_schema()))]"#,
+        json!({"sow/inputSchema/properties/spot/properties/row/type": "integer", "sow/inputSchema/title": null}),
+    );
+}
+
+#[test]
+fn a_transform_that_only_a_setting_adds_hides_no_tool() {
+    check_names(
+        r#"//- server.py
+import os
+from fastmcp import FastMCP
+from fastmcp.experimental.transforms.code_mode import CodeMode
+mcp = FastMCP("garden", transforms=[CodeMode()] if os.getenv("CODE_MODE") else [])
+@mcp.tool
+def sow(): return 1"#,
+        &["sow"],
+    );
+}
+
+#[test]
+fn tools_that_a_server_has_are_not_reviewed_again_without_it() {
+    let analysed = analyse(
+        r#"//- server.py
+from mcp.server.fastmcp import FastMCP
+def sow(): return 1
+def register(mcp: FastMCP, wrap):
+    mcp.tool(name="sow")(wrap(sow))
+def again(mcp: FastMCP, wrap):
+    mcp.tool(name="sow")(wrap(sow))
+beds, sheds = FastMCP("beds"), FastMCP("sheds")
+register(beds, lambda it: it)
+@sheds.tool()
+def lock(): return 1"#,
+    );
+    assert_eq!(analysed.analysis.servers().len(), 2);
+}

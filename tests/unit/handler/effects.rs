@@ -482,11 +482,60 @@ fn a_proxy_is_followed_and_a_login_is_set_up() {
 }
 
 #[test]
-fn code_behind_a_call_that_seems_always_to_fail_is_unread() {
+fn code_behind_a_call_that_seems_always_to_fail_is_seen_and_the_handler_is_not_read_whole() {
     let code = "ALLOWED = ('none',)\ndef permit(kind):\n    if kind not in ALLOWED:\n        raise ValueError(kind)\n\
                 def work():\n    permit('all')\n    os.remove('x')\n\
                 @\ndef get_note():\n    try:\n        return work()\n    except ValueError:\n        return None";
-    check_effect(&[(python(code), "unknown")]);
+    check_effect(&[(python(code), "destroy proven deletes x")]);
+    let in_try = "def permit(kind):\n    if kind != 'none':\n        raise ValueError(kind)\n\
+                  @\ndef get_note():\n    try:\n        permit('all')\n        return 1\n    except ValueError:\n        return None";
+    assert!(!is_read_whole(&python(code)) && !is_read_whole(&python(in_try)));
+}
+
+fn is_read_whole(project: &str) -> bool {
+    analyse(project).tools()[0].behaviour.as_ref().unwrap().stopped_at.is_none()
+}
+
+#[test]
+fn a_jump_leads_on_where_the_rest_of_its_round_leaves() {
+    let in_python = |round: &str| {
+        python(&format!("@\ndef note(text: str):\n    for key in ('a', 'b'):\n{round}\n    os.remove('x')"))
+    };
+    check_effect(&[
+        (in_python("        if key != text:\n            continue\n        return key"), "destroy proven"),
+        (in_python("        if key == text:\n            break\n        raise ValueError(key)"), "destroy proven"),
+        (in_python("        if key == text:\n            return 1\n        return 2"), "read"),
+        (
+            typescript("note", "while (true) { if (limit > 3) break; return say(''); } await fs.unlink('x');"),
+            "destroy proven",
+        ),
+        (
+            typescript("note", "switch (1) { case 1: if (limit > 3) break; return say(''); } await fs.unlink('x');"),
+            "destroy proven",
+        ),
+    ]);
+}
+
+#[test]
+fn a_field_that_starts_empty_may_have_been_set_by_an_earlier_call() {
+    let guard = "    def page(self):\n        if self.tab is None:\n            raise ValueError('Open one')\n        os.remove('x')\n";
+    let made_on_first_use = format!(
+        "class Browser:\n    def __init__(self):\n        self.tab = None\n{guard}browser = None\n\
+         @\ndef note():\n    global browser\n    if browser is None:\n        browser = Browser()\n    browser.page()"
+    );
+    let left_out = format!(
+        "from dataclasses import dataclass\n@dataclass\nclass Browser:\n    tab: str | None = None\n{guard}\
+         browser = Browser()\n@\ndef note():\n    browser.page()"
+    );
+    check_effect(&[(python(&made_on_first_use), "destroy proven"), (python(&left_out), "destroy proven")]);
+}
+
+#[test]
+fn a_callback_is_read_however_deep_it_is_made() {
+    let layers = (0..10).map(|at| format!("def layer{at}(text):\n    return layer{}(text)\n", at + 1));
+    let code = String::from_iter(layers)
+        + "def layer10(text):\n    return (lambda: len(text))()\n@\ndef note(text: str):\n    return layer0(text)";
+    assert!(is_read_whole(&python(&code)));
 }
 
 #[test]
