@@ -202,10 +202,10 @@ pub(super) fn check_imports<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'
     let sdk = registry.sdk_of(id);
     let install = Install::known(evaluator, registry, &sdk)?;
     let home = registry.server(id).anchor?.file;
-    let (source, file) = registry.candidates.files.iter().find(|(source, _)| source.id == home)?;
+    let (_, file) = registry.candidates.files.iter().find(|(source, _)| source.id == home)?;
     for statement in file.body.iter().flat_map(sure_statements) {
         let StmtKind::Import(imports) = &statement.kind else { continue };
-        for import in imports.iter().filter(|_| !source.slice(statement.span).starts_with("import type")) {
+        for import in imports.iter().filter(|import| !import.is_type_only) {
             let module = import.module.trim_end_matches(".js");
             let name = if let Imported::Name(name) = &import.item { name.as_str() } else { "" };
             let has = |item: String, release| install.surface.has(&item, release);

@@ -8,6 +8,7 @@ use super::rewrite;
 use crate::eval::{Evaluator, Flavor, Item, Kind, Object, Value};
 use crate::model::{Fact, Json, Slot, SlotKind, ToolForm};
 use crate::schema::zod;
+use crate::syntax::ir::ExprKind;
 
 pub(super) const INPUT_KEYS: [&str; 2] = ["inputSchema", "input_schema"];
 pub(super) const OUTPUT_KEYS: [&str; 2] = ["outputSchema", "output_schema"];
@@ -192,8 +193,7 @@ pub(super) fn adjust_slots<'a>(
         ("description", &mut origin.description_slot),
         ("output_schema", &mut origin.output_slot),
     ];
-    let is_call =
-        evaluator.workspace.source(record.span.file).is_some_and(|source| source.slice(record.span).ends_with(')'));
+    let is_call = evaluator.written_at(record.span).is_some_and(|it| matches!(it.kind, ExprKind::Call(_)));
     for (key, slot) in slots {
         let written = evaluator
             .entry(record, key)

@@ -147,7 +147,7 @@ fn lost_registration(registry: &Registry<'_>) -> Option<Span> {
     let own = registry.candidates.files.iter().filter(|(source, file)| !is_foreign(registry.habits, file, source));
     let mut sites = own.flat_map(|(source, file)| file.sites.iter().map(move |site| (source, site)));
     let (_, site) = sites.find(|(source, site)| {
-        let callee = source.slice(site.span).split(['(', '<']).next().unwrap_or_default().trim_end();
+        let callee = source.slice(site.word);
         let is_for_a_tool = callee.ends_with("Tool") || (callee.ends_with("tool") && !callee.ends_with("call_tool"));
         site.kind == SiteKind::Registration && is_for_a_tool && !is_explained(site.span)
     })?;

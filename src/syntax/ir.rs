@@ -28,6 +28,8 @@ pub(crate) struct Module {
 pub(crate) struct Site {
     pub kind: SiteKind,
     pub span: Span,
+    /// The token that the query knew it by, such as `registerTool`.
+    pub word: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +115,8 @@ pub(crate) struct Import {
     pub item: Imported,
     /// The name that it binds. Python's `import a.b` binds `a`; see [`Imported::Package`].
     pub local: Option<Ident>,
+    /// Marked `type`, and so gone when the code runs.
+    pub is_type_only: bool,
     pub span: Span,
 }
 

@@ -95,7 +95,8 @@ fn parse_after(source: &SourceFile, old: Option<(&SourceFile, &Parsed)>) -> Resu
     let length = source.text.len();
     let span = |range: Range<usize>| Span::new(source.id, range.start.min(length)..range.end.min(length));
     let (body, fragments) = lower::file(&flat, &text, span(0..length), old.map(|(_, old)| &old.fragments));
-    let sites = sites::find(&flat, &tree, &text).into_iter().map(|(kind, range)| ir::Site { kind, span: span(range) });
+    let site = |(kind, whole, word)| ir::Site { kind, span: span(whole), word: span(word) };
+    let sites = sites::find(&flat, &tree, &text).into_iter().map(site);
     // A library that was bundled into the file stands as an import, and its sites are not the project's.
     let is_in_import = |site: &ir::Site| {
         let around = body.get(body.partition_point(|stmt| stmt.span.end < site.span.end));

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
-use tree_sitter::{Query, QueryCursor, StreamingIterator, Tree};
+use tree_sitter::{Query, QueryCapture, QueryCursor, StreamingIterator, Tree};
 
 use super::flat::FlatTree;
 use super::ir::SiteKind;
@@ -38,8 +38,8 @@ impl Queries {
     }
 }
 
-/// The sites of a file, in source order. `flat` is the copy of `tree`.
-pub(super) fn find(flat: &FlatTree, tree: &Tree, text: &str) -> Vec<(SiteKind, Range<usize>)> {
+/// The sites of a file in source order, each with its range and that of its word. `flat` is the copy of `tree`.
+pub(super) fn find(flat: &FlatTree, tree: &Tree, text: &str) -> Vec<(SiteKind, Range<usize>, Range<usize>)> {
     let queries = &flat.grammar.queries;
     let words = queries.words();
     let tokens = flat.nodes.iter().filter(|node| node.size == 1).map(|token| token.range());
@@ -51,15 +51,17 @@ pub(super) fn find(flat: &FlatTree, tree: &Tree, text: &str) -> Vec<(SiteKind, R
         let query = queries.compiled(&flat.grammar.symbols().language);
         let mut matches = cursor.set_byte_range(mention).matches(query, tree.root_node(), text.as_bytes());
         while let Some(found) = matches.next() {
+            let name_of = |capture: &QueryCapture| query.capture_names()[capture.index as usize];
+            let word = found.captures().iter().find(|capture| name_of(capture) == "name");
             for capture in found.captures() {
-                if let Some(kind) = site_kind(query.capture_names()[capture.index as usize]) {
-                    sites.push((kind, capture.node.byte_range()));
+                if let Some(kind) = site_kind(name_of(capture)) {
+                    sites.push((kind, capture.node.byte_range(), word.unwrap_or(capture).node.byte_range()));
                 }
             }
         }
     }
     // A site is found again from each mention inside it.
-    sites.sort_by_key(|(kind, range)| (range.start, range.end, *kind as u8));
+    sites.sort_by_key(|(kind, range, _)| (range.start, range.end, *kind as u8));
     sites.dedup();
     sites
 }

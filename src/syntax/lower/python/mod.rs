@@ -240,7 +240,13 @@ fn imports(node: Node) -> Vec<Import> {
         _ => node.field("module_name").map(dotted),
     };
     if let (Some(module), Some(star)) = (&from, node.child("wildcard_import")) {
-        return vec![Import { module: module.clone(), item: Imported::Glob, local: None, span: star.span() }];
+        return vec![Import {
+            module: module.clone(),
+            item: Imported::Glob,
+            local: None,
+            is_type_only: false,
+            span: star.span(),
+        }];
     }
     let import = |entry: Node| {
         let (path, alias) = (entry.field("name").unwrap_or(entry), entry.field("alias"));
@@ -249,7 +255,13 @@ fn imports(node: Node) -> Vec<Import> {
             (None, None) if path.has(".") => (dotted(path), Imported::Package),
             (None, _) => (dotted(path), Imported::Module),
         };
-        Import { module, item, local: Some(alias.unwrap_or(path.part(0)).ident()), span: entry.span() }
+        Import {
+            module,
+            item,
+            local: Some(alias.unwrap_or(path.part(0)).ident()),
+            is_type_only: false,
+            span: entry.span(),
+        }
     };
     node.fields("name").map(import).collect()
 }

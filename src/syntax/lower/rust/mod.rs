@@ -95,6 +95,7 @@ fn statement(node: Node, preamble: Preamble, out: &mut Vec<Stmt>) {
                 module: node.get("name").name(),
                 item: Imported::Module,
                 local,
+                is_type_only: false,
                 span: node.span(),
             }])
         }
@@ -114,7 +115,13 @@ fn use_tree(node: Node, prefix: &str, out: &mut Vec<Import>) {
             segments.iter().map(|segment| segment.name.as_str()).filter(|name| prefix.is_empty() || *name != "self");
         Some(prefix).filter(|prefix| !prefix.is_empty()).into_iter().chain(own).collect::<Vec<_>>().join("::")
     };
-    let import = |module: String, item, local| Import { module: module.into(), item, local, span: node.span() };
+    let import = |module: String, item, local| Import {
+        module: module.into(),
+        item,
+        local,
+        is_type_only: false,
+        span: node.span(),
+    };
     match node.kind() {
         "use_list" => node.parts().for_each(|part| use_tree(part, prefix, out)),
         "scoped_use_list" => use_tree(node.get("list"), &join(node.get("path")), out),

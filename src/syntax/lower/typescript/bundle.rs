@@ -45,6 +45,7 @@ pub(super) fn statements(file: Node) -> Option<Vec<Stmt>> {
             module: specifier(path),
             item: exported_as(local.text(), &declared),
             local: Some(local.ident()),
+            is_type_only: false,
             span: local.span(),
         };
         // The project's code shares the imports of Node's own modules that a library has made first.

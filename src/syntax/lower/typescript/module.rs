@@ -13,6 +13,7 @@ pub(super) fn imports(node: Node) -> Vec<Import> {
         module: module.clone(),
         item,
         local: local.map(Node::ident),
+        is_type_only: node.has("type"),
         span: whole.span(),
     };
     let mut imports = Vec::new();
@@ -23,7 +24,7 @@ pub(super) fn imports(node: Node) -> Vec<Import> {
                 match part.kind() {
                     "identifier" => imports.push(import(Imported::Name("default".into()), Some(part), part)),
                     "namespace_import" => imports.push(import(Imported::Module, Some(part.part(0)), part)),
-                    _ => imports.extend(part.parts().map(|specifier| named(specifier, &module))),
+                    _ => imports.extend(part.parts().map(|specifier| named(specifier, &module, node))),
                 }
             }
         }
@@ -36,10 +37,16 @@ pub(super) fn imports(node: Node) -> Vec<Import> {
 }
 
 /// `a as b` between braces.
-fn named(specifier: Node, module: &Name) -> Import {
+fn named(specifier: Node, module: &Name, statement: Node) -> Import {
     let name = key_ident(specifier.get("name"));
     let local = specifier.field("alias").map_or_else(|| name.clone(), key_ident);
-    Import { module: module.clone(), item: Imported::Name(name.name), local: Some(local), span: specifier.span() }
+    Import {
+        module: module.clone(),
+        item: Imported::Name(name.name),
+        local: Some(local),
+        is_type_only: statement.has("type") || specifier.has("type"),
+        span: specifier.span(),
+    }
 }
 
 pub(super) fn export(node: Node, out: &mut Vec<Stmt>) {
@@ -79,11 +86,11 @@ fn bind_default(node: Node, keyword: Node, value: Expr) -> Stmt {
 
 fn reexports(node: Node, module: Name) -> Vec<Export> {
     if let Some(clause) = node.child("export_clause") {
-        return clause.parts().map(|specifier| Export::From(named(specifier, &module))).collect();
+        return clause.parts().map(|specifier| Export::From(named(specifier, &module, node))).collect();
     }
     let local = node.child("namespace_export").map(|all| key_ident(all.or_absent(all.children().last())));
     let item = if local.is_some() { Imported::Module } else { Imported::Glob };
-    vec![Export::From(Import { module, item, local, span: node.span() })]
+    vec![Export::From(Import { module, item, local, is_type_only: node.has("type"), span: node.span() })]
 }
 
 fn declared(node: Node, declaration: Node, out: &mut Vec<Stmt>) -> Vec<Export> {
