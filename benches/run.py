@@ -5,6 +5,7 @@ Exits with 1 when a target is missed.
 """
 
 import argparse
+import functools
 import itertools
 import json
 import os
@@ -236,10 +237,13 @@ BENCHMARKS: dict[str, Callable[[Setup], Iterator[Result]]] = {
 }
 
 
-def build(*target: str) -> Path:
-    command = ["cargo", "build", "--profile=dist", "--locked", "--message-format=json-render-diagnostics", *target]
+@functools.cache
+def built() -> dict[str, Path]:
+    """The product and the yardstick, by name. Built apart, each would compile the whole library."""
+    targets = ["--bin", "mcp-analyzer", "--bench", "bare_parse"]
+    command = ["cargo", "build", "--profile=dist", "--locked", "--message-format=json-render-diagnostics", *targets]
     messages = [json.loads(line) for line in subprocess.check_output(command, cwd=ROOT).splitlines()]
-    return next(Path(it["executable"]) for it in messages if it.get("executable") and it["target"]["name"] == target[1])
+    return {it["target"]["name"]: Path(it["executable"]) for it in messages if it.get("executable")}
 
 
 def main() -> int:
@@ -256,8 +260,8 @@ def main() -> int:
     parser.add_argument("--bare-parse", type=Path, help="the yardstick; default: a `dist` build of bare_parse.rs")
     arguments = parser.parse_args()
     names = arguments.only or [name for name in BENCHMARKS if name != "compare" or arguments.servers]
-    binary = arguments.bin or build("--bin", "mcp-analyzer")
-    bare_parse = arguments.bare_parse or build("--bench", "bare_parse")
+    binary = arguments.bin or built()["mcp-analyzer"]
+    bare_parse = arguments.bare_parse or built()["bare_parse"]
     missed = 0
     with tempfile.TemporaryDirectory() as scratch:
         setup = Setup(binary.resolve(), bare_parse.resolve(), arguments.doctor, arguments.servers, Path(scratch))

@@ -237,7 +237,10 @@ impl<'a> Evaluator<'a> {
     /// The members of an enum, in order.
     pub(crate) fn variants(&mut self, class: &'a Class<'a>) -> Vec<Value<'a>> {
         let members = class.def.fields.iter().filter_map(|field| self.own_member(class, &field.name.name));
-        members.filter(|member| matches!(member.kind, Kind::Variant(_))).collect()
+        // A second name for a value is no member of its own.
+        let mut texts = rustc_hash::FxHashSet::default();
+        let variants = members.filter(|member| matches!(member.kind, Kind::Variant(_)));
+        variants.filter(|member| member.as_str().is_none_or(|text| texts.insert(text))).collect()
     }
 
     pub(super) fn variant_with(&self, variant: &'a Variant<'a>, fields: Value<'a>, span: Span) -> Value<'a> {

@@ -62,7 +62,9 @@ impl<'a> Evaluator<'a> {
     fn pass_over(&mut self, stmt: &'a Stmt, scope: &'a Scope<'a>) {
         let unknown = Value::unknown(stmt.span);
         self.note_half_read();
-        self.enter(Frame::Branch { choice: stmt.span, arm: 0, condition: unknown, holds: true, is_after: true });
+        // No argument of a call decides it.
+        let condition = self.derived(&[], stmt.span);
+        self.enter(Frame::Branch { choice: stmt.span, arm: 0, condition, holds: true, is_after: true });
         if let StmtKind::Let(binding) = &stmt.kind {
             self.test(unknown, &binding.pattern, scope);
         }

@@ -45,6 +45,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Index(object, keys) => {
                 let object = self.expr(object, scope)?;
                 let keys = self.exprs(keys, scope)?;
+                self.fill_if_missing(object, &keys, scope, span);
                 Ok(self.index(object, &keys, span))
             }
             ExprKind::Slice { object, start, end } => {

@@ -58,6 +58,8 @@ pub(crate) struct Object<'a> {
     pub library: Option<External<'a>>,
     /// An unknown value that was spread into it, or stored under an unknown key.
     pub rest: Cell<Option<Value<'a>>>,
+    /// What a `defaultdict` calls for a key that it lacks.
+    pub(super) filler: Option<&'a Value<'a>>,
     /// Whether a handler made it and stored it for later calls, which may have changed its fields.
     pub(super) is_kept: Cell<bool>,
     /// The literal or call that made it.
@@ -175,12 +177,28 @@ impl<'a> List<'a> {
 impl<'a> Evaluator<'a> {
     pub(crate) fn new_object(&self, flavor: Flavor, library: Option<External<'a>>, span: Span) -> &'a Object<'a> {
         let (rest, is_kept) = Default::default();
-        self.alloc(Object { table: self.table(), flavor, class: None, library, rest, is_kept, span })
+        self.alloc(Object { table: self.table(), flavor, class: None, library, rest, filler: None, is_kept, span })
     }
 
     /// An object of the kind that a literal makes in this language.
     pub(crate) fn literal_object(&self, span: Span) -> &'a Object<'a> {
         self.new_object(self.semantics.literal_flavor, None, span)
+    }
+
+    /// Python's `defaultdict`.
+    pub(super) fn filled_on_demand(&self, filler: Option<Value<'a>>, span: Span) -> Value<'a> {
+        let (filler, (rest, is_kept)) = (filler.map(|it| self.alloc(it)), Default::default());
+        let map = Object {
+            table: self.table(),
+            flavor: Flavor::Map,
+            class: None,
+            library: None,
+            rest,
+            filler,
+            is_kept,
+            span,
+        };
+        Value::new(Kind::Object(self.alloc(map)), span)
     }
 
     /// A shallow copy.

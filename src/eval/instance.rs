@@ -22,6 +22,7 @@ impl<'a> Evaluator<'a> {
             class: Some(class),
             library,
             rest: Cell::new(None),
+            filler: None,
             is_kept: Cell::new(false),
             span,
         });

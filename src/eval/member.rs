@@ -8,6 +8,8 @@ use crate::base::Span;
 pub(super) const GETTER: &str = "<getter>";
 /// The entry of a JavaScript `Proxy` that has the function which gives each of its members.
 pub(super) const TRAP: &str = "<trap>";
+/// Those of JavaScript's functions and plain values that code reads without calling them.
+const BUILT_IN_MEMBERS: [&str; 6] = ["prototype", "constructor", "length", "name", "bind", "call"];
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn member(&mut self, object: Value<'a>, name: &'a str, span: Span) -> Value<'a> {
@@ -35,6 +37,14 @@ impl<'a> Evaluator<'a> {
                 if self.semantics.absent_member_is_undefined
                     && class.libraries.is_empty()
                     && !class.has_unknown_base =>
+            {
+                Value::undefined(span)
+            }
+            // A module's exports are sifted by a member that its tools have.
+            Kind::Int(_) | Kind::Float(_) | Kind::Bool(_) | Kind::Str(_) | Kind::Function(_)
+                if self.semantics.absent_member_is_undefined
+                    && !self.in_handler
+                    && !BUILT_IN_MEMBERS.contains(&name) =>
             {
                 Value::undefined(span)
             }
@@ -248,8 +258,11 @@ impl<'a> Evaluator<'a> {
             self.undecided(crate::syntax::ir::BinaryOp::In, key, whole, span);
             // An unknown key picks one of a table of functions.
             let values: Vec<_> = self.entries(table).iter().map(|entry| entry.value).collect();
-            let is_code =
-                !values.is_empty() && !table.is_open() && values.iter().all(|value| value.function().is_some());
+            let is_maker = |value: &Value<'a>| {
+                value.class().is_some() || value.external().is_some_and(|it| !it.package.is_empty())
+            };
+            let is_callable = |value: &Value<'a>| value.function().is_some() || (self.in_handler && is_maker(value));
+            let is_code = !values.is_empty() && !table.is_open() && values.iter().all(is_callable);
             return is_code.then(|| self.any_of(&values, span));
         };
         match table.flavor {

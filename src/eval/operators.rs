@@ -20,7 +20,7 @@ impl<'a> Evaluator<'a> {
             Kind::Null | Kind::Undefined | Kind::Missing(_) => Some(false),
             Kind::Bool(value) => Some(value),
             Kind::Int(number) => Some(number != 0),
-            Kind::Float(number) => Some(number != 0.0),
+            Kind::Float(number) => Some(number != 0.0 && !number.is_nan()),
             Kind::Str(text) => Some(!text.is_empty()),
             Kind::List(_) if empty_is_false => self.is_empty(value).map(|empty| !empty),
             Kind::Object(object) if empty_is_false && object.flavor == Flavor::Map => {

@@ -235,7 +235,9 @@ pub(super) fn is_typed_context(value: Value<'_>) -> bool {
 fn is_setting(value: Value<'_>) -> bool {
     // What is made from nothing is a choice of the build, as with `#[cfg]`.
     matches!(value.term(), Some(Term::Shared(_) | Term::Parameter | Term::Derived([])))
-        || value.external().is_some_and(|item| item.path.contains("env") || item.path.contains("argv"))
+        || value
+            .external()
+            .is_some_and(|item| ["env", "argv", "AtomicBool"].iter().any(|word| item.path.contains(word)))
 }
 
 /// Whether a call is over before any client would notice.

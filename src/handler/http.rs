@@ -29,6 +29,11 @@ impl<'a> Run<'_, 'a> {
                 Some(url) => request(self.option(call, "method"), Some(HttpMethod::Get), Some(url)),
                 None => request(call.args.get(0, "method"), None, call.args.get(1, "url")),
             },
+            HttpCall::TakesOptions
+                if let Some(built) = first.and_then(built_request).filter(|_| call.args.0.len() == 1) =>
+            {
+                self.http_operation(form, built)
+            }
             HttpCall::TakesOptions => {
                 let is_closed =
                     |options: Value<'a>| options.is_nullish() || options.object().is_some_and(|known| !known.is_open());
@@ -43,13 +48,17 @@ impl<'a> Run<'_, 'a> {
                 is_page.then_some(Operation::Http { method: None, url: first })
             }
             HttpCall::TakesRequest => {
-                let built = first.and_then(Value::call).filter(|maker| maker.name() == Some("Request")).unwrap_or(call);
+                let built = first.and_then(built_request).unwrap_or(call);
                 let has_body = built.args.get(1, "data").is_some_and(|body| !body.is_nullish());
                 let default = if has_body { HttpMethod::Post } else { HttpMethod::Get };
                 request(built.args.named("method"), Some(default), built.args.get(0, "url"))
             }
         }
     }
+}
+
+fn built_request(value: Value<'_>) -> Option<&CallTerm<'_>> {
+    value.call().filter(|maker| maker.name() == Some("Request"))
 }
 
 fn request<'a>(

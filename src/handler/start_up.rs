@@ -143,6 +143,9 @@ fn is_redirection(expr: &Expr) -> bool {
             ExprKind::Index(owner, _) => last_name(owner) == "console",
             _ => false,
         },
+        ExprKind::Call(call) if last_name(&call.callee) == "assign" => {
+            call.args.first().is_some_and(|target| last_name(&target.value) == "console")
+        }
         ExprKind::Name(_) | ExprKind::Member(..) => last_name(expr) == "redirect_stdout",
         _ => false,
     }

@@ -84,6 +84,7 @@ pub(crate) struct Style {
     pub takes_bare_text: bool,
     /// Whether models are described as they are sent, computed fields included.
     pub is_serialising: bool,
+    pub uses_aliases: bool,
 }
 
 impl Style {
@@ -95,7 +96,12 @@ impl Style {
         drops_parameter_titles: false,
         takes_bare_text: false,
         is_serialising: false,
+        uses_aliases: true,
     };
+}
+
+fn field_title(key: &str, span: Span) -> Json {
+    Json::string(python_title(key).replace('_', " ").trim(), span)
 }
 
 /// A parameter, or a field of a class.
@@ -206,15 +212,12 @@ impl<'r, 'a> Reader<'r, 'a> {
         let alias = options
             .get(alias)
             .or(options.get("alias"))
+            .filter(|_| self.style.uses_aliases)
             .map(|alias| alias.call().and_then(|choices| choices.args.at(0)).unwrap_or(alias));
         let (key, key_span) =
             alias.and_then(|alias| Some((alias.as_str()?, alias.span))).unwrap_or((declared.name, declared.name_span));
         if self.style.has_field_titles && !refers(&schema) {
-            schema.put(
-                "title",
-                Json::string(python_title(key).replace('_', " ").trim(), key_span),
-                MemberSource::Library,
-            );
+            schema.put("title", field_title(key, key_span), MemberSource::Library);
         }
         options.apply(self.evaluator, self.context, &mut schema);
         let is_field = declared.form == DeclarationForm::PythonField;
@@ -430,7 +433,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     fn fields(&mut self, class: &'a Class<'a>) -> Json {
         let span = class.def.name.span;
-        let generator = self.setting(class, "alias_generator");
+        let generator = self.setting(class, "alias_generator").filter(|_| self.style.uses_aliases);
         let reads_docs = self.setting(class, "use_attribute_docstrings").and_then(Value::as_bool) == Some(true);
         let mut properties = Vec::new();
         for (field, owner) in class.all_fields() {
@@ -468,6 +471,10 @@ impl<'r, 'a> Reader<'r, 'a> {
                 let Some(alias) = self.generated_alias(generator, name, class) else {
                     return Json::of_properties(Vec::new(), true, span);
                 };
+                let made_up = member.value.member("title").filter(|title| title.source == MemberSource::Library);
+                if let Some(span) = made_up.map(|title| title.value.span) {
+                    member.value.put("title", field_title(&alias, span), MemberSource::Library);
+                }
                 member.key = alias.into();
             }
             properties.push((member, is_required));

@@ -7,7 +7,7 @@ use super::{Context, Conversion, JsonExt, Request, SchemaLibrary, Unrepresentabl
 use crate::base::Span;
 use crate::catalog::schema::zod as releases;
 use crate::eval::{CallTerm, Entry, Evaluator, Kind, Module, Object, Term, Value};
-use crate::model::{Declaration, DeclarationForm, Intent, Json, LibraryVersion, MemberSource};
+use crate::model::{Declaration, DeclarationForm, Intent, Json, JsonKind, LibraryVersion, MemberSource};
 use crate::syntax::outline;
 
 /// How many calls may go into one object's fields, since `merge` can double them at every level.
@@ -192,6 +192,10 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// For a converter that only reads zod 3, and so shows which version is meant.
     pub(crate) fn prefer_version_3(&mut self) {
         self.version = self.version.clone().at_most_if_assumed(releases::LAST_OF_VERSION_3);
+    }
+
+    pub(crate) fn mark_nullable_by_keyword(&mut self) {
+        self.emitter.dialect.nullable = Nullable::Keyword;
     }
 
     fn explain(&self, span: Span, name: &str, path: &str) -> Unrepresentable {
@@ -471,6 +475,16 @@ impl<'r, 'a> Reader<'r, 'a> {
                 let other = self.read(first.unwrap_or(Value::unknown(span)));
                 return Node::new(Base::Union(vec![node, other], if name == "or" { "anyOf" } else { "allOf" }), span);
             }
+            "extract" if matches!(node.base, Base::Enum(_)) => node.base = Base::Enum(self.json(first, span)),
+            "exclude" if let Base::Enum(values) = &mut node.base => {
+                let gone = self.json(first, span);
+                match &mut values.kind {
+                    JsonKind::Array { items, .. } if !gone.is_unknown() && !gone.is_open() => {
+                        items.retain(|item| gone.items().iter().all(|other| other.kind != item.kind));
+                    }
+                    _ => *values = Json::unknown(span),
+                }
+            }
             _ if matches!(node.base, Base::Object { .. }) => return self.object_method(node, name, call),
             _ => {
                 if self.constrain(&mut node, name, call).is_none() {
@@ -492,7 +506,11 @@ impl<'r, 'a> Reader<'r, 'a> {
                     return Node::new(Base::Unknown, call.span);
                 };
                 let keeps_notes = !self.is_v4 && name != "merge";
-                let changed = self.object(fields, *extra, call.span);
+                let extra = match call.args.at(0).filter(|_| name == "merge").map(|other| self.read(other).base) {
+                    Some(Base::Object { extra: theirs, .. }) => theirs,
+                    _ => *extra,
+                };
+                let changed = self.object(fields, extra, call.span);
                 return if keeps_notes { Node { notes: node.notes, ..changed } } else { changed };
             }
         }

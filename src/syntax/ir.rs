@@ -358,7 +358,7 @@ pub(crate) enum ExprKind {
         iterable: Box<Expr>,
         body: Box<Block>,
     },
-    /// Also `loop`, `do`, and a three-part `for` (a block of its initialiser and this).
+    /// Also `loop`. A three-part `for` and a `do` are a block of an initialiser and this.
     While {
         condition: Option<Box<Expr>>,
         body: Box<Block>,

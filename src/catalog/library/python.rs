@@ -107,7 +107,7 @@ const HTTP_CLIENTS: &str = "requests httpx aiohttp urllib3 curl_cffi";
 
 const HTTP: &[Row<CallKind>] = &[
     functions("urllib.request", "urlopen", Http(HttpCall::TakesRequest)),
-    calls(HTTP_CLIENTS, "request stream", Http(HttpCall::TakesMethod)),
+    calls(HTTP_CLIENTS, "request stream build_request", Http(HttpCall::TakesMethod)),
     calls(HTTP_CLIENTS, HTTP_METHODS, Http(HttpCall::NamedForMethod)),
 ];
 

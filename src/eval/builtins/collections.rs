@@ -19,9 +19,18 @@ impl<'a> Evaluator<'a> {
                 self.sequence_from(ListKind::List, first, call)
             }
             "set" | "frozenset" | "Set" | "HashSet.from" if is_known => self.sequence_from(ListKind::Set, first, call),
-            "Vec.new" | "Vec.with_capacity" | "VecDeque.new" | "HashSet.new" | "BTreeSet.new" | "collections.deque" => {
-                self.list_of([], span)
+            "Vec.new" | "Vec.with_capacity" | "VecDeque.new" | "HashSet.new" | "BTreeSet.new" => self.list_of([], span),
+            "collections.deque" | "VecDeque.from" => self.sequence_from(ListKind::List, first, call),
+            "Array.from" if call.args.0.len() == 2 && first?.object().is_none_or(|it| it.flavor == Flavor::Map) => {
+                self.transform(first?, "map", call.args.at(1)?, call).ok()?
             }
+            "dict.fromkeys" => {
+                let value = call.args.at(1).unwrap_or(Value::null(span));
+                let keys = self.iterate(first?);
+                let pairs = Vec::from_iter(keys.iter().map(|key| Item { value: self.pair(key.value, value), ..*key }));
+                self.object_from(Flavor::Map, Some(self.iterator(pairs, span)), span)
+            }
+            "collections.defaultdict" => self.filled_on_demand(first, span),
             // A copy of a fetched record is no better known than the record.
             "dict" if call.args.0.len() == 1 && first.is_some_and(is_fetched_element) => return None,
             "dict" | "collections.OrderedDict" | "types.MappingProxyType" => {
@@ -40,8 +49,7 @@ impl<'a> Evaluator<'a> {
             | "Map.new"
             | "DashMap.new"
             | "JsonObject.new"
-            | "JsonObject.default"
-            | "collections.defaultdict" => self.object_from(Flavor::Map, None, span),
+            | "JsonObject.default" => self.object_from(Flavor::Map, None, span),
             "Object.fromEntries" => self.object_from(Flavor::Record, first, span),
             "Object.create" if first?.is_nullish() => self.object_from(Flavor::Record, None, span),
             "Object.keys" | "Object.values" | "Object.entries" if is_known => {
@@ -58,27 +66,30 @@ impl<'a> Evaluator<'a> {
             "Array.isArray" if !first?.is_unknown() => Value::bool(first?.list().is_some(), span),
             "Boolean" | "bool" => Value::bool(self.truth(first?)?, span),
             "len" => self.length(first?, span)?,
-            "int" | "Number" | "float" => Some(first?).filter(|number| number.as_f64().is_some())?,
-            "min" | "max" | "Math.min" | "Math.max" if call.args.0.len() > 1 => {
-                let mut numbers: Vec<_> =
-                    call.args.values().map(|value| Some((value.as_f64()?, value))).collect::<Option<_>>()?;
-                numbers.sort_by(|a, b| a.0.total_cmp(&b.0));
-                if tail.ends_with("min") { numbers.first()?.1 } else { numbers.last()?.1 }
-            }
             "range" if !self.in_handler => match (first?.as_int()?, call.args.at(1), call.args.at(2)) {
                 (end, None, _) => self.range(0, end, span)?,
                 (start, Some(end), None) => self.range(start, end.as_int()?, span)?,
                 _ => return None,
             },
             "sorted" | "reversed" if is_known => self.reorder(first?, tail, call),
-            "enumerate" if call.args.0.len() == 1 => self.enumerate(first?, span),
-            "zip" if call.args.0.len() == 2 => {
-                let left = first?.list()?.exact()?;
-                let right = call.args.at(1)?.list()?.exact()?;
+            "enumerate" => {
+                let start = call.args.get(1, "start").map_or(Some(0), |start| start.as_int()?.try_into().ok())?;
+                self.enumerate(first?, start, span)
+            }
+            "zip" if call.args.positional().count() == 2 => {
+                let (left, right) = (self.exact_items(first?)?, self.exact_items(call.args.at(1)?)?);
                 self.list_of(left.into_iter().zip(right).map(|(left, right)| self.pair(left, right)), span)
             }
-            "itertools.chain" => {
-                let items: Vec<_> = call.args.values().flat_map(|part| self.iterate(part)).collect();
+            "itertools.product" if call.args.0.len() == 2 => {
+                let (left, right) = (self.exact_items(first?)?, self.exact_items(call.args.at(1)?)?);
+                self.spend(left.len() * right.len()).ok()?;
+                let pairs = left.iter().flat_map(|left| right.iter().map(|right| self.pair(*left, *right)));
+                self.list_of(pairs, span)
+            }
+            "itertools.chain" | "chain.from_iterable" => {
+                let parts =
+                    if tail == "itertools.chain" { call.args.values().collect() } else { self.exact_items(first?)? };
+                let items: Vec<_> = parts.into_iter().flat_map(|part| self.iterate(part)).collect();
                 self.iterator(items, span)
             }
             "next" => {
@@ -103,6 +114,11 @@ impl<'a> Evaluator<'a> {
             }
             _ => return None,
         })
+    }
+
+    /// What a loop over `collection` meets, if that is exactly known.
+    fn exact_items(&mut self, collection: Value<'a>) -> Option<Vec<Value<'a>>> {
+        self.iterate(collection).into_iter().map(|item| item.when.is_none().then_some(item.value)).collect()
     }
 
     fn sequence_from(&mut self, kind: ListKind, source: Option<Value<'a>>, call: &CallTerm<'a>) -> Value<'a> {

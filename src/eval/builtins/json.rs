@@ -1,7 +1,7 @@
 //! JSON that start-up code reads or writes.
 
 use crate::base::Span;
-use crate::eval::{CallTerm, Entry, Evaluator, Flavor, Kind, Value};
+use crate::eval::{CallTerm, Entry, Evaluator, Kind, Value};
 use crate::syntax::ir::ListKind;
 
 const MAX_DEPTH: usize = 12;
@@ -20,7 +20,19 @@ impl<'a> Evaluator<'a> {
         Some(self.string(&text, call.span))
     }
 
-    /// `None` unless every part is known, and JavaScript would write it as serde does.
+    /// `json.dumps(data, indent=2)`, or `json.dumps(data)`, which is that on one line.
+    pub(super) fn dumps(&mut self, call: &CallTerm<'a>) -> Option<Value<'a>> {
+        let indented =
+            Some(format!("{:#}", self.plain_data(call.args.at(0)?, MAX_DEPTH)?)).filter(|it| it.is_ascii())?;
+        let text = match (call.args.0.len(), call.args.named("indent").and_then(Value::as_int)) {
+            (1, _) => String::from_iter(indented.replace(",\n", ", \n").lines().map(str::trim_start)),
+            (2, Some(2)) => indented,
+            _ => return None,
+        };
+        Some(self.string(&text, call.span))
+    }
+
+    /// `None` unless every part is known, and the language would write it as serde does.
     fn plain_data(&mut self, value: Value<'a>, depth: usize) -> Option<serde_json::Value> {
         let depth = depth.checked_sub(1)?;
         self.spend(1).ok()?;
@@ -33,8 +45,9 @@ impl<'a> Evaluator<'a> {
             Kind::List(list) if list.kind == ListKind::List => {
                 list.exact()?.into_iter().map(|item| self.plain_data(item, depth)).collect::<Option<_>>()?
             }
-            Kind::Object(object) if object.flavor == Flavor::Record && !object.is_open() => {
-                let entries = self.entries(object);
+            Kind::Object(object) if object.flavor == self.semantics.literal_flavor && !object.is_open() => {
+                let mut entries = self.entries(object);
+                entries.retain(|entry| !matches!(entry.value.kind, Kind::Undefined));
                 let member = |entry: Entry<'a>| {
                     // Keys that are numbers are written first.
                     let keeps_its_place = entry.is_certain && entry.key.parse::<u32>().is_err();

@@ -21,9 +21,9 @@ impl<'a> Evaluator<'a> {
         Some(Ok(match name {
             _ if let Some(removed) = self.splice_known(list, name, call) => removed,
             "append" | "push" | "add" | "push_back" | "extend" | "update" | "extend_from_slice" | "insert"
-            | "unshift" => self.grow(receiver, list, name, call),
+            | "unshift" | "appendleft" | "push_front" => self.grow(receiver, list, name, call),
             "clear" | "pop" | "shift" | "remove" | "discard" | "delete" | "splice" | "truncate" | "drain"
-            | "swap_remove" => {
+            | "swap_remove" | "popleft" | "pop_front" | "pop_back" => {
                 self.note_write(
                     receiver,
                     call.subject(),
@@ -34,12 +34,18 @@ impl<'a> Evaluator<'a> {
                 if let Some(removed) = self.remove_known(list, name, call) {
                     return Some(Ok(removed));
                 }
+                let jobs = Vec::from_iter(self.iterate(receiver).iter().map(|item| item.value));
+                let has_only_jobs = !jobs.is_empty() && jobs.iter().all(|job| job.function().is_some());
                 // Which item went is not known, so any of them may be gone.
                 let added = call.args.values().skip(2).filter(|_| name == "splice");
                 let all = list.items().into_iter().chain(added.map(Item::certain));
                 let uncertain = all.map(|item| Item { when: Some(self.context), ..item });
                 self.replace_items(list, if name == "clear" { Vec::new() } else { uncertain.collect() });
-                if name == "truncate" { self.slice(receiver, None, first, span) } else { self.element_of(receiver) }
+                match name {
+                    "truncate" => self.slice(receiver, None, first, span),
+                    "pop" | "shift" | "popleft" if has_only_jobs => self.any_of(&jobs, span),
+                    _ => self.element_of(receiver),
+                }
             }
             "retain" => {
                 self.note_write(receiver, call.subject(), Mutation::Remove, None, span);
@@ -71,7 +77,7 @@ impl<'a> Evaluator<'a> {
                 let items = list.items().into_iter().flat_map(|item| self.flattened(item)).collect::<Vec<_>>();
                 self.iterator(items, span)
             }
-            "enumerate" => self.enumerate(receiver, span),
+            "enumerate" => self.enumerate(receiver, 0, span),
             "sort" | "toSorted" | "sort_by" | "sort_by_key" | "sort_unstable" | "sort_unstable_by" | "dedup"
             | "rev" | "reverse" => self.reorder(receiver, name, call),
             "join" => self.join(receiver, first.unwrap_or(Value::str(",", span)), span)?,
@@ -81,7 +87,8 @@ impl<'a> Evaluator<'a> {
                 let taken = self.slice(receiver, None, first, span);
                 return list.is_iterator.then_some(Ok(taken));
             }
-            "indexOf" | "index" if !self.is_volatile(receiver) => {
+            // As with `in`, a list that does not start empty is taken to be constant.
+            "indexOf" | "index" if list.count() > 0 || !self.is_volatile(receiver) => {
                 let texts = list.exact()?.into_iter().map(Value::as_str).collect::<Option<Vec<_>>>()?;
                 let wanted = first?.as_str()?;
                 Value::new(
@@ -115,6 +122,10 @@ impl<'a> Evaluator<'a> {
         let takes_many = matches!(name, "extend" | "update" | "extend_from_slice")
             || (name == "append" && self.semantics.append_takes_list);
         self.note_write(receiver, call.subject(), Mutation::Add, call.args.values().last(), call.span);
+        // A queue that outlives the call runs the jobs that it is given.
+        if self.outlives_run(list.birth) {
+            self.run_callbacks(self.alloc(*call), Value::unknown(call.span));
+        }
         for argument in call.args.0.iter().skip(usize::from(name == "insert" && call.args.0.len() == 2)) {
             let is_many = takes_many || !matches!(argument.passing, crate::eval::Passing::Position);
             for item in if is_many { self.iterate(argument.value) } else { vec![Item::certain(argument.value)] } {
@@ -297,39 +308,14 @@ impl<'a> Evaluator<'a> {
         }))
     }
 
-    pub(super) fn enumerate(&mut self, collection: Value<'a>, span: crate::base::Span) -> Value<'a> {
+    pub(super) fn enumerate(&mut self, collection: Value<'a>, start: usize, span: crate::base::Span) -> Value<'a> {
         let items = self.iterate(collection);
         let is_exact = items.iter().all(|item| item.when.is_none());
-        let number = |position| if is_exact { Value::int(position, span) } else { Value::unknown(span) };
+        let number = |position| if is_exact { Value::int(start + position, span) } else { Value::unknown(span) };
         self.iterator(
             items.iter().enumerate().map(|(at, item)| Item { value: self.pair(number(at), item.value), ..*item }),
             span,
         )
-    }
-
-    /// Plain texts are sorted; in any other case the same items come back in an order that is not claimed.
-    pub(super) fn reorder(&mut self, collection: Value<'a>, name: &str, call: &CallTerm<'a>) -> Value<'a> {
-        if self.in_handler {
-            self.run_callbacks(self.alloc(*call), Value::unknown(call.span));
-        }
-        let mut items = self.iterate(collection);
-        let is_plain = call.args.0.len() == usize::from(name == "sorted")
-            && items.iter().all(|item| item.value.as_str().is_some());
-        match name {
-            "rev" | "reverse" | "reversed" => items.reverse(),
-            _ if is_plain => items.sort_by_key(|item| item.value.as_str()),
-            _ => items
-                .iter_mut()
-                .filter(|item| item.value.as_str().is_some())
-                .for_each(|item| item.when = Some(self.context)),
-        }
-        if let Some(list) = collection.list()
-            && name.starts_with("sort")
-            && name != "sorted"
-        {
-            self.replace_items(list, items.clone());
-        }
-        self.iterator(items, call.span)
     }
 
     /// Rust's `collect`: pairs keyed by text make a map.

@@ -2,7 +2,9 @@
 
 use super::Builtin;
 use crate::base::Span;
-use crate::eval::{Argument, CallTerm, Entry, Evaluator, Flavor, Kind, ModelMethod, Mutation, Object, Value};
+use crate::eval::{
+    Argument, Arguments, CallTerm, Entry, Evaluator, Flavor, Kind, ModelMethod, Mutation, Object, Scope, Value,
+};
 use crate::syntax::ir::BinaryOp;
 
 impl<'a> Evaluator<'a> {
@@ -38,6 +40,11 @@ impl<'a> Evaluator<'a> {
             "has" | "contains_key" => Some(self.binary(BinaryOp::In, first?, receiver, span)),
             "keys" | "values" | "items" | "entries" | "iter" | "into_iter" | "iter_mut" | "values_mut"
             | "into_values" | "into_keys" => Some(self.map_view(object, name, span)),
+            // What is done with the entry is not followed.
+            "entry" => {
+                self.mark_open(object, Some(self.derived(&[first?], span)));
+                None
+            }
             "len" => self.length(receiver, span),
             "is_empty" => self.is_empty(receiver).map(|empty| Value::bool(empty, span)),
             "forEach" => {
@@ -51,6 +58,23 @@ impl<'a> Evaluator<'a> {
             _ => self.change_map(receiver, object, name, call),
         };
         value.map(Ok)
+    }
+
+    /// Looking into a `defaultdict` adds the key.
+    pub(in crate::eval) fn fill_if_missing(
+        &mut self,
+        map: Value<'a>,
+        keys: &[Value<'a>],
+        scope: &'a Scope<'a>,
+        span: Span,
+    ) {
+        if let (Some(Object { filler: Some(filler), table, .. }), &[key]) = (map.object(), keys)
+            && !self.outlives_run(table.birth)
+            && self.key_text(key).is_none_or(|key| table.find(key).is_none())
+        {
+            let value = self.call(**filler, Arguments::default(), scope, span);
+            self.store(map, key, value, span);
+        }
     }
 
     /// Rust's `*place = value`, where `place` holds `old` and may have been borrowed from a map.

@@ -7,6 +7,8 @@ mod functions;
 mod json;
 mod lists;
 mod maps;
+mod numbers;
+mod order;
 mod patterns;
 mod reflection;
 mod settings;
@@ -31,6 +33,7 @@ impl<'a> Evaluator<'a> {
                     .or_else(|| self.signature_function(path, call));
                 let known = known
                     .or_else(|| self.collection_function(path, call))
+                    .or_else(|| self.number_function(path, call))
                     .or_else(|| self.text_function(*external, call));
                 let known = known.or_else(|| self.file_function(*external, call)).or_else(|| self.reflect(path, call));
                 known.map(Ok).or_else(|| self.control_function(*external, call))

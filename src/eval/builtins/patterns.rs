@@ -132,6 +132,31 @@ impl<'a> Evaluator<'a> {
         Some(self.string(&regex.replacen(text, usize::from(!flags.contains('g')), replacement.as_str()), span))
     }
 
+    /// JavaScript's `text.replace(pattern, (whole, ...groups) => ..)`.
+    pub(super) fn replace_by_function(
+        &mut self,
+        text: &'a str,
+        pattern: Value<'a>,
+        call: &CallTerm<'a>,
+    ) -> Option<Value<'a>> {
+        let (Kind::Regex((source, flags)), span) = (pattern.kind, call.span) else { return None };
+        let regex = self.compile(source, flags)?;
+        let (mut parts, mut done) = (Vec::new(), 0);
+        for groups in regex.captures_iter(text).take(if flags.contains('g') { usize::MAX } else { 1 }) {
+            let whole = groups.get_match();
+            let texts =
+                groups.iter().map(|group| group.map_or(Value::undefined(span), |it| Value::str(it.as_str(), span)));
+            let given = Vec::from_iter(texts.chain([Value::int(text[..whole.start()].chars().count(), span)]));
+            parts.extend([
+                Value::str(&text[done..whole.start()], span),
+                self.call_back(call.args.at(1)?, &given, call).ok()?,
+            ]);
+            done = whole.end();
+        }
+        parts.push(Value::str(&text[done..], span));
+        Some(self.concatenate(&parts, span))
+    }
+
     fn compile(&mut self, pattern: &str, flags: &str) -> Option<Regex> {
         if self.in_handler || flags.contains('?') {
             return None;

@@ -2,6 +2,7 @@
 
 use heck::ToTitleCase;
 
+use super::order::collate;
 use super::patterns::Anchor;
 use crate::base::Span;
 use crate::eval::{CallTerm, Evaluator, External, Kind, MAX_TEXT_BYTES, Term, Value, python_title};
@@ -16,6 +17,7 @@ impl<'a> Evaluator<'a> {
                 let text = self.concatenate(&[first], first.span);
                 Some(text).filter(|text| text.as_str().is_some() || !self.in_handler)
             }
+            "json.dumps" if !self.in_handler => self.dumps(call),
             "JSON.stringify" if !self.in_handler => self.stringify(call),
             "textwrap.dedent" => Some(self.string(&docstring::dedent(first.as_str()?), first.span)),
             "inspect.cleandoc" => Some(self.string(&docstring::clean(first.as_str()?), first.span)),
@@ -86,17 +88,22 @@ impl<'a> Evaluator<'a> {
             "charAt" => Some(self.index(receiver, &[first?], call.span)),
             "slice" | "substring" => Some(self.slice(receiver, first, call.args.at(1), span)),
             "replace" | "replaceAll" => self.replace(receiver, name == "replaceAll", call),
-            "split" | "splitlines" | "lines" | "split_whitespace" => self.split(text, name, call),
+            "split" | "rsplit" | "splitlines" | "lines" | "split_whitespace" => self.split(text, name, call),
             "match" => self.first_match(first?, text, Anchor::None, call.span),
             "indexOf" | "find" if self.semantics.has_length_member || self.semantics.separator_joins => {
                 let found = text.find(argument?).map_or(-1, |at| text[..at].chars().count() as i64);
                 call.args.at(1).is_none().then(|| Value::new(Kind::Int(found), call.span))
             }
-            "partition" => {
-                let (before, after) =
-                    text.split_once(argument?).map_or((text, None), |(before, after)| (before, Some(after)));
-                let parts = [before, after.and(argument).unwrap_or(""), after.unwrap_or("")];
+            "partition" | "rpartition" => {
+                let (found, whole) = match name {
+                    "partition" => (text.split_once(argument?), [text, "", ""]),
+                    _ => (text.rsplit_once(argument?), ["", "", text]),
+                };
+                let parts = found.zip(argument).map_or(whole, |((before, after), mark)| [before, mark, after]);
                 Some(self.list_of(parts.map(|part| Value::str(part, span)), call.span))
+            }
+            "localeCompare" if call.args.0.len() == 1 => {
+                Some(Value::new(Kind::Int(collate(text, argument?)? as i64), call.span))
             }
             "repeat" => Some(self.binary(crate::syntax::ir::BinaryOp::Multiply, receiver, first?, call.span)),
             "toString" | "valueOf" => Some(receiver),
@@ -117,6 +124,10 @@ impl<'a> Evaluator<'a> {
 
     fn split(&mut self, text: &'a str, name: &str, call: &CallTerm<'a>) -> Option<Value<'a>> {
         let parts: Vec<_> = match (call.args.at(0), call.args.get(1, "maxsplit")) {
+            (separator, most) if name == "rsplit" => {
+                let parts = text.rsplitn(usize::try_from(most?.as_int()?).ok()? + 1, separator?.as_str()?);
+                Vec::from_iter(parts).into_iter().rev().collect()
+            }
             (None, None) if name.ends_with("lines") => text.lines().collect(),
             (None, None) => text.split_whitespace().collect(),
             (Some(separator), None) => text.split(separator.as_str().filter(|text| !text.is_empty())?).collect(),
@@ -136,6 +147,9 @@ impl<'a> Evaluator<'a> {
     fn replace(&mut self, receiver: Value<'a>, replaces_all: bool, call: &CallTerm<'a>) -> Option<Value<'a>> {
         let text = receiver.as_str()?;
         let old = call.args.at(0)?;
+        if call.args.at(1)?.function().is_some() {
+            return self.replace_by_function(text, old, call);
+        }
         let new = call.args.at(1)?.as_str()?;
         if let Kind::Regex((pattern, flags)) = old.kind {
             let braced = (1..=9).fold(new.replace("$&", "${0}"), |text, group| {

@@ -128,6 +128,8 @@ pub(super) struct Semantics {
     pub union_merges_maps: bool,
     /// Whether the items of a set are taken to come in the order they were added.
     pub sets_keep_order: bool,
+    /// Whether a sort without a comparator goes by the items' texts.
+    pub sorts_as_text: bool,
     /// Whether `..Default::default()` leaves the other fields absent.
     pub spread_of_default_adds_nothing: bool,
     /// What `/` makes of two integers.

@@ -59,6 +59,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     maps_iterate_keys: true,
     lists_compare_by_items: true,
     union_merges_maps: true,
+    sorts_as_text: false,
     sets_keep_order: false,
     spread_of_default_adds_nothing: false,
     division: Division::Float,

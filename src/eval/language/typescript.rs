@@ -60,6 +60,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     maps_iterate_keys: false,
     lists_compare_by_items: false,
     union_merges_maps: false,
+    sorts_as_text: true,
     sets_keep_order: true,
     spread_of_default_adds_nothing: false,
     division: Division::IntegerIfExact,
@@ -190,6 +191,7 @@ fn method<'a>(evaluator: &mut Evaluator<'a>, receiver: Value<'a>, name: &str, ca
             let path = evaluator.known_path(receiver)?;
             Some(Ok(Value::bool(path.to_string_lossy().ends_with(call.args.at(0)?.as_str()?), call.span)))
         }
+        "catch" if evaluator.host.is_schema(receiver) => None,
         "bind" | "call" | "apply" => function_method(evaluator, receiver, name, call),
         // A promise is kept as the value that it resolves to.
         "then" if evaluator.in_handler && call.args.at(1).is_some_and(|rescue| rescue.function().is_some()) => {

@@ -361,6 +361,12 @@ impl<'p, 'r, 'a> Probe<'p, 'r, 'a> {
     fn quantified(&self, call: &'a CallTerm<'a>, is_any: bool) -> Option<Known> {
         let mut tests = Vec::new();
         for given in call.args.values() {
+            // As in `text.chars().all(char::is_alphanumeric)`.
+            if let Some((function, (items, _))) = given.external().zip(call.method()) {
+                let test = |item: Known| self.apply(function.last(), &[item]);
+                tests.extend(self.value(items)?.items()?.into_iter().map(test).collect::<Option<Vec<_>>>()?);
+                continue;
+            }
             let test = if given.function().is_some() { self.run.callback_result(call)? } else { given };
             for known in self.for_each_element(|| self.value(test)) {
                 match known? {

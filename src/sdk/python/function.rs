@@ -58,6 +58,7 @@ impl<'a> Registration<'_, 'a> {
 pub(super) fn style(sdk: &UsedSdk) -> Style {
     let has_titles = !sdk.has(python_fastmcp::NO_TITLES);
     Style {
+        uses_aliases: true,
         inlines_references: sdk.has(python_fastmcp::INLINED_REFERENCES),
         has_field_titles: has_titles && !sdk.has(python_mcp::NO_FIELD_TITLES),
         has_class_titles: has_titles,

@@ -306,8 +306,9 @@ fn method<'a>(
             done
         }
         "model_json_schema" | "schema" if receiver.class().is_some() => {
-            let schema =
-                pydantic::Reader::new(evaluator, registry, pydantic::Style::PYDANTIC).root(receiver, call.scope);
+            let uses_aliases = call.args.get(0, "by_alias").map_or(Some(true), Value::as_bool)?;
+            let style = pydantic::Style { uses_aliases, ..pydantic::Style::PYDANTIC };
+            let schema = pydantic::Reader::new(evaluator, registry, style).root(receiver, call.scope);
             Some(registry.notes.to_value(evaluator, &schema))
         }
         "is_required" => python_model_fields::is_required(receiver),

@@ -197,6 +197,7 @@ fn converted<'a>(
     let mut option = |name| {
         options.and_then(Value::object).and_then(|options| evaluator.entry(options, name)).map(|entry| entry.value)
     };
+    let is_for_openapi = matches!(option("target").and_then(Value::as_str), Some("openApi3" | "openapi-3.0"));
     let side = option("io").and_then(Value::as_str);
     let name = option("name").or(options.filter(|options| options.as_str().is_some()));
     let is_native = call.name() == Some("toJSONSchema");
@@ -205,7 +206,13 @@ fn converted<'a>(
     if !is_native {
         reader.prefer_version_3();
     }
+    if is_for_openapi {
+        reader.mark_nullable_by_keyword();
+    }
     let mut json = zod::is_schema(schema).then(|| reader.root(schema))?;
+    if is_for_openapi {
+        json.take("$schema");
+    }
     if let Some(name) = name {
         let (name, span) = (name.as_str()?, json.span);
         let dialect = json.take("$schema")?.value;

@@ -47,6 +47,43 @@ fn text_is_assembled() {
 }
 
 #[test]
+fn items_are_sorted_by_their_keys_or_claim_no_order() {
+    python("", "str([k for k, _ in sorted({'c': 1, 'b': 2}.items())])", "['b', 'c']");
+    python("D = {'a': 1, 'b': 2, 'c': 2}", "''.join(sorted(D, key=D.get, reverse=True))", "bca");
+    python("import elsewhere", "str(sorted([3, 1], key=elsewhere.rank))", "?");
+    typescript("", "[3, 10, 1].sort((a, b) => a - b).join() + ' ' + [3, 10, 1].sort().join()", "1,3,10 1,10,3");
+    typescript("", "['a1', 'a_b'].toSorted((a, b) => a.localeCompare(b)).join()", "a_b,a1");
+    typescript("const all = ['a', 'b']; all.reverse();", "all.join()", "b,a");
+}
+
+#[test]
+fn numbers_are_read_from_the_defaults_of_settings() {
+    python("", "f\"{int(os.getenv('MOST', '5'))} {float('2')}\"", "5 2.0");
+    typescript("", "`${Number(process.env.MOST) || 50} ${parseInt(process.env.LEAST ?? '3', 10)}`", "50 3");
+    typescript("", "`${parseInt('11', 2)}`", "?");
+}
+
+#[test]
+fn collections_are_built_as_the_standard_library_builds_them() {
+    let grouped = "from collections import defaultdict\nG = defaultdict(list)\nG['a'].append('b')\nG.get('c')";
+    python(grouped, "','.join([*G, *G['a']])", "a,b");
+    python("", "''.join(f'{n}{k}' for n, k in enumerate(dict.fromkeys('aab'), start=1))", "1a2b");
+    python("import itertools as i", "''.join(i.chain.from_iterable(i.product('ab', 'c')))", "acbc");
+    python("from enum import Enum\nclass F(Enum):\n    A = 'a'\n    USUAL = 'a'", "''.join(f.value for f in F)", "a");
+    python("", "'a/b/c'.rsplit('/', 1)[0] + 'd.e'.rpartition('.')[2]", "a/be");
+    python("import json", "json.dumps({'a': [1, 'b,\\n'], 'c': {}})", r#"{"a": [1, "b,\n"], "c": {}}"#);
+    typescript("", "Array.from(new Map([['a', 1]]), ([key, n]) => key + n).join()", "a1");
+    typescript("", r"'get all'.replace(/\b\w/g, (first) => first.toUpperCase())", "Get All");
+    typescript("", "[{ schema: 1, id: 'a' }, 2, () => 3].filter((it) => it.schema).map((it) => it.id).join()", "a");
+}
+
+#[test]
+fn the_odd_forms_of_loop_keep_their_meaning() {
+    typescript("let n = 0; do { n += 2; } while (n < 3); do { n += 1; } while (false);", "`${n}`", "5");
+    python("for p in 'a':\n    found = 'hit'\n    break\nelse:\n    found = 'miss'", "found", "?");
+}
+
+#[test]
 fn functions_loops_and_classes_are_followed() {
     python(
         "def f(n, *rest, sep='-'):\n    out = []\n    for r in rest:\n        if r != n:\n            out.append(r)\n    return sep.join(out)",

@@ -794,3 +794,21 @@ def lock(): return 1"#,
     );
     assert_eq!(analysed.analysis.servers().len(), 2);
 }
+
+#[test]
+fn a_generated_alias_names_the_title_unless_aliases_are_switched_off() {
+    check(
+        r#"//- server.py
+from mcp.server import Server
+from mcp.types import Tool
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+class Page(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel)
+    page_size: int
+@Server("garden").list_tools()
+async def tools():
+    return [Tool(name="a", inputSchema=Page.model_json_schema()), Tool(name="b", inputSchema=Page.model_json_schema(by_alias=False))]"#,
+        json!({"a/inputSchema/properties/pageSize/title": "Pagesize", "b/inputSchema/required": ["page_size"]}),
+    );
+}

@@ -362,3 +362,25 @@ export const tool = {{ function: {{ name: "sow", description: "Sows.", parameter
     check_names(&project(""), &["sow"]);
     check_names(&project("{ name: 'reap', inputSchema: { type: 'object' } },"), &["reap"]);
 }
+
+#[test]
+fn zod_methods_and_converter_targets_change_what_is_published() {
+    check(
+        r#"//- package.json
+{"dependencies": {"@modelcontextprotocol/sdk": "1.32.3", "zod": "3.25.76"}}
+//- server.ts
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { z } from "zod";
+import { zodToJsonSchema } from "zod-to-json-schema";
+const own = z.object({ rows: z.number().catch(1), soil: z.enum(["clay", "sand"]).exclude(["clay"]), note: z.string().nullable() });
+const inputSchema = zodToJsonSchema(own.merge(z.object({}).passthrough()), { target: "openApi3" });
+new Server({}).setRequestHandler("tools/list", () => ({ tools: [{ name: "sow", inputSchema }] }));"#,
+        json!({
+            "sow/inputSchema/required": ["soil", "note"],
+            "sow/inputSchema/properties/soil/enum": ["sand"],
+            "sow/inputSchema/properties/note": {"type": "string", "nullable": true},
+            "sow/inputSchema/additionalProperties": true,
+            "sow/inputSchema/$schema": null,
+        }),
+    );
+}

@@ -60,6 +60,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     maps_iterate_keys: false,
     lists_compare_by_items: true,
     union_merges_maps: false,
+    sorts_as_text: false,
     sets_keep_order: true,
     spread_of_default_adds_nothing: true,
     division: Division::Truncating,
@@ -156,6 +157,7 @@ impl<'a> Evaluator<'a> {
                 "Vec" => self.list_of([], call.span),
                 name if name.ends_with("Map") => self.object_from(Flavor::Map, None, call.span),
                 "Option" => Value::null(call.span),
+                "bool" => Value::bool(false, call.span),
                 _ => continue,
             };
             self.set(object, &field.name.name, empty);

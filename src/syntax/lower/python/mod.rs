@@ -14,6 +14,7 @@ use super::build;
 use super::node::Node;
 use crate::base::Span;
 use crate::syntax::ir::*;
+use crate::syntax::outline;
 
 pub(in crate::syntax) fn statements(node: Node) -> Vec<Stmt> {
     let mut out = Vec::new();
@@ -66,8 +67,15 @@ fn statement(node: Node, out: &mut Vec<Stmt>) {
             return out.extend(targets.parts().map(delete));
         }
         "for_statement" | "while_statement" => {
-            out.push(build::statement(Expr { kind: repetition(node), span: extent(node) }));
-            return statement(node.get("alternative").get("body"), out);
+            let (whole, otherwise) =
+                (Expr { kind: repetition(node), span: extent(node) }, node.get("alternative").get("body"));
+            let may_skip_else = node.field("alternative").is_some() && has_break(&whole);
+            out.push(build::statement(whole));
+            if !may_skip_else {
+                return statement(otherwise, out);
+            }
+            let ran_to_its_end = build::unknown(otherwise.span());
+            return out.push(build::statement(otherwise.expr(build::branch(ran_to_its_end, block(otherwise), None))));
         }
         "pass_statement" | "" => return,
         "break_statement" => ExprKind::Break,
@@ -137,6 +145,15 @@ fn store(whole: Node, left: Node, ty: Option<Expr>, value: Option<Expr>, out: &m
     let span = value.span;
     out.push(whole.stmt(StmtKind::Expr(value)));
     left.parts().for_each(|part| store(whole, part, None, Some(build::unknown(span)), out));
+}
+
+fn has_break(repetition: &Expr) -> bool {
+    let mut is_found = false;
+    outline::Node::Expr(repetition).walk(&mut |node| {
+        is_found |= matches!(node, outline::Node::Expr(Expr { kind: ExprKind::Break, .. }));
+        !is_found
+    });
+    is_found
 }
 
 fn repetition(node: Node) -> ExprKind {

@@ -11,6 +11,7 @@ use expression::{expr, pattern};
 
 use super::build;
 use super::node::Node;
+use crate::base::Span;
 use crate::syntax::ir::*;
 
 pub(in crate::syntax) fn file(root: Node) -> Vec<Stmt> {
@@ -87,7 +88,8 @@ fn statement(node: Node, out: &mut Vec<Stmt>) {
             let otherwise = node.field("alternative").map(|clause| block(clause.part(0)));
             build::branch(expr(node.get("condition")), block(node.get("consequence")), otherwise)
         }
-        "while_statement" | "do_statement" => build::repeat(Some(expr(node.get("condition"))), block(node.get("body"))),
+        "do_statement" => loop_with_first_round(node),
+        "while_statement" => build::repeat(Some(expr(node.get("condition"))), block(node.get("body"))),
         "for_statement" => counting_loop(node),
         "for_in_statement" => iteration(node),
         "switch_statement" => ExprKind::Match(Box::new(expr(node.get("value"))), arms(node.get("body"))),
@@ -105,6 +107,21 @@ fn declarations(node: Node, out: &mut Vec<Stmt>) {
         let whole = if is_alone { node } else { declarator };
         out.push(whole.stmt(build::binding(kind, pattern(declarator.get("name")), ty, value)));
     }
+}
+
+/// `do { .. } while (more)` is `let first = true; while (first || more) { first = false; .. }`.
+fn loop_with_first_round(node: Node) -> ExprKind {
+    const FIRST: &str = "<first>";
+    let (mut body, more) = (block(node.get("body")), expr(node.get("condition")));
+    let start = Span { end: body.span.start, ..body.span };
+    let at_start = |kind| Expr { kind, span: start };
+    let pattern = Pattern { kind: PatternKind::Bind(FIRST.into()), span: start };
+    let first = build::binding(LetKind::Variable, pattern, None, Some(at_start(ExprKind::Bool(true))));
+    let no_longer = build::assign(build::name(FIRST, start), at_start(ExprKind::Bool(false)));
+    body.stmts.insert(0, build::statement(at_start(no_longer)));
+    let goes_on = Expr { span: more.span, kind: build::binary("||", build::name(FIRST, more.span), more) };
+    let repeated = build::statement(node.expr(build::repeat(Some(goes_on), body)));
+    build::nested(build::block(vec![Stmt { kind: first, span: start }, repeated], node.span()))
 }
 
 fn counting_loop(node: Node) -> ExprKind {
