@@ -129,7 +129,10 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn invoke(&mut self, closure: &'a Closure<'a>, call: &CallTerm<'a>) -> Flow<'a> {
+        let is_command = !self.in_handler && call.args.0.is_empty() && closure.has_decorator(&["command", "group"]);
         let args = match closure.bound.0 {
+            // The library calls it with what the command line gives.
+            [] if is_command => self.entry_arguments(closure.def, closure.scope),
             [] => call.args,
             bound => self.arguments(&[bound, call.args.0].concat()),
         };

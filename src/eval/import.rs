@@ -6,6 +6,7 @@ use super::table::Table;
 use super::{Evaluator, Kind, Module, Scope, Value};
 use crate::base::{Language, Span};
 use crate::syntax::ir::{self, Export, Imported};
+use crate::syntax::outline::{self, Node};
 use crate::workspace::Resolution;
 
 impl<'a> Evaluator<'a> {
@@ -21,11 +22,11 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// A file that may register tools runs when it is imported, used or not. So does that of `import "./file"`.
+    /// A file that may register tools runs when it is imported, used or not. So does one that is imported for what it
+    /// does, as with `import "./file"`, or a module's name that is never used.
     fn load_if_eager(&mut self, import: &'a ir::Import, scope: &'a Scope<'a>) {
-        let is_for_effects =
-            import.local.is_none() && import.item == Imported::Module && self.semantics.has_export_table;
-        let may_run = is_for_effects || scope.module.is_eager;
+        let is_nameless = import.local.is_none() && import.item == Imported::Module && self.semantics.has_export_table;
+        let may_run = is_nameless || scope.module.is_eager;
         if self.in_handler || !may_run || (self.semantics.vendored)(&import.module).is_some() {
             return;
         }
@@ -39,13 +40,31 @@ impl<'a> Evaluator<'a> {
             (Imported::Name(name), Some(folder)) => self.workspace.resolve_in_package(folder, name),
             _ => Resolution::Missing,
         };
-        for resolution in [&target, &inner] {
-            if let Resolution::File(path) = resolution
-                && ((is_for_effects && Language::of(path).is_some()) || self.host.is_eager(self, path))
+        let names_target = matches!(import.item, Imported::Module | Imported::Package);
+        for (resolution, is_named) in [(&target, names_target), (&inner, true)] {
+            let Resolution::File(path) = resolution else { continue };
+            if self.host.is_eager(self, path) {
+                self.load(path);
+            } else if Language::of(path).is_some()
+                && (is_nameless || (is_named && self.is_unused(import, scope.module)))
             {
+                self.run_for_effects.insert(path.clone());
                 self.load(path);
             }
         }
+    }
+
+    /// Whether a Python file never mentions what an import binds. A package's own file hands such names on.
+    fn is_unused(&self, import: &'a ir::Import, module: &'a Module<'a>) -> bool {
+        let hands_on = self.semantics.has_export_table || module.path.ends_with("__init__.py");
+        let (Some(local), Some(file), false) = (&import.local, module.ir, hands_on) else { return false };
+        let mut is_mentioned = false;
+        outline::walk_module(file, &mut |node| {
+            is_mentioned |=
+                matches!(node, Node::Expr(ir::Expr { kind: ir::ExprKind::Name(name), .. }) if *name == local.name);
+            !is_mentioned
+        });
+        !is_mentioned
     }
 
     /// An import from a module that is named by a text, which the workspace resolves.

@@ -73,7 +73,11 @@ impl<'a> Evaluator<'a> {
         if is_schema && name != "dict" && matches!(method, ModelMethod::Parse | ModelMethod::TryParse { .. }) {
             self.record(EventKind::InputsChecked, span);
         }
+        let reshapes =
+            |link: Value<'a>| matches!(link.call().and_then(CallTerm::name), Some("transform" | "preprocess"));
         match method {
+            // The handler gets other keys than the caller gave.
+            _ if call.callee.sources().any(reshapes) => None,
             ModelMethod::Parse if is_schema || name == "dict" => {
                 Some(call.type_args.first().map_or(arguments, |ty| self.typed(arguments, *ty)))
             }

@@ -149,10 +149,7 @@ impl<'a> Evaluator<'a> {
     fn own_entry(&mut self, object: &'a Object<'a>, name: &'a str) -> Option<Value<'a>> {
         let entry = self.entry(object, name)?;
         let mut value = self.entry_value(entry);
-        let is_getter = |function: &&super::Closure<'a>| {
-            function.def.kind == crate::syntax::ir::FunctionKind::Getter || function.attributes.has(GETTER)
-        };
-        if let Some(getter) = value.function().filter(is_getter) {
+        if let Some(getter) = value.function().filter(|it| is_getter(it)) {
             let getter = self.with_receiver(getter, Value::new(Kind::Object(object), object.span));
             return Some(self.call(getter, super::Arguments::default(), value.function()?.scope, value.span));
         }
@@ -414,7 +411,12 @@ impl<'a> Evaluator<'a> {
         object: &'a Object<'a>,
         pick: impl Fn(&Self, Entry<'a>) -> Value<'a>,
     ) -> Vec<Item<'a>> {
-        let entries = self.entries(object);
+        let mut entries = self.entries(object);
+        // Compilers mark a module's exports so, and make a getter for each that it hands on.
+        entries.retain(|entry| entry.key != "__esModule");
+        for entry in entries.iter_mut().filter(|entry| entry.value.function().is_some_and(is_getter)) {
+            entry.value = self.own_entry(object, entry.key).unwrap_or(entry.value);
+        }
         let item =
             |entry: &Entry<'a>| Item { value: pick(self, *entry), when: (!entry.is_certain).then_some(self.context) };
         let mut items: Vec<_> = entries.iter().map(item).collect();
@@ -424,6 +426,10 @@ impl<'a> Evaluator<'a> {
         }
         items
     }
+}
+
+fn is_getter(function: &super::Closure<'_>) -> bool {
+    function.def.kind == crate::syntax::ir::FunctionKind::Getter || function.attributes.has(GETTER)
 }
 
 fn doc_value(doc: Option<&crate::syntax::ir::Doc>, span: Span) -> Value<'_> {

@@ -155,6 +155,8 @@ pub(crate) struct Evaluator<'a> {
     /// The modules that ran whole, in order.
     pub eager_modules: Vec<&'a Module<'a>>,
     modules: FxHashMap<&'a Path, Option<&'a Module<'a>>>,
+    /// The files that are imported for what they do, and so run whole.
+    run_for_effects: FxHashSet<PathBuf>,
     /// Top-level declarations that were needed before their turn.
     forced_early: FxHashSet<*const ir::Stmt>,
     glob_hits: FxHashMap<(*const Module<'a>, &'a str), Option<Value<'a>>>,
@@ -238,6 +240,7 @@ impl<'a> Evaluator<'a> {
             host,
             eager_modules: Vec::new(),
             modules: FxHashMap::default(),
+            run_for_effects: FxHashSet::default(),
             forced_early: FxHashSet::default(),
             glob_hits: FxHashMap::default(),
             externals: RefCell::default(),

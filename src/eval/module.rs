@@ -173,12 +173,12 @@ impl<'a> Evaluator<'a> {
         ir: Option<&'a ir::Module>,
         inline: Option<(&'a Module<'a>, &'a [&'a str])>,
     ) -> &'a Module<'a> {
+        let runs_whole = || source.is_some() && (self.run_for_effects.contains(path) || self.host.is_eager(self, path));
         let module = self.alloc(Module {
             path,
             source,
             ir,
-            is_eager: inline
-                .map_or_else(|| source.is_some() && self.host.is_eager(self, path), |(outer, _)| outer.is_eager),
+            is_eager: inline.map_or_else(runs_whole, |(outer, _)| outer.is_eager),
             is_aside: path.parent().is_some_and(|folder| {
                 ["scripts", "docs", "benchmarks", "examples"].iter().any(|name| folder.ends_with(name))
             }),

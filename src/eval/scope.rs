@@ -22,7 +22,7 @@ impl<'a> Scope<'a> {
     }
 
     /// What a variable holds, if that has been worked out, and whether it outlives a tool call.
-    pub(super) fn peek(&'a self, name: &str) -> Option<(Value<'a>, bool)> {
+    pub(crate) fn peek(&'a self, name: &str) -> Option<(Value<'a>, bool)> {
         self.chain().find_map(|scope| Some((scope.table.value(name)?, scope.table.birth.at_start_up)))
     }
 

@@ -18,6 +18,8 @@ static SCRATCH: Vocabulary = Vocabulary::new(
 );
 /// Calls that wait their turn, in memory. A file of this name holds the user's work.
 static WAITING: Vocabulary = Vocabulary::new("pending queue inflight");
+/// Files in which a reader keeps what it signed in with.
+static SIGN_IN: Vocabulary = Vocabulary::new("token tokens credentials");
 static TEMPORARY: Vocabulary = Vocabulary::new("tempfile tmpdir tempdir temp mkdtemp");
 static MAKES_TEMPORARY: Vocabulary =
     Vocabulary::new("mkstemp mkdtemp mkdtempSync NamedTemporaryFile TemporaryDirectory");
@@ -48,8 +50,12 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     pub(super) fn is_scratch_path(&self, path: Value<'a>) -> bool {
+        let only_signs_in = self.is_reader() && !SIGN_IN.has_any(&self.words);
         self.contains(path, |part| match part.kind {
-            Kind::Str(text) => text.starts_with("/dev/") || (text.len() < 200 && self.is_scratch_file(text)),
+            Kind::Str(text) if text.starts_with("/dev/") => true,
+            Kind::Str(text) => {
+                text.len() < 200 && (self.is_scratch_file(text) || (only_signs_in && SIGN_IN.is_in_name(text)))
+            }
             Kind::Term(Term::External(external)) => self.is_scratch_file(external.path),
             Kind::Term(Term::Member(_, name) | Term::Shared(name)) => self.is_scratch_file(name),
             _ => false,
@@ -60,16 +66,19 @@ impl<'r, 'a> Run<'r, 'a> {
         self.contains(path, |part| part.external().is_some_and(|item| TEMPORARY.is_in_name(item.path)))
     }
 
-    /// Whether a statement runs on a database in a file that the same function makes for it.
+    /// Whether a statement runs on a database that the same function makes for it, in a file or in memory.
     pub(super) fn is_on_temporary_database(&self, site: &CallSite<'r, 'a>) -> bool {
         let is_made_here = |call: &CallTerm<'a>| {
             call.name().is_some_and(|name| MAKES_TEMPORARY.has(name))
                 && functions(site.event.context).any(|function| function.def.span.contains(call.span))
         };
-        let opened = chain(site.call).skip(1).last().and_then(|opening| opening.args.at(0));
-        opened.is_some_and(|path| {
-            path.alternatives().all(|path| self.contains(path, |part| part.call().is_some_and(is_made_here)))
-        })
+        let Some(opening) = chain(site.call).skip(1).last() else { return false };
+        let is_opened_here = functions(site.event.context).any(|function| function.def.span.contains(opening.span));
+        let is_temporary = |path: Value<'a>| {
+            (is_opened_here && path.as_str() == Some(":memory:"))
+                || self.contains(path, |part| part.call().is_some_and(is_made_here))
+        };
+        opening.args.at(0).is_some_and(|path| path.alternatives().all(is_temporary))
     }
 
     /// Whether a `finally` takes out of a table in memory what this call has put there.

@@ -6,7 +6,7 @@ use super::run::{Parts, Run, Step, functions, local_frames};
 use super::text::{is_text, kept_text, labels_in, sure_outline};
 use super::wording::{Tone, is_empty_answer, is_message, tells_of_cancelling, tone};
 use crate::base::Span;
-use crate::eval::{Context, Entry, Frame, Kind, Term, Value};
+use crate::eval::{CallTerm, Context, Entry, Frame, Kind, Term, Value};
 use crate::model::{Delivery, Envelope, Failure, FailureSign, Return, Shape};
 use crate::syntax::ir::{BinaryOp, PatternKind, UnaryOp};
 use crate::text::Vocabulary;
@@ -274,7 +274,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 && is_own
                 && !text.contains('\n')
                 && is_message(&text)
-                && !self.is_retried(message, catch));
+                && !self.recovers(message, catch));
         is_told.then_some((FailureSign::Catch, catch.exit.event.span))
     }
 
@@ -299,15 +299,17 @@ impl<'r, 'a> Run<'r, 'a> {
         exits.iter().any(is_refused) && self.contains(message, is_status)
     }
 
-    /// Whether the catch branch got an answer another way.
-    fn is_retried(&self, message: Value<'a>, catch: CatchBranch<'r, 'a>) -> bool {
-        let body = local_frames(catch.exit.context).find_map(|frame| match frame {
-            Frame::Catch { node, .. } => Some(node.body.span),
-            _ => None,
-        });
-        let is_new =
-            |part: Value<'a>| part.call().is_some_and(|call| body.is_some_and(|body| body.contains(call.span)));
-        self.contains(message, |part| is_new(part) && !catch.exit.span.contains(part.span))
+    /// Whether the catch branch got its answer, or did its work, another way.
+    fn recovers(&self, message: Value<'a>, catch: CatchBranch<'r, 'a>) -> bool {
+        let Some(Frame::Catch { node, .. }) = local_frames(catch.exit.context).next() else { return false };
+        let is_new = |part: Value<'a>| part.call().is_some_and(|call| node.body.span.contains(call.span));
+        let is_library_call =
+            |part: Value<'a>| part.origin().is_some_and(|origin| !matches!(origin.package, "" | "json"));
+        let is_work = |call: &CallTerm<'a>| {
+            call.is_awaited && call.callee.external().is_some() && node.body.span.contains(call.span)
+        };
+        self.contains(message, |part| is_new(part) && (is_library_call(part) || !catch.exit.span.contains(part.span)))
+            || self.calls().any(|(call, _)| is_work(call))
     }
 
     fn failure_key(&self, record: Value<'a>, judges: bool) -> Option<(&'a str, Span)> {

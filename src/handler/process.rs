@@ -140,6 +140,8 @@ impl<'a> Process<'a> {
         while matches!(next, Some("-C" | "-c" | "-n" | "--namespace" | "--context" | "--git-dir")) {
             next = words.nth(1);
         }
+        let is_group = |word: &&str| matches!(*word, "container" | "image" | "volume" | "network" | "system");
+        let group = next.filter(|word| program == "docker" && is_group(word)).inspect(|_| next = words.next());
         let subcommand = next.filter(|word| TOOLS.has(program) && word.starts_with(char::is_alphabetic));
         let (word, reads, writes, removes) = match subcommand {
             Some(word) => (word, &READING_COMMANDS, &WRITING_COMMANDS, &REMOVING_COMMANDS),
@@ -158,6 +160,7 @@ impl<'a> Process<'a> {
             _ if removes.has(word) => Action::Delete,
             _ => Action::Run,
         };
-        (action, EffectDetail::Process { program: Some(program.to_owned()), subcommand: subcommand.map(str::to_owned) })
+        let subcommand = subcommand.map(|word| group.map_or(word.to_owned(), |group| format!("{group} {word}")));
+        (action, EffectDetail::Process { program: Some(program.to_owned()), subcommand })
     }
 }

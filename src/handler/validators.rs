@@ -1,7 +1,7 @@
 //! Finds the author's own code that tests or changes an argument before the handler gets it. No schema shows that.
 
 use super::Evaluator;
-use crate::eval::last_name;
+use crate::eval::{CallTerm, Scope, Term, Value, last_name};
 use crate::model::Declaration;
 use crate::syntax::ir::{ArgKind, Expr, ExprKind};
 use crate::syntax::outline::Node;
@@ -17,16 +17,21 @@ static RUNS_OWN_CODE: Vocabulary = Vocabulary::new(
 pub(super) fn has_validator(evaluator: &Evaluator<'_>, declaration: &Declaration) -> bool {
     let place = declaration.span;
     let source = evaluator.workspace.source(place.file);
-    let Some(module) = source.and_then(|source| evaluator.loaded(&source.path)?.ir) else { return false };
+    let Some((module, scope)) =
+        source.and_then(|it| evaluator.loaded(&it.path)).and_then(|it| Some((it.ir?, it.scope())))
+    else {
+        return false;
+    };
     let mut is_found = false;
     outline::walk_module(module, &mut |node| {
         let is_around = node.span().contains(place);
         is_found |= match node {
             Node::Expr(expr) if place.contains(expr.span) => runs_own_code(expr),
-            Node::Function(function) if is_around => {
-                function.params.iter().any(|param| place.contains(param.span) && param.ty.iter().any(has_marker))
-            }
-            Node::Class(class) if is_around => validates_field(class, declaration),
+            Node::Function(function) if is_around => function
+                .params
+                .iter()
+                .any(|param| place.contains(param.span) && param.ty.iter().any(|ty| has_marker(ty, scope))),
+            Node::Class(class) if is_around => validates_field(class, declaration, scope),
             _ => false,
         };
         !is_found && is_around && !place.contains(node.span())
@@ -57,11 +62,19 @@ fn is_chained_zod_pipe(call: &ir::Call) -> bool {
     is_on_call && last_name(&call.callee) == "pipe"
 }
 
-fn has_marker(ty: &Expr) -> bool {
-    matches!(&ty.kind, ExprKind::Index(_, parts) if parts.iter().any(|part| runs_own_code(part) || has_marker(part)))
+fn has_marker<'a>(ty: &Expr, scope: &'a Scope<'a>) -> bool {
+    let is_marker = |part: &Value<'_>| part.call().and_then(CallTerm::name).is_some_and(|name| RUNS_OWN_CODE.has(name));
+    match &ty.kind {
+        ExprKind::Index(_, parts) => parts.iter().any(|part| runs_own_code(part) || has_marker(part, scope)),
+        ExprKind::Binary(_, left, right) => has_marker(left, scope) || has_marker(right, scope),
+        ExprKind::Name(alias) => {
+            matches!(scope.peek(alias).and_then(|(ty, _)| ty.term()), Some(Term::Index(_, parts)) if parts.iter().any(is_marker))
+        }
+        _ => false,
+    }
 }
 
-fn validates_field(class: &ir::Class, declaration: &Declaration) -> bool {
+fn validates_field<'a>(class: &ir::Class, declaration: &Declaration, scope: &'a Scope<'a>) -> bool {
     let Some(field) = class.fields.iter().find(|field| field.name.name == declaration.name) else { return false };
     let decorators = class.methods.iter().flat_map(|method| &method.decorators).chain(&field.decorators);
     let mut calls = decorators.filter_map(|decorator| match &decorator.kind {
@@ -71,7 +84,7 @@ fn validates_field(class: &ir::Class, declaration: &Declaration) -> bool {
     let names_field =
         |arg: &ir::Arg| outline::plain_text(&arg.value).is_some_and(|name| name == "*" || name == declaration.name);
     let names_reader = |arg: &ir::Arg| matches!(&arg.kind, ArgKind::Named(key) if key.name.ends_with("with"));
-    field.ty.iter().any(has_marker)
+    field.ty.iter().any(|ty| has_marker(ty, scope))
         || calls.any(|call| match last_name(&call.callee) {
             "field_validator" | "validator" => call.args.iter().any(names_field),
             "model_validator" | "root_validator" => true,

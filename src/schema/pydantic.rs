@@ -344,6 +344,7 @@ impl<'r, 'a> Reader<'r, 'a> {
                     .fold(Json::of_type(of_type, span), |schema, (key, text)| schema.with(key, value(text)));
                 match name {
                     "HttpUrl" => schema.with_implied("minLength", value("1")).with_implied("maxLength", value("2083")),
+                    "SecretStr" => schema.with_implied("writeOnly", Json::bool(true, span)),
                     "AnyUrl" | "AnyHttpUrl" => schema.with_implied("minLength", value("1")),
                     _ => schema,
                 }
@@ -392,6 +393,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         if class.lineage().flat_map(|it| &it.def.methods).filter_map(|method| method.name.as_ref()).any(customises)
             || class.inherits("RootModel")
+            || class.inherits("NamedTuple")
         {
             return Json::unknown(span);
         }

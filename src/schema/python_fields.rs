@@ -2,7 +2,7 @@
 
 use super::{Context, JsonExt};
 use crate::eval::{Argument, Evaluator, Kind, Value};
-use crate::model::{Json, JsonKind, MemberSource};
+use crate::model::{Json, JsonKind, Member, MemberSource};
 
 const FIELD_FUNCTIONS: [&str; 9] =
     ["Field", "field", "Query", "Path", "Body", "Form", "StringConstraints", "Interval", "Len"];
@@ -116,7 +116,16 @@ impl<'a> FieldOptions<'a> {
                 }
             }
         }
-        if self.is_open {
+        let is_optional = |union: &Member| union.value.items().iter().any(|it| it.type_name() == Some("null"));
+        if self.get("discriminator").is_some()
+            && !schema.member("anyOf").is_some_and(is_optional)
+            && let Some(union) = schema.take("anyOf")
+        {
+            schema.put("discriminator", Json::unknown(union.value.span), MemberSource::Library);
+            schema.put("oneOf", union.value, MemberSource::Author);
+        }
+        // Later releases of pydantic read a dataclass's options from there.
+        if self.is_open || self.get("metadata").is_some() {
             schema.open();
         }
     }

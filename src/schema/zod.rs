@@ -293,15 +293,18 @@ impl<'r, 'a> Reader<'r, 'a> {
             ),
             "literal" if first?.list().is_none() => Base::Literal(self.json(first, span)),
             "enum" | "nativeEnum" | "literal" => {
-                let values = first?
-                    .object()
-                    .map(|members| self.evaluator.entries(members).iter().map(|entry| entry.value).collect::<Vec<_>>());
-                let values = values.map_or(first?, |values| self.evaluator.list_of(values, span));
+                // A compiled enum also maps each number back to its name.
+                let is_member = |entry: &Entry<'a>| entry.key_value.as_int().is_none();
+                let members =
+                    first?.object().map(|members| self.evaluator.entries(members).into_iter().filter(is_member));
+                let values = members.map_or(first?, |all| self.evaluator.list_of(all.map(|it| it.value), span));
                 Base::Enum(self.json(Some(values), span))
             }
             "array" => Base::Array(Box::new(self.read(first?))),
             "record" | "partialRecord" => {
-                Base::Record(Box::new(self.read(call.args.at(1).filter(|it| is_schema(*it)).or(first)?)))
+                let values = call.args.at(1).filter(|it| is_schema(*it));
+                let keys = values.and(first).map(|keys| Box::new(self.read(keys)));
+                Base::Record { keys, values: Box::new(self.read(values.or(first)?)) }
             }
             "tuple" => Base::Tuple(self.read_all(first?)?),
             "union" => Base::Union(self.read_all(first?)?, "anyOf"),
@@ -499,7 +502,11 @@ impl<'r, 'a> Reader<'r, 'a> {
         let Base::Object { extra, .. } = &mut node.base else { return node };
         match name {
             "strict" => *extra = Extra::Strict,
-            "passthrough" | "loose" | "catchall" => *extra = Extra::Loose,
+            "passthrough" | "loose" => *extra = Extra::Loose,
+            "catchall" => {
+                let others = self.read(call.args.at(0).unwrap_or(Value::unknown(call.span)));
+                node.checks.put("additionalProperties", self.emit(&others, ""), MemberSource::Author);
+            }
             "strip" => *extra = Extra::Strip,
             _ => {
                 let Some(fields) = shape(self.evaluator, self.evaluator.term(Term::Call(*call), call.span)) else {

@@ -37,7 +37,10 @@ pub(super) enum Base {
     Enum(Json),
     Array(Box<Node>),
     Tuple(Vec<Node>),
-    Record(Box<Node>),
+    Record {
+        keys: Option<Box<Node>>,
+        values: Box<Node>,
+    },
     Object {
         fields: Vec<Field>,
         is_open: bool,
@@ -97,7 +100,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn emit(&mut self, node: &Node, path: &str) -> Json {
+    pub(super) fn emit(&mut self, node: &Node, path: &str) -> Json {
         let span = node.span;
         if node.is_transformed && self.is_v4 && self.direction == Direction::Output {
             self.unrepresentable.push((span, "transform", path.to_owned()));
@@ -161,7 +164,16 @@ impl Reader<'_, '_> {
                 let bounds = if self.is_v4 { Json::unknown(span) } else { count };
                 self.emitter.tuple(items, span).with("minItems", bounds.clone()).with("maxItems", bounds)
             }
-            Base::Record(values) => Json::of_type("object", span).with("additionalProperties", self.emit(values, path)),
+            Base::Record { keys, values } => {
+                let map = Json::of_type("object", span).with("additionalProperties", self.emit(values, path));
+                match keys.as_deref() {
+                    Some(keys) if self.is_v4 => map.with_implied("propertyNames", self.emit(keys, path)),
+                    Some(Node { base: Base::Enum(names), .. }) => {
+                        map.with_implied("propertyNames", Json::object(span).with("enum", names.clone()))
+                    }
+                    _ => map,
+                }
+            }
             Base::Union(branches, keyword) => self.emit_union(branches, keyword, span, path),
             Base::Object { fields, is_open, extra } => self.emit_object(fields, *is_open, *extra, span, path),
         }

@@ -1,6 +1,6 @@
 //! Functions that make or inspect collections.
 
-use crate::eval::{Argument, CallTerm, Evaluator, Flavor, Item, Kind, Mutation, Term, Value};
+use crate::eval::{Alternative, Argument, CallTerm, Evaluator, Flavor, Item, Kind, Mutation, Term, Value};
 use crate::syntax::ir::{BinaryOp, ListKind};
 
 const MAX_COPY_DEPTH: usize = 24;
@@ -95,9 +95,11 @@ impl<'a> Evaluator<'a> {
             "next" => {
                 let items = first?.list()?.items();
                 let certain = items.iter().position(|item| item.when.is_none());
-                let possible = items.iter().take(certain.map_or(items.len(), |at| at + 1)).map(|item| item.value);
-                let default = if certain.is_none() { call.args.at(1) } else { None };
-                self.any_of(&possible.chain(default).collect::<Vec<_>>(), span)
+                let possible = items.iter().take(certain.map_or(items.len(), |at| at + 1)).copied();
+                let default = call.args.at(1).filter(|_| certain.is_none()).map(Item::certain);
+                let alternative =
+                    |item: Item<'a>| Alternative { value: item.value, when: item.when.unwrap_or(self.context) };
+                self.either(&Vec::from_iter(possible.chain(default).map(alternative)), span)
             }
             "any" | "all" => {
                 let truths: Vec<_> =

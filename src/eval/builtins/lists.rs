@@ -3,7 +3,8 @@
 use super::Builtin;
 use crate::eval::control::Rounds;
 use crate::eval::{
-    CallTerm, Closure, Evaluator, Exit, Flavor, Flow, Item, Kind, List, Mutation, Term, Value, param_name,
+    Alternative, CallTerm, Closure, Evaluator, Exit, Flavor, Flow, Frame, Item, Kind, List, Mutation, Term, Value,
+    param_name,
 };
 use crate::syntax::ir::{BinaryOp, Expr, ExprKind, ListKind};
 
@@ -201,7 +202,7 @@ impl<'a> Evaluator<'a> {
         let mut position = 0;
         let items = self.iterate(receiver);
         let is_exact = items.iter().all(|item| item.when.is_none());
-        self.within(crate::eval::Frame::Loop { iterable: receiver }, |this| {
+        self.within(Frame::Loop { iterable: receiver }, |this| {
             let mut rounds = Rounds::new(this, items, call.span);
             while let Some(item) = rounds.next(this) {
                 let index = if is_exact && item.when.is_none() {
@@ -279,7 +280,11 @@ impl<'a> Evaluator<'a> {
             let passes = self.call_with_item(callback, item.value, Value::unknown(span), call)?;
             let truth = self.truth(passes);
             if truth != Some(!wanted) {
-                possible.push(item.value);
+                // A guard on what was found is one on the test.
+                let test =
+                    Frame::Branch { choice: callback.span, arm: 0, condition: passes, holds: true, is_after: false };
+                let when = if passes.may_hold_input { self.context_inside(test) } else { self.context };
+                possible.push(Alternative { value: item.value, when });
                 tests.push(passes);
             }
             if truth == Some(wanted) {
@@ -289,7 +294,9 @@ impl<'a> Evaluator<'a> {
         }
         Ok(match name {
             "find" => {
-                self.any_of(&[possible, if is_found { vec![] } else { vec![Value::undefined(span)] }].concat(), span)
+                possible
+                    .extend((!is_found).then_some(Alternative { value: Value::undefined(span), when: self.context }));
+                self.either(&possible, span)
             }
             _ if is_found || possible.is_empty() => Value::bool(is_found == wanted, span),
             _ => self.term(Term::Call(CallTerm { args: self.positional(&tests), ..*call }), span),

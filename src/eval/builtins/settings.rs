@@ -2,7 +2,7 @@
 
 use crate::base::Span;
 use crate::eval::{Argument, CallTerm, Evaluator, External, Flavor, Kind, Object, Settings, Value};
-use crate::eval::{Arguments, Scope, last_name};
+use crate::eval::{Arguments, Scope, last_name, param_name};
 use crate::syntax::ir::{self, ExprKind};
 use crate::text::name_words;
 
@@ -97,29 +97,37 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// What a function that start-up never called is given: the defaults of its `click` options, and else anything.
+    /// What a function that start-up never called, or a command of `click` or `typer`, is given: the defaults of its
+    /// options, and else anything.
     pub(crate) fn entry_arguments(&mut self, entry: &'a ir::Function, scope: &'a Scope<'a>) -> Arguments<'a> {
+        let mut options = Vec::new();
+        for decorator in &entry.decorators {
+            let option = self.option_of(decorator, "click.option", scope);
+            options.extend(option.and_then(|option| Some((click_name(option)?, option.args.named("default")))));
+        }
+        for param in &entry.params {
+            let option = param.default.as_ref().and_then(|default| self.option_of(default, "typer.Option", scope));
+            options.extend(option.map(|option| (param_name(param), option.args.get(0, "default"))));
+        }
         let mut passed = self.unknown_arguments(entry.span).0.to_vec();
-        for decorator in entry
-            .decorators
-            .iter()
-            .filter(|it| matches!(&it.kind, ExprKind::Call(call) if last_name(&call.callee) == "option"))
-        {
-            let option = self.evaluate(decorator, scope).call();
-            let option = option.filter(|call| call.callee.external().is_some_and(|it| it.path == "click.option"));
-            let Some((option, default)) = option.and_then(|call| Some((call, call.args.named("default")?))) else {
-                continue;
-            };
-            // The name is the one without dashes, or else the first long flag.
-            let names = || option.args.positional().filter_map(|argument| argument.value.as_str());
-            let name =
-                names().find(|name| !name.starts_with('-')).or_else(|| names().find_map(|it| it.strip_prefix("--")));
-            if let Some(name) = name.filter(|name| !names_a_credential(name) && self.reads_default()) {
-                let passing = self.by_name(self.alloc_str(&name.replace('-', "_")), option.span, option.span);
+        for (name, default) in options {
+            let default = default.unwrap_or(Value::null(entry.span));
+            if !names_a_credential(name) && !matches!(default.kind, Kind::Ellipsis) && self.reads_default() {
+                let passing = self.by_name(self.alloc_str(&name.replace('-', "_")), default.span, default.span);
                 passed.push(Argument { value: default, passing, written: default.span });
             }
         }
         self.arguments(&passed)
+    }
+
+    /// The call at `written`, if it is one of `maker` that declares an option which may be left out.
+    fn option_of(&mut self, written: &'a ir::Expr, maker: &str, scope: &'a Scope<'a>) -> Option<&'a CallTerm<'a>> {
+        let ExprKind::Call(call) = &written.kind else { return None };
+        let option = maker.ends_with(last_name(&call.callee)).then(|| self.evaluate(written, scope))?.call()?;
+        let is_needed =
+            ["required", "prompt", "multiple", "callback"].iter().any(|key| option.args.named(key).is_some());
+        (option.callee.external()?.path == maker && (!is_needed || option.args.named("default").is_some()))
+            .then_some(option)
     }
 
     pub(super) fn parser_method(
@@ -150,4 +158,11 @@ impl<'a> Evaluator<'a> {
             _ => None,
         }
     }
+}
+
+/// The name without dashes, or else the first long flag.
+fn click_name<'a>(option: &CallTerm<'a>) -> Option<&'a str> {
+    let names = || option.args.positional().filter_map(|argument| argument.value.as_str());
+    let flag = || names().find_map(|it| it.strip_prefix("--")?.split('/').next());
+    names().find(|name| !name.starts_with('-')).or_else(flag)
 }

@@ -13,8 +13,7 @@ use super::EventKind;
 use super::effects::CallSite;
 use super::free_text::Way;
 use super::operation::Operation;
-use crate::eval::Kind;
-use crate::eval::{CallTerm, Event, Frame, Term, Value};
+use crate::eval::{Alternative, CallTerm, Event, Frame, Kind, Term, Value};
 use crate::handler::run::{Run, address, arms, conditions, name_of, operands};
 use crate::model::Guard;
 use crate::text::{Action, Vocabulary};
@@ -184,11 +183,17 @@ fn is_refusal(event: &Event<'_>) -> bool {
     }
 }
 
-/// A helper that returns `True` or `False` gives constants, and the argument decides which.
+/// A helper that returns `True` or `False` gives constants, and the argument decides which. So does a search of a list.
 fn turns_on<'a>(run: &Run<'_, 'a>, test: Value<'a>, path: &str) -> bool {
     let is_chosen_by_it = |part: Value<'a>| match part.kind {
         Kind::Either(choices) => {
-            let mut tests = choices.iter().filter(|it| it.value.as_bool().is_some()).flat_map(|it| conditions(it.when));
+            let is_searched = |it: &Alternative<'a>| {
+                let is_listed = !it.value.may_hold_input && !it.value.is_unknown() && !it.value.is_nullish();
+                is_listed
+                    && arms(it.when).next().is_some_and(|(choice, _)| choice != part.span && part.span.contains(choice))
+            };
+            let constants = choices.iter().filter(|it| it.value.as_bool().is_some() || is_searched(it));
+            let mut tests = constants.flat_map(|it| conditions(it.when));
             tests.any(|(condition, _)| run.depends_on(condition, path))
         }
         _ => false,

@@ -11,7 +11,8 @@ pub(super) static RULE: Rule = Rule {
     what: "Reports a string with no `enum`, `const` or `pattern` whose handler refuses all but a few values, whose \
            handler branches on the values of a mode or format, or whose text lists them (\"one of: a, b\"). Lists of \
            examples, and parameters that take several values in one string, are left alone. It is only `info` when \
-           the published text names every value, or most of a long set.",
+           the published text names every value, or most of a long set, \
+           and when the handler only tells some values apart, and refuses none.",
     why: "With an `enum`, clients can hold the model to the set. Without one it invents near misses and spends a call \
           on each.",
     fix: "Publishing the set that the handler enforces is `safe`. A set from prose, or from branches that let other \
@@ -69,6 +70,8 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
     let default = parameter.default().and_then(Json::as_str).map(str::to_owned);
     let listed = |choices: &[String]| or_list(choices.iter().map(|choice| quote(choice)));
 
+    // Code that knows a few words, and refuses no other, may well use any other.
+    let is_guess = enforced.is_empty() && from_prose().is_none();
     let (evidence, mut choices, safety) = if let Some(span) = place
         && !enforced.is_empty()
     {
@@ -108,7 +111,7 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
     let is_told = may_be_told || 4 * told >= 3 * choices.len() || (told >= 5 && 2 * told >= choices.len());
     let is_catalogue = choices.len() > MAX_PLAIN_CHOICES;
     let draft = Draft::new(parameter.anchor, message)
-        .level(if is_told || is_catalogue { Level::Info } else { Level::Warning })
+        .level(if is_told || is_catalogue || is_guess { Level::Info } else { Level::Warning })
         .weight(100)
         .when_shared(format!("{path} takes a fixed set of values, but the schema allows any string. Publish an enum."))
         .remedy(

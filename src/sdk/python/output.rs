@@ -90,6 +90,8 @@ fn form<'a>(reader: &mut Reader<'_, 'a>, sdk: &UsedSdk, ty: Value<'a>, scope: &'
         let is_record = ["BaseModel", "TypedDict", "SQLModel"].iter().any(|base| class.inherits(base))
             || class.lineage().flat_map(|it| &it.def.decorators).any(|it| decorator_name(it) == "dataclass");
         return match class.libraries.iter().find(|base| !matches!(base.package, "typing" | "abc" | "")) {
+            // The official SDK takes any class for a record, and gives up on one without fields.
+            _ if class.is_python_enum() && is_official => Form::None,
             _ if class.is_python_enum() => Form::Wrapped,
             _ if is_record => Form::Direct,
             Some(_) => Form::Unknown,
@@ -129,6 +131,8 @@ fn form<'a>(reader: &mut Reader<'_, 'a>, sdk: &UsedSdk, ty: Value<'a>, scope: &'
             }
         }
         Some(("Any" | "object", _)) => Form::None,
+        Some(("datetime" | "date" | "time" | "timedelta" | "UUID" | "Path", [])) if is_official => Form::None,
+        Some(("bytes", [])) if !is_official => Form::Unknown,
         Some(("CallToolResult", _)) if is_official || sdk.has(python_fastmcp::NO_SCHEMA_FOR_RESULTS) => Form::None,
         Some(("dict" | "list", [])) if is_official => Form::None,
         Some(("list", [])) if sdk.has(python_fastmcp::NO_SCHEMA_FOR_BARE_LISTS) => Form::None,

@@ -812,3 +812,71 @@ async def tools():
         json!({"a/inputSchema/properties/pageSize/title": "Pagesize", "b/inputSchema/required": ["page_size"]}),
     );
 }
+
+#[test]
+fn a_command_gets_the_defaults_of_its_options() {
+    let body = "    mcp = FastMCP('garden')\n    mcp.add_tool(sow, name=prefix + 'sow')";
+    for (head, start) in [
+        ("@click.command()\n@click.option('--prefix', default='bed_')\ndef main(prefix):", "main()"),
+        ("app = typer.Typer()\n@app.command()\ndef main(prefix: str = typer.Option('bed_')):", "app()"),
+    ] {
+        let imports = "import click, typer\nfrom mcp.server.fastmcp import FastMCP\ndef sow(): return 1";
+        check_names(&format!("//- server.py\n{imports}\n{head}\n{body}\n{start}"), &["bed_sow"]);
+    }
+}
+
+#[test]
+fn a_module_that_is_imported_and_never_used_runs_for_what_it_registers() {
+    check_names(
+        r#"//- server.py
+from mcp.server.fastmcp import FastMCP
+import beds
+from base import ALL
+mcp = FastMCP("garden")
+for job in ALL:
+    mcp.add_tool(job)
+//- base.py
+ALL = []
+def job(function):
+    ALL.append(function)
+    return function
+//- beds.py
+from base import job
+@job
+def sow(): return 1"#,
+        &["sow"],
+    );
+}
+
+#[test]
+fn tagged_unions_secrets_and_results_without_fields_are_published_as_the_sdk_does() {
+    check(
+        r#"//- requirements.txt
+mcp==1.30.0
+//- server.py
+import datetime, enum
+from typing import Annotated, Literal, NamedTuple
+from mcp.server.fastmcp import FastMCP
+from pydantic import BaseModel, Field, SecretStr
+class Bed(BaseModel):
+    kind: Literal["bed"]
+class Pot(BaseModel):
+    kind: Literal["pot"]
+class Spot(NamedTuple):
+    row: int
+class Soil(enum.Enum):
+    CLAY = "clay"
+mcp = FastMCP("garden")
+@mcp.tool()
+def sow(place: Annotated[Bed | Pot, Field(discriminator="kind")], code: SecretStr, spot: Spot) -> datetime.date: ...
+@mcp.tool()
+def dig() -> Soil: ..."#,
+        json!({
+            "sow/inputSchema/properties/place/oneOf/1": {"$ref": "#/$defs/Pot"},
+            "sow/inputSchema/properties/code/writeOnly": true,
+            "sow/inputSchema/$defs/Spot/type": "?",
+            "sow/outputSchema": null,
+            "dig/outputSchema": null,
+        }),
+    );
+}

@@ -384,3 +384,30 @@ new Server({}).setRequestHandler("tools/list", () => ({ tools: [{ name: "sow", i
         }),
     );
 }
+
+#[test]
+fn compiled_exports_and_enums_read_as_their_source_does() {
+    check(
+        r#"//- package.json
+{"dependencies": {"@modelcontextprotocol/sdk": "1.32.3", "zod": "4.6.7"}}
+//- server.js
+const { McpServer } = require("@modelcontextprotocol/sdk/server/mcp.js");
+const server = new McpServer({ name: "garden" });
+for (const tool of Object.values(require("./all"))) server.registerTool(tool.name, tool, () => {});
+//- all.js
+Object.defineProperty(exports, "__esModule", { value: true });
+var sow_1 = require("./sow");
+Object.defineProperty(exports, "sow", { enumerable: true, get: function () { return sow_1.sow; } });
+//- sow.js
+const { z } = require("zod");
+var Depth;
+(function (Depth) { Depth[Depth["Shallow"] = 0] = "Shallow"; Depth[Depth["Deep"] = 1] = "Deep"; })(Depth || (Depth = {}));
+const inputSchema = { depth: z.nativeEnum(Depth), tags: z.record(z.string(), z.number()), more: z.object({}).catchall(z.string()) };
+exports.sow = { name: "sow", inputSchema };"#,
+        json!({
+            "sow/inputSchema/properties/depth": {"type": "number", "enum": [0, 1]},
+            "sow/inputSchema/properties/tags/propertyNames": {"type": "string"},
+            "sow/inputSchema/properties/more/additionalProperties": {"type": "string"},
+        }),
+    );
+}
