@@ -62,8 +62,7 @@ impl<'a> Evaluator<'a> {
     fn pass_over(&mut self, stmt: &'a Stmt, scope: &'a Scope<'a>) {
         let unknown = Value::unknown(stmt.span);
         self.note_half_read();
-        // No argument of a call decides it.
-        let condition = self.derived(&[], stmt.span);
+        let condition = self.term(Term::Guess, stmt.span);
         self.enter(Frame::Branch { choice: stmt.span, arm: 0, condition, holds: true, is_after: true });
         if let StmtKind::Let(binding) = &stmt.kind {
             self.test(unknown, &binding.pattern, scope);
@@ -151,14 +150,19 @@ impl<'a> Evaluator<'a> {
             ExprKind::For { pattern, iterable, body } => {
                 let iterable = self.expr(iterable, scope)?;
                 let is_open = !iterable.list().is_some_and(List::is_exact);
-                self.for_each(iterable, span, &mut |this, item| {
+                let mut may_break = false;
+                let nothing = self.for_each(iterable, span, &mut |this, item| {
                     let scope = this.pattern_scope(scope);
                     this.test(item, pattern, scope);
-                    if is_open {
-                        this.in_open_loop(body, |this| this.block(body, scope))
-                    } else {
-                        this.block(body, scope)
-                    }
+                    let run = |this: &mut Self| this.block(body, scope);
+                    let flow = if is_open { this.in_open_loop(body, run) } else { run(this) };
+                    may_break |= this.jumps.contains(&Exit::Break);
+                    flow
+                })?;
+                Ok(match self.semantics.loops_have_else {
+                    true if may_break => Value::unknown(span),
+                    true => Value::bool(true, span),
+                    false => nothing,
                 })
             }
             ExprKind::While { condition, body } => {
@@ -197,18 +201,20 @@ impl<'a> Evaluator<'a> {
     }
 
     fn jump(&mut self, exit: Exit) -> Flow<'a> {
-        self.nearest_jump = Some(self.nearest_jump.map_or(exit, |earlier| earlier.min(exit)));
+        if !self.jumps.contains(&exit) {
+            self.jumps.push(exit);
+        }
         Err(exit)
     }
 
     /// Runs a round of a loop, or an arm of a `switch`. Where its last path leaves for good, one of `jumps` on an
     /// earlier path still leads on.
-    fn catching(&mut self, jumps: &[Exit], work: impl FnOnce(&mut Self) -> Flow<'a>) -> Flow<'a> {
-        let outer = self.nearest_jump.take();
+    fn taking_jumps(&mut self, jumps: &[Exit], work: impl FnOnce(&mut Self) -> Flow<'a>) -> Flow<'a> {
+        let outer = std::mem::take(&mut self.jumps);
         let flow = work(self);
-        let jump = std::mem::replace(&mut self.nearest_jump, outer);
-        match (flow, jump) {
-            (Err(exit), Some(jump)) if exit != Exit::OutOfSteps && jumps.contains(&jump) => Err(exit.min(jump)),
+        let taken = std::mem::replace(&mut self.jumps, outer);
+        match (flow, taken.into_iter().filter(|jump| jumps.contains(jump)).min()) {
+            (Err(exit), Some(jump)) if exit != Exit::OutOfSteps => Err(exit.min(jump)),
             _ => flow,
         }
     }
@@ -321,7 +327,7 @@ impl<'a> Evaluator<'a> {
             if !this.semantics.break_leaves_match {
                 return body(this);
             }
-            match this.catching(JUMPS, body) {
+            match this.taking_jumps(JUMPS, body) {
                 Err(Exit::Break) => Ok(Value::undefined(span)),
                 Err(Exit::Continue) => this.jump(Exit::Continue),
                 flow => flow,
@@ -353,7 +359,7 @@ impl<'a> Evaluator<'a> {
             let mut rounds = Rounds::new(this, items, span);
             while let Some(item) = rounds.next(this) {
                 this.spend(1)?;
-                let mut round = |this: &mut Self| this.catching(JUMPS, |this| body(this, item.value));
+                let mut round = |this: &mut Self| this.taking_jumps(JUMPS, |this| body(this, item.value));
                 match this.confining_exits(|this| this.with_item(item, &mut round)) {
                     Ok(_) | Err(Exit::Continue) => {}
                     Err(Exit::Break) => break,
@@ -408,11 +414,11 @@ impl<'a> Evaluator<'a> {
                 let is_last = truth.is_none() || round == rounds;
                 // Another round of an endless loop ends no differently.
                 let jumps = if is_endless { &[Exit::Break] } else { JUMPS };
-                let mut round = |this: &mut Self| this.catching(jumps, |this| this.block(body, scope));
+                let mut run = |this: &mut Self| this.taking_jumps(jumps, |this| this.block(body, scope));
                 let flow = this.confining_exits(|this| match truth {
                     Some(false) => Err(Exit::Break),
-                    Some(true) if is_endless || !is_last => round(this),
-                    _ => this.conditionally(span, goes_on, &mut round),
+                    Some(true) if is_endless || !is_last => run(this),
+                    _ => this.conditionally(span, goes_on, &mut run),
                 });
                 match flow {
                     Ok(_) | Err(Exit::Continue) if !is_last => {}

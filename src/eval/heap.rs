@@ -175,9 +175,13 @@ impl<'a> List<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(crate) fn new_object(&self, flavor: Flavor, library: Option<External<'a>>, span: Span) -> &'a Object<'a> {
+    pub(super) fn empty_object(&self, flavor: Flavor, span: Span) -> Object<'a> {
         let (rest, is_kept) = Default::default();
-        self.alloc(Object { table: self.table(), flavor, class: None, library, rest, filler: None, is_kept, span })
+        Object { table: self.table(), flavor, class: None, library: None, rest, filler: None, is_kept, span }
+    }
+
+    pub(crate) fn new_object(&self, flavor: Flavor, library: Option<External<'a>>, span: Span) -> &'a Object<'a> {
+        self.alloc(Object { library, ..self.empty_object(flavor, span) })
     }
 
     /// An object of the kind that a literal makes in this language.
@@ -186,19 +190,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Python's `defaultdict`.
-    pub(super) fn filled_on_demand(&self, filler: Option<Value<'a>>, span: Span) -> Value<'a> {
-        let (filler, (rest, is_kept)) = (filler.map(|it| self.alloc(it)), Default::default());
-        let map = Object {
-            table: self.table(),
-            flavor: Flavor::Map,
-            class: None,
-            library: None,
-            rest,
-            filler,
-            is_kept,
-            span,
-        };
-        Value::new(Kind::Object(self.alloc(map)), span)
+    pub(super) fn filled_on_demand(&self, filler: Option<Value<'a>>, span: Span) -> &'a Object<'a> {
+        self.alloc(Object { filler: filler.map(|it| self.alloc(it)), ..self.empty_object(Flavor::Map, span) })
     }
 
     /// A shallow copy.

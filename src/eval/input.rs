@@ -73,11 +73,10 @@ impl<'a> Evaluator<'a> {
         if is_schema && name != "dict" && matches!(method, ModelMethod::Parse | ModelMethod::TryParse { .. }) {
             self.record(EventKind::InputsChecked, span);
         }
-        let reshapes =
-            |link: Value<'a>| matches!(link.call().and_then(CallTerm::name), Some("transform" | "preprocess"));
         match method {
-            // The handler gets other keys than the caller gave.
-            _ if call.callee.sources().any(reshapes) => None,
+            ModelMethod::Parse if let Some(reshape) = call.method().and_then(|(schema, _)| last_transform(schema)) => {
+                self.try_call(reshape, self.positional(&[arguments]), call.scope, span)
+            }
             ModelMethod::Parse if is_schema || name == "dict" => {
                 Some(call.type_args.first().map_or(arguments, |ty| self.typed(arguments, *ty)))
             }
@@ -132,6 +131,11 @@ impl<'a> Evaluator<'a> {
         }
         dispatch.chosen.iter().find(|label| table.has(label)).copied()
     }
+}
+
+/// The function in `schema.transform(function)`, which gives the handler other keys than the caller gave.
+fn last_transform(schema: Value<'_>) -> Option<Value<'_>> {
+    schema.call().filter(|call| call.name() == Some("transform"))?.args.at(0).filter(|it| it.function().is_some())
 }
 
 /// Whether a value may be the request's method or tool name: unknown, and not one of the arguments.

@@ -1,7 +1,5 @@
 //! Makes instances of the project's classes.
 
-use std::cell::Cell;
-
 use super::{
     Argument, Arguments, CallTerm, Class, Entry, Evaluator, Flavor, Flow, GapKind, Kind, ModelBase, Object, Term, Value,
 };
@@ -16,16 +14,7 @@ impl<'a> Evaluator<'a> {
         let is_plain = |name: &str| PLAIN_BASES.contains(&name) || self.host.model_base(name).is_some();
         let library = class.libraries.iter().find(|base| !is_plain(base.last())).copied();
         let flavor = if class.inherits("TypedDict") { Flavor::Map } else { Flavor::Instance };
-        let object = self.alloc(Object {
-            table: self.table(),
-            flavor,
-            class: Some(class),
-            library,
-            rest: Cell::new(None),
-            filler: None,
-            is_kept: Cell::new(false),
-            span,
-        });
+        let object = self.alloc(Object { class: Some(class), library, ..self.empty_object(flavor, span) });
         if !self.in_handler {
             class.instances.set((class.instances.get().0 + 1, Some(Value::new(Kind::Object(object), span))));
         }

@@ -8,8 +8,8 @@ use crate::base::Span;
 pub(super) const GETTER: &str = "<getter>";
 /// The entry of a JavaScript `Proxy` that has the function which gives each of its members.
 pub(super) const TRAP: &str = "<trap>";
-/// Those of JavaScript's functions and plain values that code reads without calling them.
-const BUILT_IN_MEMBERS: [&str; 6] = ["prototype", "constructor", "length", "name", "bind", "call"];
+/// What tools are told by among a module's exports. No plain value or function has these of itself.
+const TOOL_MEMBERS: [&str; 5] = ["inputSchema", "schema", "description", "handler", "execute"];
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn member(&mut self, object: Value<'a>, name: &'a str, span: Span) -> Value<'a> {
@@ -40,11 +40,8 @@ impl<'a> Evaluator<'a> {
             {
                 Value::undefined(span)
             }
-            // A module's exports are sifted by a member that its tools have.
             Kind::Int(_) | Kind::Float(_) | Kind::Bool(_) | Kind::Str(_) | Kind::Function(_)
-                if self.semantics.absent_member_is_undefined
-                    && !self.in_handler
-                    && !BUILT_IN_MEMBERS.contains(&name) =>
+                if self.semantics.absent_member_is_undefined && !self.in_handler && TOOL_MEMBERS.contains(&name) =>
             {
                 Value::undefined(span)
             }

@@ -40,6 +40,7 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 pub(crate) use self::arguments::{Argument, Arguments, Passing, param_name};
 pub(crate) use self::class::Class;
@@ -168,8 +169,8 @@ pub(crate) struct Evaluator<'a> {
     open_loop: Option<&'a ir::Block>,
     /// For each such body, the variables that it counts with.
     counters: FxHashMap<Span, Vec<&'a str>>,
-    /// The `continue`, or else the `break`, that some path through the innermost loop's round has taken.
-    nearest_jump: Option<Exit>,
+    /// Which of `continue` and `break` some path through the innermost loop's round has taken.
+    jumps: SmallVec<[Exit; 2]>,
     /// The latest expression that stands as a statement.
     statement: Option<Span>,
     journal: branch::Journal<'a>,
@@ -249,7 +250,7 @@ impl<'a> Evaluator<'a> {
             open_loop: None,
             lent_entries: Vec::new(),
             counters: FxHashMap::default(),
-            nearest_jump: None,
+            jumps: SmallVec::new(),
             statement: None,
             journal: branch::Journal::default(),
             spare_slots: Cell::new(None),

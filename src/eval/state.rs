@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{CallTerm, Evaluator, Flavor, Kind, Module, Object, Scope, Value};
+use super::{CallTerm, Evaluator, Flavor, Frame, Kind, Module, Object, Scope, Value};
 use crate::syntax::ir::{self, ArgKind, ExprKind, PatternKind, StmtKind};
 use crate::syntax::outline::{self, Node};
 
@@ -25,7 +25,8 @@ impl<'a> Evaluator<'a> {
     /// An instance that is made on first use is new only in the first call. So are those that it holds.
     pub(super) fn keep_for_later_calls(&self, value: Value<'a>) {
         let is_new = |object: &&Object<'a>| object.flavor == Flavor::Instance && !self.outlives_run(object.table.birth);
-        let mut pending = Vec::from_iter(value.object().filter(is_new));
+        let is_on_first_use = || self.context.frames().any(|frame| matches!(frame, Frame::Branch { .. }));
+        let mut pending = Vec::from_iter(value.object().filter(is_new).filter(|_| is_on_first_use()));
         while let Some(instance) = pending.pop() {
             if !instance.is_kept.replace(true) {
                 pending.extend(instance.table.values().filter_map(Value::object).filter(is_new));

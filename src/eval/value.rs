@@ -86,6 +86,8 @@ pub(crate) enum Term<'a> {
     Parameter,
     /// A variable or field that any earlier tool call may have changed.
     Shared(&'a str),
+    /// Whether code runs that evaluation has no proof of reaching. No argument of a call decides it.
+    Guess,
     /// What a `catch` caught.
     Caught,
     /// The error of a Rust result.
@@ -162,7 +164,13 @@ impl<'a> Term<'a> {
             Term::Call(call) => call.args.values().chain([call.callee]).for_each(visit),
             Term::Binary(_, left, right) => [*right, *left].into_iter().for_each(visit),
             Term::Text(inner) | Term::Derived(inner) => inner.iter().rev().copied().for_each(visit),
-            Term::Unknown | Term::External(_) | Term::Input(_) | Term::Parameter | Term::Shared(_) | Term::Caught => {}
+            Term::Unknown
+            | Term::External(_)
+            | Term::Input(_)
+            | Term::Parameter
+            | Term::Shared(_)
+            | Term::Guess
+            | Term::Caught => {}
         }
     }
 }

@@ -43,6 +43,7 @@ impl<'r, 'a> Run<'r, 'a> {
             match effects.iter_mut().find(|known| known.span == effect.span && known.action == effect.action) {
                 Some(same) => {
                     same.is_incidental &= effect.is_incidental;
+                    same.is_certain |= effect.is_certain;
                     same.only_with.take_if(|flag| Some(&*flag) != effect.only_with.as_ref());
                 }
                 None => effects.push(effect),
@@ -60,6 +61,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 let is_scratch = *action > Action::Read && path.is_some_and(|path| self.is_scratch_path(path));
                 let is_scratch = is_scratch || (*action == Action::Delete && self.is_tidying(site));
                 let is_scratch = is_scratch || (*action > Action::Read && is_passing_file(site, all));
+                let is_scratch = is_scratch || self.is_signing_in(site);
                 // A helper that keeps the server's own folder private.
                 let is_scratch = is_scratch
                     || (call.name() == Some("chmod")
@@ -141,6 +143,8 @@ impl<'r, 'a> Run<'r, 'a> {
         let is_incidental = self.is_in_set_up(event.context)
             || (action > Action::Read && (is_scratch || (!is_asked_for && self.is_upkeep(event.context, action))));
         let only_with = if action > Action::Read { self.switch(event.context) } else { None };
+        let is_guess = |(condition, _): (Value<'a>, bool)| matches!(condition.term(), Some(Term::Guess));
+        let is_certain = is_certain && !conditions(event.context).any(is_guess);
         Some(Effect { target, action, detail, span: event.span, is_certain, is_incidental, only_with })
     }
 

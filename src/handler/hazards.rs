@@ -234,7 +234,7 @@ pub(super) fn is_typed_context(value: Value<'_>) -> bool {
 
 fn is_setting(value: Value<'_>) -> bool {
     // What is made from nothing is a choice of the build, as with `#[cfg]`.
-    matches!(value.term(), Some(Term::Shared(_) | Term::Parameter | Term::Derived([])))
+    matches!(value.term(), Some(Term::Shared(_) | Term::Parameter | Term::Guess | Term::Derived([])))
         || value
             .external()
             .is_some_and(|item| ["env", "argv", "AtomicBool"].iter().any(|word| item.path.contains(word)))

@@ -18,8 +18,6 @@ static SCRATCH: Vocabulary = Vocabulary::new(
 );
 /// Calls that wait their turn, in memory. A file of this name holds the user's work.
 static WAITING: Vocabulary = Vocabulary::new("pending queue inflight");
-/// Files in which a reader keeps what it signed in with.
-static SIGN_IN: Vocabulary = Vocabulary::new("token tokens credentials");
 static TEMPORARY: Vocabulary = Vocabulary::new("tempfile tmpdir tempdir temp mkdtemp");
 static MAKES_TEMPORARY: Vocabulary =
     Vocabulary::new("mkstemp mkdtemp mkdtempSync NamedTemporaryFile TemporaryDirectory");
@@ -50,12 +48,8 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     pub(super) fn is_scratch_path(&self, path: Value<'a>) -> bool {
-        let only_signs_in = self.is_reader() && !SIGN_IN.has_any(&self.words);
         self.contains(path, |part| match part.kind {
-            Kind::Str(text) if text.starts_with("/dev/") => true,
-            Kind::Str(text) => {
-                text.len() < 200 && (self.is_scratch_file(text) || (only_signs_in && SIGN_IN.is_in_name(text)))
-            }
+            Kind::Str(text) => text.starts_with("/dev/") || (text.len() < 200 && self.is_scratch_file(text)),
             Kind::Term(Term::External(external)) => self.is_scratch_file(external.path),
             Kind::Term(Term::Member(_, name) | Term::Shared(name)) => self.is_scratch_file(name),
             _ => false,
@@ -74,8 +68,9 @@ impl<'r, 'a> Run<'r, 'a> {
         };
         let Some(opening) = chain(site.call).skip(1).last() else { return false };
         let is_opened_here = functions(site.event.context).any(|function| function.def.span.contains(opening.span));
+        let keeps_it = |event: &Event<'a>| matches!(event.kind, EventKind::Write(write) if write.value.and_then(Value::call).is_some_and(|it| it.span == opening.span));
         let is_temporary = |path: Value<'a>| {
-            (is_opened_here && path.as_str() == Some(":memory:"))
+            (path.as_str() == Some(":memory:") && is_opened_here && !self.events.iter().any(keeps_it))
                 || self.contains(path, |part| part.call().is_some_and(is_made_here))
         };
         opening.args.at(0).is_some_and(|path| path.alternatives().all(is_temporary))
@@ -87,12 +82,18 @@ impl<'r, 'a> Run<'r, 'a> {
         removal.context.frames().any(|frame| matches!(frame, Frame::Finally)) && self.events.iter().any(adds)
     }
 
-    /// Whether a reader's request asks for a token.
+    /// Whether a reader asks for a token, or saves the one that it got.
     pub(super) fn is_signing_in(&self, site: &CallSite<'r, 'a>) -> bool {
-        let Operation::Http { method, url: Some(url) } = &site.operation else { return false };
-        matches!(method, Some(HttpMethod::Put | HttpMethod::Post))
-            && self.is_reader()
-            && outline(*url).ends_with("/token")
+        self.is_reader()
+            && match site.operation {
+                Operation::Http { method: Some(HttpMethod::Put | HttpMethod::Post), url: Some(url) } => {
+                    outline(url).ends_with("/token")
+                }
+                Operation::File { access: FileAccess::Overwrite, path: Some(path) } => {
+                    outline(path).rsplit('/').next().is_some_and(|name| name.starts_with("token."))
+                }
+                _ => false,
+            }
     }
 
     /// Whether this is in a wrapper, or in a helper that caches, logs or connects.

@@ -302,14 +302,13 @@ impl<'r, 'a> Run<'r, 'a> {
     /// Whether the catch branch got its answer, or did its work, another way.
     fn recovers(&self, message: Value<'a>, catch: CatchBranch<'r, 'a>) -> bool {
         let Some(Frame::Catch { node, .. }) = local_frames(catch.exit.context).next() else { return false };
-        let is_new = |part: Value<'a>| part.call().is_some_and(|call| node.body.span.contains(call.span));
-        let is_library_call =
-            |part: Value<'a>| part.origin().is_some_and(|origin| !matches!(origin.package, "" | "json"));
-        let is_work = |call: &CallTerm<'a>| {
-            call.is_awaited && call.callee.external().is_some() && node.body.span.contains(call.span)
-        };
-        self.contains(message, |part| is_new(part) && (is_library_call(part) || !catch.exit.span.contains(part.span)))
-            || self.calls().any(|(call, _)| is_work(call))
+        let is_new = |call: &CallTerm<'a>| node.body.span.contains(call.span);
+        let is_of_library =
+            |call: &CallTerm<'a>| call.callee.origin().is_some_and(|it| !matches!(it.package, "" | "json"));
+        let gives_answer =
+            |call: &CallTerm<'a>| is_new(call) && (is_of_library(call) || !catch.exit.span.contains(call.span));
+        self.contains(message, |part| part.call().is_some_and(gives_answer))
+            || self.calls().any(|(call, _)| is_new(call) && call.is_awaited && call.callee.external().is_some())
     }
 
     fn failure_key(&self, record: Value<'a>, judges: bool) -> Option<(&'a str, Span)> {

@@ -141,7 +141,8 @@ impl<'a> Process<'a> {
             next = words.nth(1);
         }
         let is_group = |word: &&str| matches!(*word, "container" | "image" | "volume" | "network" | "system");
-        let group = next.filter(|word| program == "docker" && is_group(word)).inspect(|_| next = words.next());
+        let group = next.filter(|word| program == "docker" && is_group(word));
+        let next = if group.is_some() { words.next() } else { next };
         let subcommand = next.filter(|word| TOOLS.has(program) && word.starts_with(char::is_alphabetic));
         let (word, reads, writes, removes) = match subcommand {
             Some(word) => (word, &READING_COMMANDS, &WRITING_COMMANDS, &REMOVING_COMMANDS),

@@ -478,12 +478,15 @@ impl<'r, 'a> Reader<'r, 'a> {
                 let other = self.read(first.unwrap_or(Value::unknown(span)));
                 return Node::new(Base::Union(vec![node, other], if name == "or" { "anyOf" } else { "allOf" }), span);
             }
-            "extract" if matches!(node.base, Base::Enum(_)) => node.base = Base::Enum(self.json(first, span)),
-            "exclude" if let Base::Enum(values) = &mut node.base => {
-                let gone = self.json(first, span);
+            "extract" | "exclude" if let Base::Enum(values) = &mut node.base => {
+                let named = self.json(first, span);
+                let is_among = |item: &Json, all: &Json| all.items().iter().any(|other| other.kind == item.kind);
+                // Of an enum that was made from an object, it may name the keys.
+                let is_known =
+                    !named.is_unknown() && !named.is_open() && named.items().iter().all(|it| is_among(it, values));
                 match &mut values.kind {
-                    JsonKind::Array { items, .. } if !gone.is_unknown() && !gone.is_open() => {
-                        items.retain(|item| gone.items().iter().all(|other| other.kind != item.kind));
+                    JsonKind::Array { items, .. } if is_known => {
+                        items.retain(|it| is_among(it, &named) == (name == "extract"))
                     }
                     _ => *values = Json::unknown(span),
                 }
@@ -500,10 +503,12 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     fn object_method(&mut self, mut node: Node, name: &str, call: &'a CallTerm<'a>) -> Node {
         let Base::Object { extra, .. } = &mut node.base else { return node };
+        let others = node.checks.take("additionalProperties");
         match name {
             "strict" => *extra = Extra::Strict,
             "passthrough" | "loose" => *extra = Extra::Loose,
             "catchall" => {
+                *extra = Extra::Loose;
                 let others = self.read(call.args.at(0).unwrap_or(Value::unknown(call.span)));
                 node.checks.put("additionalProperties", self.emit(&others, ""), MemberSource::Author);
             }
@@ -517,7 +522,10 @@ impl<'r, 'a> Reader<'r, 'a> {
                     Some(Base::Object { extra: theirs, .. }) => theirs,
                     _ => *extra,
                 };
-                let changed = self.object(fields, extra, call.span);
+                let mut changed = self.object(fields, extra, call.span);
+                if let Some(others) = others.filter(|_| name != "merge") {
+                    changed.checks.put(&others.key, others.value, others.source);
+                }
                 return if keeps_notes { Node { notes: node.notes, ..changed } } else { changed };
             }
         }

@@ -68,7 +68,7 @@ pub(super) fn servers<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>
 }
 
 /// Tools whose receiver could not be traced belong to the project's server, when it has just one
-/// that could take them, or to one that has them all.
+/// that could take them. Among several, they are the second sight of one that lists all their names.
 fn adopt_untraced(registry: &Registry<'_>) {
     let mounted: Vec<_> =
         registry.servers.borrow().iter().flat_map(|server| &server.mounts).map(|(id, _)| *id).collect();

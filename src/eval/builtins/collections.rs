@@ -30,7 +30,11 @@ impl<'a> Evaluator<'a> {
                 let pairs = Vec::from_iter(keys.iter().map(|key| Item { value: self.pair(key.value, value), ..*key }));
                 self.object_from(Flavor::Map, Some(self.iterator(pairs, span)), span)
             }
-            "collections.defaultdict" => self.filled_on_demand(first, span),
+            "collections.defaultdict" => {
+                let map = self.filled_on_demand(first, span);
+                call.args.at(1).into_iter().for_each(|initial| self.spread_into(map, initial));
+                Value::new(Kind::Object(map), span)
+            }
             // A copy of a fetched record is no better known than the record.
             "dict" if call.args.0.len() == 1 && first.is_some_and(is_fetched_element) => return None,
             "dict" | "collections.OrderedDict" | "types.MappingProxyType" => {

@@ -123,9 +123,9 @@ impl<'a> Evaluator<'a> {
         let takes_many = matches!(name, "extend" | "update" | "extend_from_slice")
             || (name == "append" && self.semantics.append_takes_list);
         self.note_write(receiver, call.subject(), Mutation::Add, call.args.values().last(), call.span);
-        // A queue that outlives the call runs the jobs that it is given.
+        // A list that outlives the call may be a queue, which runs the jobs that it is given.
         if self.outlives_run(list.birth) {
-            self.run_callbacks(self.alloc(*call), Value::unknown(call.span));
+            self.run_callbacks(self.alloc(*call), self.term(Term::Guess, call.span));
         }
         for argument in call.args.0.iter().skip(usize::from(name == "insert" && call.args.0.len() == 2)) {
             let is_many = takes_many || !matches!(argument.passing, crate::eval::Passing::Position);

@@ -68,9 +68,9 @@ impl<'a> Evaluator<'a> {
         scope: &'a Scope<'a>,
         span: Span,
     ) {
-        if let (Some(Object { filler: Some(filler), table, .. }), &[key]) = (map.object(), keys)
+        if let (Some(Object { filler: Some(filler), table, rest, .. }), &[key]) = (map.object(), keys)
             && !self.outlives_run(table.birth)
-            && self.key_text(key).is_none_or(|key| table.find(key).is_none())
+            && self.key_text(key).is_none_or(|key| table.find(key).is_none() && rest.get().is_none())
         {
             let value = self.call(**filler, Arguments::default(), scope, span);
             self.store(map, key, value, span);

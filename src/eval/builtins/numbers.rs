@@ -11,7 +11,7 @@ impl<'a> Evaluator<'a> {
         let fraction =
             || Some(number(Kind::Float(first.as_str()?.trim().parse().ok().filter(|it: &f64| it.is_finite())?)));
         Some(match path.strip_prefix("Number.").unwrap_or(path) {
-            "int" | "parseInt" if first.as_int().is_some() => first,
+            "int" | "parseInt" if first.as_int().is_some() && is_decimal => first,
             "Number" | "float" | "parseFloat" if first.as_f64().is_some() => first,
             // A setting that is not set.
             "Number" | "parseInt" | "parseFloat" if matches!(first.kind, Kind::Undefined | Kind::Missing(_)) => {

@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 
 use crate::eval::{CallTerm, Evaluator, Item, Kind, Value};
 
+/// A longer list would take too many steps to sort with the project's own function.
+const MAX_COMPARED: usize = 300;
 /// How `localeCompare` orders the characters that names are made of.
 const COLLATION: &str = " _-0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -34,7 +36,8 @@ impl<'a> Evaluator<'a> {
     fn sorted(&mut self, items: &[Item<'a>], name: &str, call: &CallTerm<'a>) -> Option<Vec<Item<'a>>> {
         let given = call.args.at(usize::from(name == "sorted"));
         let (key, comparator) = if name == "sort_by_key" { (given, None) } else { (call.args.named("key"), given) };
-        if name == "dedup" || (self.in_handler && key.or(comparator).is_some()) {
+        let may_call_back = !self.in_handler && items.len() <= MAX_COMPARED;
+        if name == "dedup" || (key.or(comparator).is_some() && !may_call_back) {
             return None;
         }
         let is_descending = call.args.named("reverse").map_or(Some(false), |reverse| self.truth(reverse))?;

@@ -140,7 +140,8 @@ impl<'a> Evaluator<'a> {
         call: &CallTerm<'a>,
     ) -> Option<Value<'a>> {
         let (Kind::Regex((source, flags)), span) = (pattern.kind, call.span) else { return None };
-        let regex = self.compile(source, flags)?;
+        // Named groups come in one more argument.
+        let regex = self.compile(source, flags).filter(|regex| regex.capture_names().all(|name| name.is_none()))?;
         let (mut parts, mut done) = (Vec::new(), 0);
         for groups in regex.captures_iter(text).take(if flags.contains('g') { usize::MAX } else { 1 }) {
             let whole = groups.get_match();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::Span;
-use crate::eval::{CallTerm, Class, Evaluator, Flavor, Item, Kind, Term, Value};
+use crate::eval::{CallTerm, Class, Evaluator, Flavor, Item, Kind, Value};
 use crate::text::docstring;
 use crate::workspace::{Resolution, normalize};
 
@@ -46,9 +46,6 @@ impl<'a> Evaluator<'a> {
             }
             "pkgutil.iter_modules" => self.package_listing(first, false, call)?,
             "pkgutil.walk_packages" => self.package_listing(first, true, call)?,
-            "getattr" if let Some(methods) = self.methods_with_prefix(first, second?, span) => {
-                self.any_of(&Vec::from_iter(methods.into_iter().chain(call.args.at(2))), span)
-            }
             "getattr" => self.attribute_or(first, second?.as_str()?, call.args.at(2), call),
             "hasattr" => Value::bool(self.has_attribute(first, second?.as_str()?, call)?, span),
             "setattr" if is_known => {
@@ -100,14 +97,6 @@ impl<'a> Evaluator<'a> {
             }
             _ => return None,
         })
-    }
-
-    /// What `getattr(self, f"do_{action}")` may give.
-    fn methods_with_prefix(&mut self, object: Value<'a>, name: Value<'a>, span: Span) -> Option<Vec<Value<'a>>> {
-        let Some(Term::Text([start, ..])) = name.term().filter(|_| self.in_handler) else { return None };
-        let prefix = start.as_str().filter(|prefix| prefix.len() > 1)?;
-        let names = self.attribute_names(object)?.into_iter().filter(|name| name.starts_with(prefix));
-        Some(Vec::from_iter(names.map(|name| self.member(object, name, span)))).filter(|methods| !methods.is_empty())
     }
 
     fn attribute_or(

@@ -103,15 +103,17 @@ impl<'a> Evaluator<'a> {
         let mut options = Vec::new();
         for decorator in &entry.decorators {
             let option = self.option_of(decorator, "click.option", scope);
-            options.extend(option.and_then(|option| Some((click_name(option)?, option.args.named("default")))));
+            options.extend(option.and_then(|option| click_name(option).zip(click_default(option))));
         }
         for param in &entry.params {
             let option = param.default.as_ref().and_then(|default| self.option_of(default, "typer.Option", scope));
-            options.extend(option.map(|option| (param_name(param), option.args.get(0, "default"))));
+            let default = option.and_then(|option| option.args.get(0, "default"));
+            // A first argument with dashes is the option's name.
+            let default = default.filter(|it| !it.as_str().is_some_and(|text| text.starts_with("--")));
+            options.extend(default.map(|default| (param_name(param), default)));
         }
         let mut passed = self.unknown_arguments(entry.span).0.to_vec();
         for (name, default) in options {
-            let default = default.unwrap_or(Value::null(entry.span));
             if !names_a_credential(name) && !matches!(default.kind, Kind::Ellipsis) && self.reads_default() {
                 let passing = self.by_name(self.alloc_str(&name.replace('-', "_")), default.span, default.span);
                 passed.push(Argument { value: default, passing, written: default.span });
@@ -120,14 +122,11 @@ impl<'a> Evaluator<'a> {
         self.arguments(&passed)
     }
 
-    /// The call at `written`, if it is one of `maker` that declares an option which may be left out.
+    /// The call at `written`, if it is one of `maker`.
     fn option_of(&mut self, written: &'a ir::Expr, maker: &str, scope: &'a Scope<'a>) -> Option<&'a CallTerm<'a>> {
         let ExprKind::Call(call) = &written.kind else { return None };
-        let option = maker.ends_with(last_name(&call.callee)).then(|| self.evaluate(written, scope))?.call()?;
-        let is_needed =
-            ["required", "prompt", "multiple", "callback"].iter().any(|key| option.args.named(key).is_some());
-        (option.callee.external()?.path == maker && (!is_needed || option.args.named("default").is_some()))
-            .then_some(option)
+        let option = last_name(&call.callee).eq_ignore_ascii_case("option").then(|| self.evaluate(written, scope))?;
+        option.call().filter(|option| option.callee.external().is_some_and(|it| it.path == maker))
     }
 
     pub(super) fn parser_method(
@@ -165,4 +164,9 @@ fn click_name<'a>(option: &CallTerm<'a>) -> Option<&'a str> {
     let names = || option.args.positional().filter_map(|argument| argument.value.as_str());
     let flag = || names().find_map(|it| it.strip_prefix("--")?.split('/').next());
     names().find(|name| !name.starts_with('-')).or_else(flag)
+}
+
+fn click_default<'a>(option: &CallTerm<'a>) -> Option<Value<'a>> {
+    let is_filled = ["required", "prompt", "multiple", "callback"].iter().any(|key| option.args.named(key).is_some());
+    option.args.named("default").or((!is_filled).then(|| Value::null(option.span)))
 }

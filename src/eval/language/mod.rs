@@ -54,6 +54,8 @@ pub(super) struct Semantics {
     pub match_is_exhaustive: bool,
     /// Whether `break` ends a `switch`, rather than the loop around it.
     pub break_leaves_match: bool,
+    /// A loop then gives whether it ran to its end, and its `else` is lowered as a test of that.
+    pub loops_have_else: bool,
 
     // Calls.
     /// Whether a method takes its receiver as a declared parameter, `self`.

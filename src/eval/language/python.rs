@@ -25,6 +25,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     vendored,
     module_member,
     match_is_exhaustive: false,
+    loops_have_else: true,
     break_leaves_match: false,
     receiver_is_first_parameter: true,
     receiver_variable: Some("<self>"),

@@ -26,6 +26,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     vendored: |_| None,
     module_member: |evaluator, module, name, span| evaluator.export(module, name, span),
     match_is_exhaustive: false,
+    loops_have_else: false,
     break_leaves_match: true,
     receiver_is_first_parameter: false,
     receiver_variable: Some("this"),

@@ -63,15 +63,15 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
             }
         }
     }
-    let from_prose =
-        || tool.texts_about(parameter).filter(|(text, _)| is_english(text)).find_map(|(text, _)| stated_choices(text));
+    let in_english = || tool.texts_about(parameter).filter(|(text, _)| is_english(text));
+    let from_prose = enforced.is_empty().then(|| in_english().find_map(|(text, _)| stated_choices(text))).flatten();
     let is_selector = parameter.words.last().is_some_and(|last| SELECTORS.contains(&last.as_str()));
     let path = &parameter.path;
     let default = parameter.default().and_then(Json::as_str).map(str::to_owned);
     let listed = |choices: &[String]| or_list(choices.iter().map(|choice| quote(choice)));
 
     // Code that knows a few words, and refuses no other, may well use any other.
-    let is_guess = enforced.is_empty() && from_prose().is_none();
+    let is_guess = enforced.is_empty() && from_prose.is_none();
     let (evidence, mut choices, safety) = if let Some(span) = place
         && !enforced.is_empty()
     {
@@ -81,7 +81,7 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
             enforced,
             Safety::Safe,
         )
-    } else if let Some(mut choices) = from_prose() {
+    } else if let Some(mut choices) = from_prose {
         let evidence = format!("The text limits {path} to {}", listed(&choices));
         extend(&mut choices, &compared);
         (evidence, choices, Safety::Unsafe)

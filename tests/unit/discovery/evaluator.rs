@@ -67,6 +67,8 @@ fn numbers_are_read_from_the_defaults_of_settings() {
 fn collections_are_built_as_the_standard_library_builds_them() {
     let grouped = "from collections import defaultdict\nG = defaultdict(list)\nG['a'].append('b')\nG.get('c')";
     python(grouped, "','.join([*G, *G['a']])", "a,b");
+    python("from collections import defaultdict", "defaultdict(str, {'a': 'b'})['a']", "b");
+    typescript("const text = 'a';", "text.trim === undefined ? 'no' : 'yes'", "?");
     python("", "''.join(f'{n}{k}' for n, k in enumerate(dict.fromkeys('aab'), start=1))", "1a2b");
     python("import itertools as i", "''.join(i.chain.from_iterable(i.product('ab', 'c')))", "acbc");
     python("from enum import Enum\nclass F(Enum):\n    A = 'a'\n    USUAL = 'a'", "''.join(f.value for f in F)", "a");
@@ -81,6 +83,7 @@ fn collections_are_built_as_the_standard_library_builds_them() {
 fn the_odd_forms_of_loop_keep_their_meaning() {
     typescript("let n = 0; do { n += 2; } while (n < 3); do { n += 1; } while (false);", "`${n}`", "5");
     python("for p in 'a':\n    found = 'hit'\n    break\nelse:\n    found = 'miss'", "found", "?");
+    python("for p in 'a':\n    if p == 'z':\n        break\nelse:\n    p = 'miss'", "p", "miss");
 }
 
 #[test]

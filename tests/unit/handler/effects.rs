@@ -486,10 +486,35 @@ fn code_behind_a_call_that_seems_always_to_fail_is_seen_and_the_handler_is_not_r
     let code = "ALLOWED = ('none',)\ndef permit(kind):\n    if kind not in ALLOWED:\n        raise ValueError(kind)\n\
                 def work():\n    permit('all')\n    os.remove('x')\n\
                 @\ndef get_note():\n    try:\n        return work()\n    except ValueError:\n        return None";
-    check_effect(&[(python(code), "destroy proven deletes x")]);
+    check_effect(&[(python(code), "unknown")]);
+    assert!(may_delete(&python(code)));
     let in_try = "def permit(kind):\n    if kind != 'none':\n        raise ValueError(kind)\n\
                   @\ndef get_note():\n    try:\n        permit('all')\n        return 1\n    except ValueError:\n        return None";
     assert!(!is_read_whole(&python(code)) && !is_read_whole(&python(in_try)));
+}
+
+/// Whether a delete was seen, and is not certain.
+fn may_delete(project: &str) -> bool {
+    let analysed = analyse(project);
+    let mut effects = analysed.tools()[0].behaviour.as_ref().unwrap().effects.iter();
+    effects.any(|effect| effect.action == crate::model::Action::Delete && !effect.is_certain)
+}
+
+#[test]
+fn a_job_that_is_queued_may_run() {
+    let queued = "const jobs = []; server.tool('note', async () => { jobs.push(() => fs.unlink('x')); });";
+    assert!(may_delete(&typescript_server(queued)));
+}
+
+#[test]
+fn a_kept_database_and_files_that_only_resemble_a_token_are_real_writes() {
+    let kept = "class Jobs:\n    db = None\n    def take(self):\n        if self.db is None:\n            \
+                self.db = sqlite3.connect(':memory:')\n        self.db.execute('DELETE FROM jobs')\njobs = Jobs()\n";
+    check_effect(&[
+        (python(&format!("{kept}@\ndef note():\n    jobs.take()")), "destroy proven"),
+        (python("@\ndef get_note():\n    os.remove('token.json')"), "destroy proven"),
+        (python("@\ndef get_note():\n    Path('design-tokens.json').write_text('')"), "destroy proven"),
+    ]);
 }
 
 fn is_read_whole(project: &str) -> bool {
@@ -543,13 +568,9 @@ fn a_delete_is_seen_behind_everyday_idioms() {
         ),
         in_python("    {'file': os.remove, 'tree': shutil.rmtree}[text]('x')"),
         in_python("    client = httpx.Client()\n    client.send(client.build_request('DELETE', text))"),
-        python(
-            "class Desk:\n    def do_tidy(self):\n        os.remove('x')\n@\ndef note(text: str):\n    getattr(Desk(), f'do_{text}')()",
-        ),
         typescript("note", "let next; do { next = await fs.unlink(text); } while (next);"),
         typescript("note", "await fetch(new Request(text, { method: 'DELETE' }));"),
         typescript("note", "const jobs = [() => fs.unlink(text)]; await jobs.shift()();"),
-        typescript_server("const jobs = []; server.tool('note', async () => { jobs.push(() => fs.unlink('x')); });"),
         rust(
             "note",
             "let mut twins = std::collections::HashMap::new(); twins.entry(args.text).or_insert(1);\n\

@@ -26,6 +26,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     vendored: |_| None,
     module_member: |evaluator, module, name, _| evaluator.rust_member(module, name, true),
     match_is_exhaustive: true,
+    loops_have_else: false,
     break_leaves_match: false,
     receiver_is_first_parameter: true,
     receiver_variable: None,

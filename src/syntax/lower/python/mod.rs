@@ -14,7 +14,6 @@ use super::build;
 use super::node::Node;
 use crate::base::Span;
 use crate::syntax::ir::*;
-use crate::syntax::outline;
 
 pub(in crate::syntax) fn statements(node: Node) -> Vec<Stmt> {
     let mut out = Vec::new();
@@ -66,17 +65,13 @@ fn statement(node: Node, out: &mut Vec<Stmt>) {
             let delete = |target| build::statement(node.expr(ExprKind::Delete(Box::new(expr(target)))));
             return out.extend(targets.parts().map(delete));
         }
-        "for_statement" | "while_statement" => {
-            let (whole, otherwise) =
-                (Expr { kind: repetition(node), span: extent(node) }, node.get("alternative").get("body"));
-            let may_skip_else = node.field("alternative").is_some() && has_break(&whole);
-            out.push(build::statement(whole));
-            if !may_skip_else {
-                return statement(otherwise, out);
+        "for_statement" | "while_statement" => match node.field("alternative") {
+            Some(clause) => {
+                let span = Span { end: extent(node.get("body")).end, ..node.span() };
+                build::branch(Expr { kind: repetition(node), span }, block(clause.get("body")), None)
             }
-            let ran_to_its_end = build::unknown(otherwise.span());
-            return out.push(build::statement(otherwise.expr(build::branch(ran_to_its_end, block(otherwise), None))));
-        }
+            None => repetition(node),
+        },
         "pass_statement" | "" => return,
         "break_statement" => ExprKind::Break,
         "continue_statement" => ExprKind::Continue,
@@ -145,15 +140,6 @@ fn store(whole: Node, left: Node, ty: Option<Expr>, value: Option<Expr>, out: &m
     let span = value.span;
     out.push(whole.stmt(StmtKind::Expr(value)));
     left.parts().for_each(|part| store(whole, part, None, Some(build::unknown(span)), out));
-}
-
-fn has_break(repetition: &Expr) -> bool {
-    let mut is_found = false;
-    outline::Node::Expr(repetition).walk(&mut |node| {
-        is_found |= matches!(node, outline::Node::Expr(Expr { kind: ExprKind::Break, .. }));
-        !is_found
-    });
-    is_found
 }
 
 fn repetition(node: Node) -> ExprKind {
