@@ -21,6 +21,7 @@ mod import;
 mod input;
 mod instance;
 mod language;
+mod loops;
 mod member;
 mod module;
 mod operators;

@@ -1,7 +1,7 @@
 //! Lists, sets and iterators.
 
 use super::Builtin;
-use crate::eval::control::Rounds;
+use crate::eval::loops::Rounds;
 use crate::eval::{
     Alternative, CallTerm, Closure, Evaluator, Exit, Flavor, Flow, Frame, Item, Kind, List, Mutation, Term, Value,
     param_name,
