@@ -533,7 +533,11 @@ impl<'a> Evaluator<'a> {
             matches!(alternative.value.untyped().term(), Some(Term::Shared(_)))
                 || matches!(alternative.value.term(), Some(Term::Index(cache, _)) if cache.object().is_some())
         };
-        if !usable.iter().all(is_stale) {
+        // In `TABLE.get(key, [])` it is the default that stands in.
+        let is_default = |value: Value<'a>| {
+            self.is_in_doubt() && self.is_empty(value) == Some(true) && self.class_of(value).is_none()
+        };
+        if !usable.iter().all(|it| is_stale(it) || is_default(it.value)) {
             usable.retain(|alternative| !is_stale(alternative));
         }
         self.thin_out(&mut usable, |alternative| Some(alternative.value));

@@ -12,8 +12,8 @@ impl<'a> Fixer<'a> {
     /// Writes an option, whose `value` is code, into its slot.
     pub(super) fn fill(&self, slot: &Slot, value: &str) -> Written {
         self.require(
-            !self.is_in_shared_loop(slot),
-            "the registration stands in a loop, where the next tool would get the same",
+            !self.is_in_shared_code(slot),
+            "the registration stands in a loop or a helper, where the next tool would get the same",
         )?;
         (self.open(slot.container.file)?.syntax().options.fill)(self, slot, value)
     }
@@ -48,14 +48,15 @@ impl<'a> Fixer<'a> {
         holder.is(holder.syntax().options.bare_holders).then(|| holder.append(format!("({})", options.join(", "))))
     }
 
-    /// Whether the slot is in a loop over definitions that are written elsewhere.
-    fn is_in_shared_loop(&self, slot: &Slot) -> bool {
+    /// Whether the slot is in a loop over definitions that are written elsewhere, or in a helper that is called with one.
+    fn is_in_shared_code(&self, slot: &Slot) -> bool {
+        let Some((tool, container)) = self.tool().zip(self.node(slot.container)) else { return false };
         let is_loop = |node: &Node| node.is(node.grammar().loops) || ["forEach", "map"].contains(&node.called());
-        let around = self.node(slot.container).and_then(|container| container.ancestors().skip(1).find(is_loop));
-        around.is_some()
-            && self.tool().is_some_and(|tool| {
-                !slot.container.contains(tool.name_span) && !tool.origin.definition.contains(slot.container)
-            })
+        let is_handed_on = self.node(tool.origin.definition).is_some_and(|definition| !definition.called().is_empty());
+        let is_helper = |node: &Node| is_handed_on && node.is_function() && !node.span().contains(tool.name_span);
+        !slot.container.contains(tool.name_span)
+            && !tool.origin.definition.contains(slot.container)
+            && container.ancestors().skip(1).any(|node| is_loop(&node) || is_helper(&node))
     }
 
     fn holder(&self, slot: &Slot) -> Option<Node<'a>> {

@@ -185,6 +185,10 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 }
 
+pub(super) fn is_named_as_memo(table: &str) -> bool {
+    SCRATCH.is_in_name(table) || MEMOS.is_in_name(table)
+}
+
 /// Whether a function caches, logs or connects, for a tool that is not itself about that.
 pub(crate) fn is_set_up(function: &Closure<'_>) -> bool {
     let name = name_of(function);

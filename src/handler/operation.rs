@@ -127,6 +127,8 @@ impl<'a> Run<'_, 'a> {
                 Some(file_operation(FileCall::Does(FileAccess::Append), call))
             }
             CallKind::File(file_call) => Some(file_operation(file_call, call)),
+            // A text that a path gave has a `replace` too.
+            CallKind::OnPath(FileCall::Transfers(_)) if call.args.0.len() != 1 => None,
             CallKind::OnPath(file_call) => is_path(call.method()?.0).then(|| file_operation(file_call, call)),
             CallKind::Sql(when) => self.sql_operation(when, call),
             CallKind::Http(_) if is_on_decoded_reply(call) => Some(Operation::Pure),

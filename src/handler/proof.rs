@@ -1,8 +1,11 @@
 //! Checks, by a run in doubt, that a handler which seems to write nothing really cannot.
 
+use super::effects::shared_mutation;
+use super::incidental::is_named_as_memo;
 use super::run::{Run, functions, name_of};
-use crate::eval::EventKind;
+use crate::eval::{Event, EventKind, last_name};
 use crate::model::{Action, Behaviour, Effect, Target};
+use crate::syntax::ir::{Expr, ExprKind};
 use crate::text::{Vocabulary, name_words, verb_in};
 
 static SETTINGS: Vocabulary = Vocabulary::new("config configuration settings options preferences");
@@ -16,7 +19,7 @@ fn may_last(effect: &Effect) -> bool {
     effect.action > Action::Read && !(effect.is_incidental && effect.target == Target::Memory)
 }
 
-impl Run<'_, '_> {
+impl<'a> Run<'_, 'a> {
     /// Takes back what this run, which was made in doubt, does not confirm.
     pub(super) fn confirm(&self, is_cut_short: bool, behaviour: &mut Behaviour) {
         let sites = self.call_sites();
@@ -28,7 +31,9 @@ impl Run<'_, '_> {
             && sites.iter().all(|site| site.operation.is_known())
             && !effects.iter().any(may_last)
             && !self.changes_settings()
-            && !self.keeps_own_state();
+            && !self.keeps_own_state()
+            && !self.changes_kept_data()
+            && !self.has_dependencies();
     }
 
     /// What passes for remembering an answer is more than that in a helper such as `update_config`.
@@ -38,6 +43,32 @@ impl Run<'_, '_> {
         };
         let mut writes = self.events.iter().filter(|event| matches!(event.kind, EventKind::Write(_)));
         writes.any(|write| functions(write.context).any(|helper| is_for_settings(name_of(helper))))
+    }
+
+    /// What passes for remembering an answer is proven to be that only where its name or its place says so.
+    fn changes_kept_data(&self) -> bool {
+        let is_memo = |name: &str, event: &Event<'a>| {
+            is_named_as_memo(name) || self.is_in_set_up(event.context) || self.is_first_use(event.context)
+        };
+        let is_near = |event: &&Event<'a>| self.depth(event.context).is_some_and(|depth| depth <= 1);
+        self.events.iter().filter(is_near).any(|event| match event.kind {
+            EventKind::Write(write) => self.effect_of_write(event).is_some() && !is_memo(write.name, event),
+            EventKind::Call(call) => {
+                let moves_out = call.callee.external().is_some_and(|function| function.path.contains("mem."));
+                moves_out || (shared_mutation(call).is_some() && !is_memo(call.subject(), event))
+            }
+            _ => false,
+        })
+    }
+
+    /// The framework calls such functions before the handler, and they were not read.
+    fn has_dependencies(&self) -> bool {
+        let is_dependency =
+            |default: &Expr| matches!(&default.kind, ExprKind::Call(call) if last_name(&call.callee) == "Depends");
+        self.events.iter().any(|event| match event.kind {
+            EventKind::Enter(function) => function.def.params.iter().flat_map(|it| &it.default).any(is_dependency),
+            _ => false,
+        })
     }
 
     /// With no verb to say that the tool reads, what its handler itself stores may be all that it is for.

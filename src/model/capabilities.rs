@@ -27,6 +27,8 @@ pub(crate) struct Capabilities {
     pub may_default_to_stdio: bool,
     /// Whether it keeps stray output and child processes away from the protocol's streams.
     pub shields_stdio: bool,
+    /// Whether it decodes a text that looks like JSON, for a parameter that takes text or null.
+    pub decodes_optional_text: bool,
     pub(crate) plain_handlers: PlainHandlers,
     /// Whether it serves HTTP with no check of Host or Origin, unless the author asks for one.
     pub(crate) trusts_any_origin: bool,
@@ -106,6 +108,7 @@ impl Capabilities {
         refuses_duplicate_names: false,
         may_default_to_stdio: false,
         shields_stdio: false,
+        decodes_optional_text: false,
         plain_handlers: PlainHandlers::Unknown,
         tool_error: None,
         error_advice: "Add isError: true",

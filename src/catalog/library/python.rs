@@ -85,7 +85,7 @@ const FILES: &[Row<CallKind>] = &[
     methods(ANY, "mkdir", File(MakesFolder)),
     methods(ANY, "open", OnPath(Opens)),
     methods(ANY, "exists glob stat", OnPath(Does(FileAccess::Inspect))),
-    methods(ANY, "rename", OnPath(Transfers(FileAccess::RenameTo))),
+    methods(ANY, "rename replace", OnPath(Transfers(FileAccess::RenameTo))),
 ];
 
 const DRIVERS: &str = "sqlite3 aiosqlite psycopg psycopg2 asyncpg pymysql aiomysql mysql pyodbc duckdb sqlalchemy

@@ -55,6 +55,7 @@ fn capabilities(version: &LibraryVersion) -> Capabilities {
         has_title: version.since((1, 10, 0)),
         has_output_schema: version.since((1, 10, 0)),
         shields_stdio: version.since((2, 0, 0)),
+        decodes_optional_text: !version.since((2, 4, 1)),
         plain_handlers: if version.since((2, 0, 0)) { PlainHandlers::InThread } else { PlainHandlers::OnLoop },
         tool_error: Some(Export {
             module: if version.since((2, 0, 0)) {

@@ -11,7 +11,8 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::each(Part::Inputs, 4.0, 8.0),
     what: "Reports a default that the parameter's own schema would refuse. A default of null counts only where the SDK \
            refuses null, as for `x: str = None`.",
-    fix: "Lets the type take null, which is `safe`: the handler already gets it by default.",
+    fix: "Lets the type take null, which is `safe`: the handler already gets it by default. For a text on an \
+          older `mcp` it is `unsafe`, since that SDK then decodes a text such as `[1]` as JSON, and refuses the result.",
     why: "Models often pass the default back, and that call is refused. With zod 3, leaving the argument out fails too.",
     example: Example::python(
         r#"
@@ -26,7 +27,7 @@ def list_squares(count: Annotated[int, Field(ge=1, le=50, description="How many 
     ..Rule::BASE
 };
 
-fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
+fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
     // There the type is what is wrong, and that is reported as such.
     if is_string_by_omission(parameter) {
         return None;
@@ -37,11 +38,11 @@ fn check(_: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft
             parameter.path
         );
         let title = format!("Let {} be null", parameter.path);
-        return Some(Draft::new(parameter.anchor, message).weight(25).habit().remedy(
-            Safety::Safe,
-            title,
-            Intent::AllowNull,
-        ));
+        let is_decoded = review.capabilities().decodes_optional_text
+            && parameter.is_only("string")
+            && parameter.declaration.is_some_and(|declared| declared.is_function_parameter());
+        let safety = if is_decoded { Safety::Unsafe } else { Safety::Safe };
+        return Some(Draft::new(parameter.anchor, message).weight(25).habit().remedy(safety, title, Intent::AllowNull));
     }
     let default = parameter.default()?;
     let reason = wrong_type(parameter, default)

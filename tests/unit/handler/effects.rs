@@ -581,6 +581,25 @@ fn a_delete_is_seen_behind_everyday_idioms() {
 }
 
 #[test]
+fn a_read_is_not_proven_where_kept_data_changes() {
+    let reader = |body: &str| {
+        python(&format!("BOXES = {{'a': [{{'seen': False}}]}}\nQUEUE = [1]\n@\ndef get_note(text: str):\n{body}"))
+    };
+    check_effect(&[
+        (reader("    for mail in BOXES['a']:\n        mail['seen'] = True"), "read guessed"),
+        (reader("    mails = BOXES.get(text, [])\n    mails.clear()"), "unknown"),
+        (reader("    return QUEUE.pop(0)"), "read guessed"),
+        (reader("    (Path('in') / text).replace(Path('done') / text)"), "write proven"),
+        (reader("    return Path(text).name.replace('a', 'b')"), "read proven"),
+        (python("CACHE = {}\n@\ndef get_note(text: str):\n    CACHE[text] = 1\n    return 1"), "read proven"),
+        (
+            python("from fastapi import Depends\n@\ndef get_note(text=Depends(os.getcwd)):\n    return 1"),
+            "read guessed",
+        ),
+    ]);
+}
+
+#[test]
 fn a_callback_is_read_however_deep_it_is_made() {
     let layers = (0..10).map(|at| format!("def layer{at}(text):\n    return layer{}(text)\n", at + 1));
     let code = String::from_iter(layers)
