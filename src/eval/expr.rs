@@ -63,7 +63,17 @@ impl<'a> Evaluator<'a> {
             ExprKind::Class(class) => Ok(self.define_class(class, scope)),
             ExprKind::Unary(op, operand) => self.expr(operand, scope).map(|operand| self.unary(*op, operand, span)),
             ExprKind::Binary(op, left, right) => self.binary_expr(*op, left, right, scope, span),
-            ExprKind::Assign { target, op, value } => self.assignment(target, *op, value, scope, span),
+            ExprKind::Assign { target, op, value, is_through } => {
+                let pointee = if *is_through && self.in_handler { Some(self.expr(target, scope)?) } else { None };
+                let assigned = self.assignment(target, *op, value, scope, span)?;
+                // A known number or text is a local's, since what is shared is not known in a handler.
+                if let Some(old) =
+                    pointee.filter(|it| it.term().is_some() || it.list().is_some() || it.object().is_some())
+                {
+                    self.note_write(old, last_name(target), Mutation::Set, Some(assigned), span);
+                }
+                Ok(assigned)
+            }
             ExprKind::Delete(target) => self.delete(target, scope, span),
             ExprKind::Test(subject, pattern) => {
                 self.expr(subject, scope).map(|subject| self.test(subject, pattern, scope))
@@ -180,8 +190,10 @@ impl<'a> Evaluator<'a> {
         };
         // `tools += more` changes a list in place.
         if op == Some(BinaryOp::Add)
-            && let (Some(new), Some(old)) = (assigned.list(), self.expr(target, scope)?.list())
+            && let before = self.expr(target, scope)?
+            && let (Some(new), Some(old)) = (assigned.list(), before.list())
         {
+            self.note_write(before, last_name(target), Mutation::Add, Some(assigned), span);
             for item in new.items().into_iter().skip(old.count()) {
                 self.push(old, item);
             }

@@ -1,14 +1,18 @@
 //! Checks, by a run in doubt, that a handler which seems to write nothing really cannot.
 
-use super::effects::shared_mutation;
+use super::effects::{CallSite, shared_mutation};
 use super::incidental::is_named_as_memo;
+use super::operation::Operation;
 use super::run::{Run, functions, name_of};
-use crate::eval::{Event, EventKind, last_name};
+use super::text::outline;
+use crate::eval::{CallTerm, Event, EventKind, Value, last_name};
 use crate::model::{Action, Behaviour, Effect, Target};
 use crate::syntax::ir::{Expr, ExprKind};
 use crate::text::{Vocabulary, name_words, verb_in};
 
 static SETTINGS: Vocabulary = Vocabulary::new("config configuration settings options preferences");
+/// Query parameters that say what a request is to do.
+static ORDERS: Vocabulary = Vocabulary::new("action cmd command do method mode op operation");
 
 /// Whether every call was understood, and none writes.
 pub(super) fn seems_harmless(behaviour: &Behaviour) -> bool {
@@ -33,6 +37,7 @@ impl<'a> Run<'_, 'a> {
             && !self.changes_settings()
             && !self.keeps_own_state()
             && !self.changes_kept_data()
+            && !sites.iter().any(|site| self.takes_next_item(site.call) || self.gives_an_order(site))
             && !self.has_dependencies();
     }
 
@@ -59,6 +64,31 @@ impl<'a> Run<'_, 'a> {
             }
             _ => false,
         })
+    }
+
+    /// Whether a call uses up an item of a library's queue or counter that was made before this run.
+    fn takes_next_item(&self, call: &CallTerm<'a>) -> bool {
+        let source = match (call.name(), call.method()) {
+            (Some("get" | "get_nowait"), Some((queue, _))) => {
+                Some(queue).filter(|it| it.origin().is_some_and(|class| class.last().ends_with("Queue")))
+            }
+            (Some("next"), None) => call.args.at(0),
+            _ => None,
+        };
+        let maker = source.and_then(|it| it.untyped().call());
+        maker.is_some_and(|maker| self.calls().all(|(own, _)| own.span != maker.span))
+    }
+
+    /// Whether a request's query names a write, as `?action=delete` does.
+    fn gives_an_order(&self, site: &CallSite<'_, 'a>) -> bool {
+        let Operation::Http { url, .. } = site.operation else { return false };
+        let is_order = |key: &str, text: &str| {
+            ORDERS.has(key) && verb_in(&name_words(text)).is_some_and(|(_, action)| action > Action::Read)
+        };
+        let url = url.map(outline).unwrap_or_default();
+        let params = self.option(site.call, "params").and_then(Value::object).map(|it| self.entries(it));
+        url.split(['?', '&']).filter_map(|pair| pair.split_once('=')).any(|(key, text)| is_order(key, text))
+            || params.iter().flatten().any(|entry| is_order(entry.key, &outline(entry.value)))
     }
 
     /// The framework calls such functions before the handler, and they were not read.

@@ -338,6 +338,8 @@ pub(crate) enum ExprKind {
         target: Box<Expr>,
         op: Option<BinaryOp>,
         value: Box<Expr>,
+        /// Rust's `*target = value`, which changes what the target points to.
+        is_through: bool,
     },
     /// `del a[b]`, `delete a.b`.
     Delete(Box<Expr>),

@@ -119,7 +119,7 @@ pub(super) fn chain(symbol: &str, terms: impl Iterator<Item = Expr>, span: Span)
 }
 
 pub(super) fn assign(target: Expr, value: Expr) -> ExprKind {
-    ExprKind::Assign { target: Box::new(target), op: None, value: Box::new(value) }
+    ExprKind::Assign { target: Box::new(target), op: None, value: Box::new(value), is_through: false }
 }
 
 /// A node such as `a += b`. An operator without a shape leaves the target unknown.
@@ -128,7 +128,7 @@ pub(super) fn compound_assign(node: Node, lower: fn(Node) -> Expr) -> ExprKind {
     let value = lower(node.get("right"));
     match node.get("operator").kind().strip_suffix('=').and_then(operator) {
         None => assign(target, obscured(value)),
-        op => ExprKind::Assign { target: Box::new(target), op, value: Box::new(value) },
+        op => ExprKind::Assign { target: Box::new(target), op, value: Box::new(value), is_through: false },
     }
 }
 

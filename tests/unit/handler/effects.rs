@@ -600,6 +600,34 @@ fn a_read_is_not_proven_where_kept_data_changes() {
 }
 
 #[test]
+fn a_read_is_not_proven_where_a_call_uses_something_up_or_gives_an_order() {
+    let reader = |body: &str| {
+        let head = "import itertools, queue\nSEEN = [1]\nIDS = itertools.count()\nMAIL = queue.Queue()";
+        python(&format!("{head}\n@\ndef get_note(text: str):\n    {body}"))
+    };
+    check_effect(&[
+        (reader("seen = SEEN\n    seen += [text]"), "write proven"),
+        (reader("seen = list(SEEN)\n    seen += [text]"), "read proven"),
+        (reader("return next(IDS)"), "read guessed"),
+        (reader("return next(itertools.count())"), "read proven"),
+        (reader("return MAIL.get()"), "read guessed"),
+        (reader("httpx.get('https://example.org/?action=delete&id=' + text)"), "read guessed"),
+        (reader("httpx.get('https://example.org/', params={'op': 'delete'})"), "read guessed"),
+        (reader("httpx.get('https://example.org/', params={'action': 'query'})"), "read proven"),
+    ]);
+}
+
+#[test]
+fn an_assignment_through_a_lock_changes_what_it_guards() {
+    let done = "Ok(String::new())";
+    check_effect(&[
+        (rust("set_notes", &format!("*self.notes.lock().unwrap() = vec![args.text]; {done}")), "write proven"),
+        (rust("get_note", &format!("let mut all = self.notes.lock().unwrap(); *all = vec![]; {done}")), "read guessed"),
+        (rust("get_note", &format!("let mut sum = 0; let total = &mut sum; *total += 1; {done}")), "read proven"),
+    ]);
+}
+
+#[test]
 fn a_callback_is_read_however_deep_it_is_made() {
     let layers = (0..10).map(|at| format!("def layer{at}(text):\n    return layer{}(text)\n", at + 1));
     let code = String::from_iter(layers)

@@ -30,8 +30,7 @@ pub(super) fn expr(node: Node) -> Expr {
         "unary_expression" if node.has("!") => build::unary(UnaryOp::Not, expr(node.part(0))),
         "unary_expression" | "negative_literal" => build::unary(UnaryOp::Negate, expr(node.part(0))),
         "binary_expression" => build::infix(node, expr),
-        "assignment_expression" => build::assign(expr(node.get("left")), expr(node.get("right"))),
-        "compound_assignment_expr" => build::compound_assign(node, expr),
+        "assignment_expression" | "compound_assignment_expr" => assignment(node),
         "range_expression" if node.parts().count() == 2 => {
             build::binary(if node.has("..") { ".." } else { "..=" }, expr(node.part(0)), expr(node.part(1)))
         }
@@ -177,4 +176,16 @@ pub(super) fn escape<'a>(text: &'a str, value: &mut String) -> Option<&'a str> {
         return Some(rest);
     }
     literal::escape(text, value)
+}
+
+fn assignment(node: Node) -> ExprKind {
+    let left = node.get("left");
+    let mut assignment = match node.kind() {
+        "assignment_expression" => build::assign(expr(left), expr(node.get("right"))),
+        _ => build::compound_assign(node, expr),
+    };
+    if let ExprKind::Assign { is_through, .. } = &mut assignment {
+        *is_through = left.kind() == "unary_expression";
+    }
+    assignment
 }

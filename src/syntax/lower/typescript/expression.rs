@@ -57,6 +57,7 @@ pub(super) fn expr(node: Node) -> Expr {
             target: Box::new(expr(node.get("argument"))),
             op: Some(if node.has("++") { BinaryOp::Add } else { BinaryOp::Subtract }),
             value: Box::new(node.get("operator").expr(ExprKind::Int(1))),
+            is_through: false,
         },
         "sequence_expression" => {
             let mut values: Vec<Expr> = node.parts().map(expr).collect();
