@@ -63,17 +63,10 @@ impl<'a> Evaluator<'a> {
             ExprKind::Class(class) => Ok(self.define_class(class, scope)),
             ExprKind::Unary(op, operand) => self.expr(operand, scope).map(|operand| self.unary(*op, operand, span)),
             ExprKind::Binary(op, left, right) => self.binary_expr(*op, left, right, scope, span),
-            ExprKind::Assign { target, op, value, is_through } => {
-                let pointee = if *is_through && self.in_handler { Some(self.expr(target, scope)?) } else { None };
-                let assigned = self.assignment(target, *op, value, scope, span)?;
-                // A known number or text is a local's, since what is shared is not known in a handler.
-                if let Some(old) =
-                    pointee.filter(|it| it.term().is_some() || it.list().is_some() || it.object().is_some())
-                {
-                    self.note_write(old, last_name(target), Mutation::Set, Some(assigned), span);
-                }
-                Ok(assigned)
+            ExprKind::Assign { target, op, value, is_through: true } if self.in_handler => {
+                self.assignment_through(target, *op, value, scope, span)
             }
+            ExprKind::Assign { target, op, value, .. } => self.assignment(target, *op, value, scope, span),
             ExprKind::Delete(target) => self.delete(target, scope, span),
             ExprKind::Test(subject, pattern) => {
                 self.expr(subject, scope).map(|subject| self.test(subject, pattern, scope))
@@ -200,6 +193,24 @@ impl<'a> Evaluator<'a> {
             return Ok(assigned);
         }
         self.assign(target, assigned, value.span, scope, span)?;
+        Ok(assigned)
+    }
+
+    /// Rust's `*target = value` in a handler, which may change what a lock guards.
+    fn assignment_through(
+        &mut self,
+        target: &'a Expr,
+        op: Option<BinaryOp>,
+        value: &'a Expr,
+        scope: &'a Scope<'a>,
+        span: Span,
+    ) -> Flow<'a> {
+        let old = self.expr(target, scope)?;
+        let assigned = self.assignment(target, op, value, scope, span)?;
+        // A known number or text is a local's, since what is shared is not known in a handler.
+        if old.term().is_some() || old.list().is_some() || old.object().is_some() {
+            self.note_write(old, last_name(target), Mutation::Set, Some(assigned), span);
+        }
         Ok(assigned)
     }
 

@@ -6,7 +6,7 @@ use super::operation::Operation;
 use super::run::{Run, Step, arms, chain, functions, local_frames, name_of};
 use super::text::{is_text, outline};
 use super::wording::is_message;
-use crate::eval::{CallTerm, Closure, Context, Event, EventKind, Frame, Kind, Mutation, Term, Value};
+use crate::eval::{CallTerm, Closure, Context, Event, EventKind, Frame, Kind, Mutation, Term, Value, Write};
 use crate::model::{Action, FileAccess, HttpMethod};
 use crate::syntax::ir::{BinaryOp, UnaryOp};
 use crate::text::{Vocabulary, verb_in};
@@ -62,15 +62,12 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Whether a statement runs on a database that the same function makes for it, in a file or in memory.
     pub(super) fn is_on_temporary_database(&self, site: &CallSite<'r, 'a>) -> bool {
-        let is_made_here = |call: &CallTerm<'a>| {
-            call.name().is_some_and(|name| MAKES_TEMPORARY.has(name))
-                && functions(site.event.context).any(|function| function.def.span.contains(call.span))
-        };
+        let is_here = |call: &CallTerm<'a>| functions(site.event.context).any(|it| it.def.span.contains(call.span));
+        let is_made_here = |call: &CallTerm<'a>| call.name().is_some_and(|it| MAKES_TEMPORARY.has(it)) && is_here(call);
         let Some(opening) = chain(site.call).skip(1).last() else { return false };
-        let is_opened_here = functions(site.event.context).any(|function| function.def.span.contains(opening.span));
-        let keeps_it = |event: &Event<'a>| matches!(event.kind, EventKind::Write(write) if write.value.and_then(Value::call).is_some_and(|it| it.span == opening.span));
+        let is_kept = || self.writes().filter_map(|write| write.value?.call()).any(|it| it.span == opening.span);
         let is_temporary = |path: Value<'a>| {
-            (path.as_str() == Some(":memory:") && is_opened_here && !self.events.iter().any(keeps_it))
+            (path.as_str() == Some(":memory:") && is_here(opening) && !is_kept())
                 || self.contains(path, |part| part.call().is_some_and(is_made_here))
         };
         opening.args.at(0).is_some_and(|path| path.alternatives().all(is_temporary))
@@ -78,8 +75,12 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Whether a `finally` takes out of a table in memory what this call has put there.
     pub(super) fn undoes_own_write(&self, removal: &Event<'a>, table: &str) -> bool {
-        let adds = |event: &Event<'a>| matches!(event.kind, EventKind::Write(write) if write.name == table && matches!(write.mutation, Mutation::Add | Mutation::Set));
-        removal.context.frames().any(|frame| matches!(frame, Frame::Finally)) && self.events.iter().any(adds)
+        let adds = |write: &Write<'a>| write.name == table && matches!(write.mutation, Mutation::Add | Mutation::Set);
+        removal.context.frames().any(|frame| matches!(frame, Frame::Finally)) && self.writes().any(adds)
+    }
+
+    fn writes(&self) -> impl Iterator<Item = &'a Write<'a>> {
+        self.events.iter().filter_map(|event| if let EventKind::Write(write) = event.kind { Some(write) } else { None })
     }
 
     /// Whether a reader asks for a token, or saves the one that it got.

@@ -78,10 +78,12 @@ impl<'a> Run<'_, 'a> {
             call.subject() == "headers" || receiver.call().and_then(CallTerm::name) == Some("headers_mut")
         });
         let may_close_a_connection = call.name() == Some("destroy") && CONNECTIONS.has(call.subject());
-        match (is_built_in(self.libraries, call) || is_on_headers, may_close_a_connection) {
-            (true, _) => Operation::Pure,
-            (_, true) => Operation::Unknown,
-            _ => guessed_command(call.name().unwrap_or("")),
+        if is_built_in(self.libraries, call) || is_on_headers {
+            Operation::Pure
+        } else if may_close_a_connection {
+            Operation::Unknown
+        } else {
+            guessed_command(call.name().unwrap_or(""))
         }
     }
 
