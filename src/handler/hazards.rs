@@ -17,6 +17,7 @@ static RUNS_IN_BROWSER: Vocabulary =
     Vocabulary::new("evaluate evaluateHandle evaluateOnNewDocument addInitScript waitForFunction $eval $$eval");
 static RUNS_AT_EXIT: Vocabulary = Vocabulary::new("atexit.register signal.signal process.on process.once");
 const SHORT_SECONDS: f64 = 5.0;
+static ENVIRONMENT: Vocabulary = Vocabulary::new("env environ getenv dotenv argv");
 static TRANSPORT: Vocabulary = Vocabulary::new("transport stdio");
 
 impl<'r, 'a> Run<'r, 'a> {
@@ -119,15 +120,22 @@ impl<'r, 'a> Run<'r, 'a> {
             })
         };
         let is_elsewhere = context.frames().any(is_outside_session) || asks_about(|name| TRANSPORT.is_in_name(name));
-        // A call can choose the way here by its arguments, but not by the server's state or settings.
+        // A call can choose the way here by its arguments, but not by the server's state, settings or platform.
         let is_settled_by_caller = |(condition, _): (Value<'a>, bool)| {
-            self.first_input(condition).is_some() || !self.contains(condition, is_setting)
+            self.first_input(condition).is_some()
+                || !(self.contains(condition, is_setting) || self.is_about_the_platform(condition))
         };
         // A logger's `debug` tests its level in a way of its own.
         let is_by_level = functions(context).next().is_some_and(|inner| names_verbosity(name_of(inner)))
             && local_frames(context).any(|frame| matches!(frame, Frame::Branch { .. }));
         (!is_elsewhere)
             .then(|| !is_by_level && !asks_about(names_verbosity) && conditions(context).all(is_settled_by_caller))
+    }
+
+    /// Whether a test only looks at what the runtime provides, as `sys.platform == "win32"` does.
+    fn is_about_the_platform(&self, condition: Value<'a>) -> bool {
+        self.contains(condition, |part| part.external().is_some())
+            && !self.contains(condition, |part| matches!(part.term(), Some(Term::Call(_) | Term::Caught)))
     }
 
     /// What to use in place of a call that blocks for an unbounded time.
@@ -257,9 +265,12 @@ pub(super) fn is_typed_context(value: Value<'_>) -> bool {
 fn is_setting(value: Value<'_>) -> bool {
     // What is made from nothing is a choice of the build, as with `#[cfg]`.
     matches!(value.term(), Some(Term::Shared(_) | Term::Parameter | Term::Guess | Term::Derived([])))
-        || value
-            .external()
-            .is_some_and(|item| ["env", "argv", "AtomicBool"].iter().any(|word| item.path.contains(word)))
+        || is_from_environment(value)
+        || value.external().is_some_and(|item| item.path.contains("AtomicBool"))
+}
+
+pub(super) fn is_from_environment(value: Value<'_>) -> bool {
+    value.external().is_some_and(|item| ENVIRONMENT.is_in_name(item.path))
 }
 
 /// Whether a call is over before any client would notice.

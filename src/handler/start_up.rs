@@ -144,6 +144,11 @@ fn transports<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Vec<Tra
         {
             return vec![Transport::StreamableHttp];
         }
+        // The manager of HTTP sessions has a `run` too, and stdio has no address.
+        "run" if is_session_manager(call) => return Vec::new(),
+        "run" | "run_async" if call.args.named("port").is_some() && call.args.get(0, "transport").is_none() => {
+            return Vec::new();
+        }
         "run" | "run_async" if serving_blocks && call.args.positional().count() < 2 => {
             let default = call.args.more_names().unwrap_or(Value::str("stdio", call.span));
             call.args.get(0, "transport").filter(|given| !given.is_nullish()).unwrap_or(default)
@@ -159,6 +164,11 @@ fn transports<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Vec<Tra
         _ => return Vec::new(),
     };
     named_transports(chosen, 6)
+}
+
+fn is_session_manager(call: &CallTerm<'_>) -> bool {
+    call.subject().ends_with("session_manager")
+        || call.callee.origin().is_some_and(|origin| origin.last().ends_with("SessionManager"))
 }
 
 /// The transports that a setting names, or falls back to.

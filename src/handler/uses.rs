@@ -6,6 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::claims::argument_of;
 use super::effects::CallSite;
+use super::hazards::is_from_environment;
 use super::operation::{Operation, callee_of};
 use super::run::{Parts, PublishedParameter, Run, Seen, Step, is_within, operands};
 use crate::base::Span;
@@ -154,10 +155,9 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// The schema is read at its defaults, and the same setting may add to it.
     fn is_switched_on_by_environment(&self, context: &'a Context<'a>) -> bool {
-        let is_variable = |part: Value<'a>| part.external().is_some_and(|item| item.path.contains("env"));
         let is_on_variable = |frame: &Frame<'a>| {
             matches!(*frame, Frame::Branch { condition, is_after: false, choice, .. }
-                if self.handler.contains(choice) && self.contains(condition, is_variable))
+                if self.handler.contains(choice) && self.contains(condition, is_from_environment))
         };
         context.frames().any(is_on_variable)
     }
