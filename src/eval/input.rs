@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{CallTerm, Evaluator, EventKind, Kind, ModelMethod, Object, Term, Value};
 use crate::base::Span;
 use crate::syntax::ir::BinaryOp;
+use crate::text::ends_in_words;
 
 /// Tells the evaluator which tool is being called, so that it can follow a dispatcher whose
 /// request it never saw made.
@@ -117,7 +118,9 @@ impl<'a> Evaluator<'a> {
             None if is_request_part(subject) && dispatch.labels.contains(label) => dispatch.chosen.contains(&label),
             None => return None,
         };
-        if equal && dispatch.chosen.first() == Some(&label) {
+        // A dispatcher may take the prefix off the name first.
+        let is_first_tail = |name: &str| dispatch.hits.get() == 0 && ends_in_words(name, label);
+        if equal && dispatch.chosen.first().is_some_and(|name| *name == label || is_first_tail(name)) {
             dispatch.hit();
         }
         Some(equal)

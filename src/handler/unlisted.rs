@@ -7,6 +7,7 @@ use crate::base::Span;
 use crate::eval::Evaluator;
 use crate::model::Server;
 use crate::syntax::{ir, outline};
+use crate::text::ends_in_words;
 
 /// So many branches may be left over in a dispatcher of any size.
 const MAX_SPARE: usize = 3;
@@ -40,19 +41,19 @@ pub(super) fn settle_dispatch(evaluator: &Evaluator<'_>, server: &mut Server, re
     let taken = cases.iter().map(|(span, _)| *span).collect();
     let mut searched = FxHashSet::default();
     let names: FxHashSet<&str> = server.tools.iter().map(|tool| tool.name.as_str()).collect();
+    let is_listed = |label: &str| names.contains(label) || names.iter().any(|name| ends_in_words(name, label));
     for (_, dispatcher) in
         cases.iter().filter(|(_, function)| server.generated.is_empty() && searched.insert(*function))
     {
         let Some(dispatcher) = function_at(evaluator, *dispatcher) else { continue };
         let branches = dispatch::sibling_labels(dispatcher, &taken);
         // Labels of which most name no tool are keys of another kind.
-        let unknown = branches.iter().filter(|labels| labels.iter().all(|(label, _)| !names.contains(label))).count();
+        let unknown = branches.iter().filter(|labels| labels.iter().all(|(label, _)| !is_listed(label))).count();
         if unknown > MAX_SPARE && unknown * 2 > branches.len() {
             continue;
         }
         for labels in branches {
-            let is_spare =
-                labels.iter().all(|(label, _)| !names.contains(label) && !is_written_twice(evaluator, label));
+            let is_spare = labels.iter().all(|(label, _)| !is_listed(label) && !is_written_twice(evaluator, label));
             let spare = labels.first().filter(|_| is_spare);
             server.runtime.unlisted.extend(spare.map(|(label, span)| ((*label).to_owned(), *span)));
         }

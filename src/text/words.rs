@@ -74,6 +74,11 @@ pub(crate) fn word_places(text: &str, name: &str) -> impl Iterator<Item = usize>
     starts.filter(move |&at| !text[..at].ends_with(joins) && !text[at + name.len()..].starts_with(joins))
 }
 
+/// Whether `name` is `tail` behind a prefix, as `shop_list_orders` is `list_orders`.
+pub(crate) fn ends_in_words(name: &str, tail: &str) -> bool {
+    !tail.is_empty() && name.strip_suffix(tail).is_some_and(|prefix| prefix.ends_with(['_', '-', '.', '/', ':']))
+}
+
 pub(crate) fn has_any(words: &[SmolStr], wanted: &[&str]) -> bool {
     words.iter().any(|word| wanted.contains(&word.as_str()))
 }
