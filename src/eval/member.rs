@@ -138,6 +138,10 @@ impl<'a> Evaluator<'a> {
                 "name" => Some(Value::str(variant.name, object.span)),
                 _ => self.inherited_member(object, name, span),
             },
+            // What a library makes of a function may keep that function's module.
+            Kind::Term(_) if name == "__module__" && !wraps_function(object) => {
+                object.origin().map(|library| Value::str(library.package, span))
+            }
             Kind::Term(Term::Typed { ty, .. }) => self.typed_member(object, *ty, name, span),
             Kind::List(_) | Kind::Str(_) if is_length => self.length(object, span),
             Kind::Regex((pattern, _)) if matches!(name, "source" | "pattern") => Some(Value::str(pattern, object.span)),
@@ -434,6 +438,10 @@ impl<'a> Evaluator<'a> {
 
 fn is_getter(function: &super::Closure<'_>) -> bool {
     function.def.kind == crate::syntax::ir::FunctionKind::Getter || function.attributes.has(GETTER)
+}
+
+fn wraps_function(value: Value<'_>) -> bool {
+    value.call().is_some_and(|call| call.args.values().any(|given| given.function().is_some()))
 }
 
 fn doc_value(doc: Option<&crate::syntax::ir::Doc>, span: Span) -> Value<'_> {

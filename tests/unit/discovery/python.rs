@@ -1114,3 +1114,23 @@ def reap(): ..."#,
         json!({"sow/description": "Sow in spring.", "reap/description": "Reap in autumn."}),
     );
 }
+
+#[test]
+fn a_test_of_the_module_keeps_imports_out() {
+    check_names(
+        r#"//- server.py
+from mcp.server.fastmcp import FastMCP
+import beds
+mcp = FastMCP("garden")
+for name in dir(beds):
+    member = getattr(beds, name)
+    if callable(member) and member.__module__ == beds.__name__:
+        mcp.tool(name=name)(member)
+//- beds.py
+import os
+from shutil import copy
+HOME = os.getenv("HOME")
+def sow(): ..."#,
+        &["sow"],
+    );
+}
