@@ -2,15 +2,15 @@
 
 use super::claims::argument_of;
 use super::effects::CallSite;
-use super::free_text::{FreeText, KEEPS_PATH};
+use super::free_text::{FreeText, KEEPS_PATH, looks_into_argument};
 use super::operation::Operation;
 use super::process::Process;
-use super::run::{Run, chain, operands};
+use super::run::{Run, chain, conditions, operands};
 use super::text::{kept_text, outline, pieces, sure_pieces};
 use super::vetting::{Answer, Danger, Flow};
 use crate::base::Span;
 use crate::catalog::library::programs;
-use crate::eval::{CallTerm, Kind, Term, Value};
+use crate::eval::{Alternative, CallTerm, Kind, Term, Value};
 use crate::model::{ArgumentUse, FileAccess, Guard, Sink, UseKind};
 use crate::syntax::ir::BinaryOp;
 use crate::text::{HOLE, Vocabulary};
@@ -205,12 +205,27 @@ impl<'r, 'a> Run<'r, 'a> {
         own.flat_map(|call| call.args.values()).flat_map(|name| self.free_text(name)).collect()
     }
 
+    /// Whether the argument is the whole path when it has some form, as an absolute one often is. Its folder is then
+    /// only a default.
+    fn is_taken_whole(&self, choice: &Alternative<'a>, path: &str) -> bool {
+        let is_by_its_form = |(test, _): (Value<'a>, bool)| looks_into_argument(test) && self.depends_on(test, path);
+        argument_of(choice.value).is_some_and(|argument| argument.path == path)
+            && conditions(choice.when).next().is_some_and(is_by_its_form)
+    }
+
+    fn is_tested_anywhere(&self, value: Value<'a>) -> bool {
+        let mut tests = self.events.iter().filter_map(|event| conditions(event.context).next());
+        tests.any(|(test, _)| self.contains(test, |part| part.untyped().is(value.untyped())))
+    }
+
     /// The arguments that are put after a folder of the server's own choosing.
     fn joined_names(&self, path: Value<'a>, depth: usize) -> Vec<FreeText<'a>> {
         let Some(depth) = depth.checked_sub(1).filter(|_| path.may_hold_input) else { return Vec::new() };
         let parts: Vec<Value<'a>> = match path.untyped().kind {
-            Kind::Either(_) => {
-                return path.alternatives().take(4).flat_map(|choice| self.joined_names(choice, depth / 2)).collect();
+            Kind::Either(choices) => {
+                let joined = path.alternatives().take(4).flat_map(|choice| self.joined_names(choice, depth / 2));
+                let is_meant = |free: &FreeText<'a>| choices.iter().any(|it| self.is_taken_whole(it, free.path));
+                return joined.filter(|free| !is_meant(free) || self.is_tested_anywhere(path)).collect();
             }
             Kind::Term(Term::Binary(BinaryOp::Divide, base, name)) => vec![*base, *name],
             Kind::Term(Term::Text(_) | Term::Binary(BinaryOp::Add, ..)) => {
