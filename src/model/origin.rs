@@ -44,7 +44,7 @@ pub(crate) enum Wiring {
     /// Start-up was seen to register others, and not this one.
     Untraced,
     /// Nor does any code name the function that would. Only a loader that was not followed could call it. Or its
-    /// server is a sample.
+    /// server is a sample or a copy.
     Unnamed,
 }
 

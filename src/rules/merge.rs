@@ -66,6 +66,8 @@ fn merged(rule: &Rule, mut group: Vec<Draft>, review: &Review) -> Finding {
     let highest = match subjects.iter().map(wiring).min() {
         Some(Wiring::Trusted) => Level::Error,
         Some(Wiring::Untraced) | None => Level::Warning,
+        // A wrong guess that code is unused must not let an attack through the gate.
+        Some(Wiring::Unnamed) if rule.is_about_security() => Level::Warning,
         Some(Wiring::Unnamed) => Level::Info,
     };
     let level = lead.level.unwrap_or(rule.level).min(highest);

@@ -23,6 +23,7 @@ mod rust;
 mod serving;
 mod signs;
 mod sites;
+mod spares;
 mod transform;
 mod typescript;
 mod uninstalled;
@@ -131,7 +132,7 @@ fn add_servers<'a>(
     uninstalled::drop_probes(&evaluator, &registry, &programs);
     uninstalled::trust_all_if_none_is_wired(&registry);
     uninstalled::set_aside(&evaluator, &registry);
-    uninstalled::doubt_spare_servers(&evaluator, &registry);
+    uninstalled::note_late_tools(&evaluator, &registry, &programs);
     unread::note(&mut evaluator, &registry);
     for mut found in assemble::servers(&mut evaluator, &registry) {
         let http = serving::HttpSetUp::of(registry.candidates, &found.server, &programs.anchors);
@@ -151,6 +152,7 @@ fn add_servers<'a>(
             is_exposed && serving::checks_callers(&mut evaluator, &server, &programs.anchors);
         discovery.servers.push(server);
     }
+    spares::doubt(&evaluator, &mut discovery.servers);
     discovery.files_read = std::mem::take(&mut evaluator.files_read);
     discovery.files_read.sort();
     discovery.files_read.dedup();

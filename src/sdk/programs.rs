@@ -10,8 +10,8 @@ use crate::model::Server;
 pub(super) struct Programs {
     /// Where each server is made.
     pub anchors: Vec<Span>,
-    /// The file of each program that starts a server, with that server's anchor.
-    starts: Vec<(FileId, Span)>,
+    /// The outermost call by which a program starts a server, with that server's anchor.
+    starts: Vec<(Span, Span)>,
 }
 
 impl Programs {
@@ -20,7 +20,7 @@ impl Programs {
             let EventKind::Call(call) = event.kind else { return None };
             let (receiver, _) = call.method().filter(|(_, name)| matches!(*name, "connect" | "run" | "start"))?;
             let id = registry.known_server(receiver)?;
-            Some((event.entry().file, registry.server(id).anchor?))
+            Some((event.entry(), registry.server(id).anchor?))
         };
         let anchors = registry.servers.borrow().iter().filter_map(|server| server.anchor).collect();
         Self { anchors, starts: events.iter().filter_map(start).collect() }
@@ -37,12 +37,19 @@ impl Programs {
 
     /// Whether `program` starts a server that no other does.
     pub(super) fn is_sole_start(&self, program: FileId) -> bool {
-        let is_alone = |anchor: &Span| self.starts.iter().all(|(file, other)| *file == program || other != anchor);
-        self.starts.iter().any(|(file, anchor)| *file == program && is_alone(anchor))
+        let is_alone =
+            |anchor: &Span| self.starts.iter().all(|(start, other)| start.file == program || other != anchor);
+        self.starts.iter().any(|(start, anchor)| start.file == program && is_alone(anchor))
+    }
+
+    /// The call that starts the server at `anchor`, if no other does.
+    pub(super) fn only_start(&self, anchor: Span) -> Option<Span> {
+        let mut calls = self.starts.iter().filter(|(_, started)| *started == anchor).map(|(call, _)| *call);
+        calls.next().filter(|first| calls.all(|other| other == *first))
     }
 
     fn is_for_others(&self, program: FileId, server: &Server) -> bool {
-        let mut started = self.starts.iter().filter(|(file, _)| *file == program).peekable();
+        let mut started = self.starts.iter().filter(|(start, _)| start.file == program).peekable();
         self.anchors.iter().any(|anchor| anchor.file == program)
             || (started.peek().is_some() && started.all(|(_, anchor)| !anchor.touches(server.anchor)))
     }

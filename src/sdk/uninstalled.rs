@@ -6,14 +6,11 @@ use super::programs::Programs;
 use super::registry::{Registry, ServerDraft};
 use super::sites::Function;
 use crate::base::{FileId, Span};
+use crate::catalog::library::Libraries;
 use crate::eval::Evaluator;
-use crate::model::Wiring;
+use crate::model::{Defect, DefectKind, Wiring};
 use crate::syntax::ir::{Export, Import, PatternKind, StmtKind};
-use crate::text::{Vocabulary, name_words};
-
-const SAMPLE_FOLDERS: [&str; 5] = ["docs", "examples", "templates", "archive", "benchmarks"];
-/// The last word of a name such as `server_old.py`.
-static OLD_COPIES: Vocabulary = Vocabulary::new("old bak original deprecated");
+use crate::text::{and_list, name_words};
 
 /// Where no registration could be followed from start-up, that says nothing against any one of them.
 pub(super) fn trust_all_if_none_is_wired(registry: &Registry<'_>) {
@@ -60,23 +57,28 @@ pub(super) fn set_aside<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>) 
     }
 }
 
-/// A sample or an old copy, beside the real server, may never be run as it stands.
-pub(super) fn doubt_spare_servers<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>) {
-    let is_named_as_spare = |file| {
-        let source = evaluator.workspace.source(file)?;
-        let mut folders = source.path.parent()?.strip_prefix(&evaluator.project.root).ok()?.iter();
-        let is_sample = folders.any(|it| SAMPLE_FOLDERS.contains(&it.to_string_lossy().trim_start_matches('_')));
-        Some(is_sample || OLD_COPIES.has(name_words(source.path.file_stem()?.to_str()?).last()?))
+/// Notes the tools that stand below the call with which their own file starts the server. Importing the file still
+/// registers them.
+pub(super) fn note_late_tools(evaluator: &Evaluator<'_>, registry: &Registry<'_>, programs: &Programs) {
+    if !Libraries::of(evaluator.language).conventions.serving_blocks {
+        return;
+    }
+    let is_at_top = |place: Span| {
+        let mut bodies = registry.sites.functions.iter().filter_map(|function| function.def.body.as_ref());
+        bodies.all(|body| !body.span.touches(place))
     };
-    let is_spare = |made: Span| is_named_as_spare(made.file) == Some(true) && is_orphan(evaluator, made.file);
-    let mut servers = registry.servers.borrow_mut();
-    let (spares, real): (Vec<_>, Vec<_>) = servers.iter_mut().partition(|server| server.anchor.is_some_and(is_spare));
-    if real.iter().any(|server| server.anchor.is_some() && !server.tools.is_empty()) {
-        let served: FxHashSet<_> = real.iter().flat_map(|it| &it.tools).map(|draft| draft.tool.name_span).collect();
-        for spare in spares {
-            spare.defects.iter_mut().for_each(|defect| defect.is_certain = false);
-            let own = spare.drafts().filter(|draft| !served.contains(&draft.tool.name_span));
-            own.for_each(|draft| draft.tool.origin.wiring = Wiring::Unnamed);
+    for server in registry.servers.borrow_mut().iter_mut() {
+        let Some(start) = server.anchor.and_then(|anchor| programs.only_start(anchor)) else { continue };
+        let is_late = |place: Span| place.file == start.file && place.start >= start.end && is_at_top(place);
+        let late = server.tools.iter().map(|draft| &draft.tool).filter(|tool| is_late(tool.origin.registration));
+        let names = Vec::from_iter(late.map(|tool| &tool.name));
+        if !names.is_empty() && is_at_top(start) {
+            let message = format!(
+                "This starts the server and does not return, so a run of this file as a script never registers {}. \
+                 Move it to the end of the file.",
+                and_list(names)
+            );
+            server.defects.push(Defect { is_certain: false, ..Defect::new(DefectKind::Misuse, start, message) });
         }
     }
 }
@@ -102,10 +104,14 @@ pub(super) fn drop_probes<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>
 }
 
 fn is_orphan(evaluator: &Evaluator<'_>, file: FileId) -> bool {
-    let own = evaluator.workspace.source(file).filter(|own| own.path.starts_with(&evaluator.project.root));
-    own.as_ref().and_then(|own| own.path.file_stem()?.to_str()).is_some_and(|stem| {
-        !matches!(stem, "index" | "__init__" | "route") && mentions(evaluator, stem).all(|place| place.file == file)
-    })
+    importers(evaluator, file).is_some_and(|mut files| files.next().is_none())
+}
+
+/// The other files whose code names this one. `None` for a file that is reached without its name.
+pub(super) fn importers<'e>(evaluator: &'e Evaluator<'_>, file: FileId) -> Option<impl Iterator<Item = FileId> + 'e> {
+    let own = evaluator.workspace.source(file).filter(|own| own.path.starts_with(&evaluator.project.root))?;
+    let stem = own.path.file_stem()?.to_str().filter(|stem| !matches!(*stem, "index" | "__init__" | "route"))?;
+    Some(mentions(evaluator, evaluator.alloc_str(stem)).map(|place| place.file).filter(move |other| *other != file))
 }
 
 fn is_unused(evaluator: &Evaluator<'_>, function: &Function<'_>) -> bool {

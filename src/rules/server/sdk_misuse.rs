@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
            `zodToJsonSchema`, a keyword or method that it lacks, a handler for a capability that is not declared, a \
            decorated tool called as a function, an output or elicitation schema that it cannot take, and a resource \
            or prompt that crashes or can never be read. It is a `warning` when another version that the project \
-           allows would accept it. A server that cannot start scores under 60.",
+           allows would accept it, and for tools that stand below the call that starts the server. A server that cannot start scores under 60.",
     why: "The server fails to start, or lists a tool that no model can call correctly.",
     fix: "Where the SDK has one right spelling, the fix writes it. That is `safe` when the version is certain.",
     example: Example::python(

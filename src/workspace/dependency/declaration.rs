@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use crate::base::Span;
+use crate::text::mentions;
 use crate::workspace::Workspace;
 use crate::workspace::disk::folder_of;
 use crate::workspace::ecosystem::Ecosystem;
@@ -41,6 +44,22 @@ impl Workspace {
                 is_published_program,
             })
         })
+    }
+
+    /// Whether the nearest manifest has a command that runs a file of this name, or what it is compiled to.
+    pub(crate) fn is_command(&self, file: &Path) -> bool {
+        let search = || {
+            let (language, stem) = (self.language(file)?, file.file_stem()?.to_str()?);
+            let ecosystem = Ecosystem::of(language);
+            let manifest =
+                self.manifest(&self.manifest_root(folder_of(file), language)?.join(ecosystem.package_manifest))?;
+            let mut tables = ecosystem.program_tables.iter().filter_map(|table| manifest.pointer(table));
+            Some(tables.any(|commands| match commands.as_object() {
+                Some(named) => named.values().filter_map(Value::as_str).any(|target| mentions(target, stem)),
+                None => commands.as_str().is_some_and(|target| mentions(target, stem)),
+            }))
+        };
+        search().unwrap_or(false)
     }
 }
 
