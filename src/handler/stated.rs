@@ -88,7 +88,9 @@ pub(super) fn stated_action(tool: &Tool) -> Option<(Action, Evidence)> {
         {
             Some((action, Evidence::Description(verb)))
         }
-        (Some((Action::Read, Evidence::Name(verb))), described) if !leads && has_noun(tool, &verb) => {
+        (Some((Action::Read, Evidence::Name(verb))), described)
+            if !leads && (name[0] == "generate" || has_noun(tool, &verb)) =>
+        {
             described.or(Some((Action::Read, Evidence::Name(verb))).filter(|_| leaning_of(tool).is_none()))
         }
         // "Create or replace".

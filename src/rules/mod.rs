@@ -132,7 +132,8 @@ impl Rule {
             Check::Parameter(check) => {
                 for tool in review.tools.iter().chain(others) {
                     let _blame = WorkingOn(tool.origin.anchor.file);
-                    drafts.extend(tool.parameters.iter().filter_map(|parameter| {
+                    let meant = tool.parameters.iter().filter(|parameter| !review.is_published_by_mistake(parameter));
+                    drafts.extend(meant.filter_map(|parameter| {
                         Some(check(review, tool, parameter)?.about(tool.subject).for_parameter(&parameter.path))
                     }));
                 }

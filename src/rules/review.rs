@@ -10,8 +10,8 @@ use super::Subject;
 use super::nodes::{SchemaNode, schema_nodes};
 use crate::base::{Sources, Span};
 use crate::model::{
-    ArgumentUse, Capabilities, Fact, Hazard, Json, JsonKind, LanguageTraits, Parameter, Profile, Release, Server, Tool,
-    release_text,
+    ArgumentUse, Capabilities, Declaration, Defect, DefectKind, Fact, Hazard, Json, JsonKind, LanguageTraits,
+    Parameter, Profile, Release, Server, Tool, release_text,
 };
 use crate::text;
 use crate::text::docstring::Docstring;
@@ -97,6 +97,13 @@ impl<'a> Review<'a> {
     /// The tools, resources and prompts.
     pub(crate) fn definitions(&self) -> impl Iterator<Item = &ToolView<'a>> {
         self.tools.iter().chain(&self.others)
+    }
+
+    /// Whether a misuse of the SDK stands at the parameter, as at the `self` of an unbound method. Its other flaws go with that.
+    pub(super) fn is_published_by_mistake(&self, parameter: &ParameterView) -> bool {
+        let is_at_it = |defect: &Defect| defect.kind == DefectKind::Misuse && defect.span == parameter.anchor;
+        parameter.declaration.is_some_and(Declaration::is_function_parameter)
+            && self.server.defects.iter().any(is_at_it)
     }
 
     pub(crate) fn tool_named(&self, name: &str) -> Option<&ToolView<'a>> {
@@ -193,6 +200,13 @@ impl<'a> ToolView<'a> {
     /// The words of the whole published description, in lower case.
     pub(crate) fn description_words(&self) -> &[SmolStr] {
         self.description_words.get_or_init(|| text::words(self.text()).collect())
+    }
+
+    /// Whether its description says that it does not work yet.
+    pub(crate) fn is_stub(&self) -> bool {
+        let is_admitted = |phrase| text::has_phrase(self.description_words(), phrase);
+        self.behaviour.as_ref().is_some_and(|behaviour| behaviour.effects.is_empty())
+            && ["not implemented", "not yet implemented"].into_iter().any(is_admitted)
     }
 
     /// Whether rules that read English may judge its description. True when there is none.

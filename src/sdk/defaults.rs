@@ -16,7 +16,8 @@ pub(super) fn may_tell_more(registry: &Registry<'_>) -> bool {
     let mut names = FxHashSet::default();
     let mut is_in_doubt =
         |draft: &Draft<'_>| draft.tool.description.is_unknown() || !names.insert(draft.tool.name.clone());
-    let has_doubts = servers.iter().any(|server| server.has_gaps || server.tools.iter().any(&mut is_in_doubt));
+    let has_doubts = (servers.iter())
+        .any(|server| server.has_gaps || !server.generated.is_empty() || server.tools.iter().any(&mut is_in_doubt));
     has_doubts || registry.notes.has_blended()
 }
 
@@ -65,7 +66,7 @@ pub(super) fn take_over(open: &Registry<'_>, usual: &Registry<'_>) {
         if ours.instructions.is_unknown() {
             ours.instructions.clone_from(&theirs.instructions);
         }
-        if !theirs.has_gaps && !theirs.tools.is_empty() {
+        if !theirs.has_gaps && !(theirs.tools.is_empty() && theirs.mounts.is_empty()) {
             ours.generated.clone_from(&theirs.generated);
         }
     }

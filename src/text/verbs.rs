@@ -83,7 +83,7 @@ const VERBS: &[(Sense, Usage, &str)] = &[
     (Leans(Read), Common, "convert download extract format render resolve select take"),
     (Leans(Read), Rare, "poll review"),
     (Leans(Change), Common, "crawl export generate open pull"),
-    (Leans(Change), Rare, "block confirm end favorite favourite handle hover join leave like place process release share tag type"),
+    (Leans(Change), Rare, "block confirm control end favorite favourite handle hover join leave like place process release share tag type"),
     (Neutral, Common, "capture compile filter test track"),
 ];
 

@@ -13,7 +13,7 @@ pub(super) static RULE: Rule = Rule {
     what: "Reports a tool that sets none of the four hints. The message gives the effect inferred from the handler, name \
            and description, with its evidence. It is only `info` for a tool \
            that changes, deletes or runs things, which clients already treat rightly, for any writer whose SDK has no hints yet, \
-           and for a tool that is deprecated or never dispatched. Hints that the project's own records hold, and its \
+           and for a tool that is deprecated, not implemented or never dispatched. Hints that the project's own records hold, and its \
            registration leaves behind, are one finding there. So is a framework that cannot publish any.",
     why: "Clients treat a tool without hints as destructive. They ask the user before every read, and cannot single \
           out the calls that deserve a second look.",
@@ -78,7 +78,7 @@ pub(super) fn undecided(review: &Review, tool: &ToolView) -> Draft {
     let needs_upgrade = tool.effect.kind == EffectKind::Write && review.capabilities().annotations_come_with.is_some();
     let never_answers = tool.behaviour.as_ref().is_some_and(|behaviour| behaviour.is_undispatched);
     let is_retired = tool.description_words().iter().take(2).any(|word| word == "deprecated");
-    if tool.effect.may_destroy || needs_upgrade || never_answers || is_retired {
+    if tool.effect.may_destroy || needs_upgrade || never_answers || is_retired || tool.is_stub() {
         draft = draft.level(Level::Info).weight(100);
     }
     // A hint that is written but lost says what the author meant, and has a fix of its own.

@@ -78,6 +78,7 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
     if is_read_in_part
         || has_one_value
         || is_retired
+        || tool.is_stub()
         || is_excused
         || name.starts_with('_')
         || parameter.is_named(FOR_THE_MODEL)
