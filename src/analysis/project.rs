@@ -107,25 +107,24 @@ pub(crate) fn reanalyse_project(
 fn around_panics(
     workspace: &Workspace,
     project: &Project,
-    attempt: impl Fn(&[PathBuf]) -> ProjectAnalysis,
+    attempt: impl Fn(&[FileProblem]) -> ProjectAnalysis,
 ) -> ProjectAnalysis {
-    let mut left_out = Vec::new();
-    let mut problems = Vec::new();
+    let mut left_out = Vec::<FileProblem>::new();
     let mut analysis = loop {
         let Panic { file, reason } = match contain(|| attempt(&left_out)) {
             Ok(analysis) => break analysis,
             Err(panic) => panic,
         };
         let culprit = file.and_then(|file| workspace.source(file)).map(|source| source.path.clone());
-        let Some(path) = culprit.filter(|path| !left_out.contains(path) && left_out.len() < MAX_PANICS) else {
-            problems.push(FileProblem::new(&project.root, reason));
-            break ProjectAnalysis { files_read: project.files.clone(), ..ProjectAnalysis::default() };
+        let is_new = |path: &PathBuf| left_out.iter().all(|problem| problem.path != *path);
+        let Some(path) = culprit.filter(|path| is_new(path) && left_out.len() < MAX_PANICS) else {
+            let problems = vec![FileProblem::new(&project.root, reason)];
+            break ProjectAnalysis { files_read: project.files.clone(), problems, ..ProjectAnalysis::default() };
         };
-        problems.push(FileProblem::new(&path, reason));
-        left_out.push(path);
+        left_out.push(FileProblem::new(&path, reason));
     };
-    analysis.files_read.extend(left_out);
-    analysis.problems.extend(problems);
+    analysis.files_read.extend(left_out.iter().map(|problem| problem.path.clone()));
+    analysis.problems.extend(left_out);
     analysis
 }
 
@@ -133,7 +132,7 @@ fn analyse_without(
     workspace: &Workspace,
     configuration: &Configuration,
     project: &Project,
-    left_out: &[PathBuf],
+    left_out: &[FileProblem],
     earlier: Option<Earlier<'_>>,
 ) -> ProjectAnalysis {
     let settings = configuration.for_folder(workspace, &project.root);
@@ -391,5 +390,7 @@ mod tests {
         assert_eq!(names, ["good"]);
         assert_eq!(Vec::from_iter(analysis.problems.iter().map(|problem| &problem.path)), [&project.files[0]]);
         assert!(analysis.problems[0].reason.starts_with("a bug in mcp-analyzer"));
+        let mut findings = analysis.servers[0].findings.iter();
+        assert!(findings.any(|it| it.rule == "unread-code" && it.message.contains("a bug in mcp-analyzer")));
     }
 }

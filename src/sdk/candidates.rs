@@ -56,7 +56,7 @@ impl Candidates {
         let sources: Vec<_> = files
             .iter()
             .map(|(_, source)| source.clone())
-            .filter(|source| !options.left_out.contains(&source.path))
+            .filter(|source| !options.is_left_out(&source.path))
             .collect();
         workspace.preload(&sources);
         let mut files = Vec::new();
@@ -72,7 +72,8 @@ impl Candidates {
             let stem = makes_server(module).then(|| source.path.with_extension(""));
             (stem.is_none(), source.path.components().count(), stem)
         });
-        let given_up = if is_relevant { problems.clone() } else { Vec::new() };
+        let mut given_up = if is_relevant { problems.clone() } else { Vec::new() };
+        given_up.extend(options.left_out.iter().cloned());
         Self { files, plain_routes, problems, given_up }
     }
 

@@ -31,7 +31,7 @@ mod unread;
 mod used;
 mod versions;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use self::candidates::Candidates;
@@ -52,8 +52,14 @@ pub(crate) struct DiscoveryOptions {
     pub routes: bool,
     /// Names of the project's own functions or classes whose record argument defines a tool.
     pub factories: Vec<String>,
-    /// Files to treat as unreadable.
-    pub left_out: Vec<PathBuf>,
+    /// Files to treat as unreadable, each with the reason.
+    pub left_out: Vec<FileProblem>,
+}
+
+impl DiscoveryOptions {
+    fn is_left_out(&self, file: &Path) -> bool {
+        self.left_out.iter().any(|problem| problem.path == file)
+    }
 }
 
 /// The servers of one project.
@@ -182,7 +188,7 @@ fn start_up<'a>(arena: &'a Arena, inputs: Inputs<'a>, settings: Settings) -> Sta
     let registry = Rc::new(Registry::new(inputs));
     let mut evaluator = Evaluator::new(arena, inputs.workspace, inputs.project, registry.clone());
     evaluator.settings = settings;
-    inputs.options.left_out.iter().for_each(|path| evaluator.leave_out(path));
+    inputs.options.left_out.iter().for_each(|problem| evaluator.leave_out(&problem.path));
     let modules: Vec<_> =
         inputs.candidates.files.iter().filter_map(|(source, _)| evaluator.load(&source.path)).collect();
 

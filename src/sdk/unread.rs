@@ -40,7 +40,8 @@ pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
         };
         let is_for_browsers =
             problem.path.ancestors().skip(1).take(3).any(|it| BROWSER_FOLDERS.iter().any(|name| it.ends_with(name)));
-        if evaluator.loaded(&problem.path).is_none() && ((is_blind && !is_for_browsers) || is_imported || names_sdk()) {
+        let was_in_use = is_imported || registry.options.is_left_out(&problem.path);
+        if evaluator.loaded(&problem.path).is_none() && ((is_blind && !is_for_browsers) || was_in_use || names_sdk()) {
             let span = Span::new(evaluator.workspace.id_of(&problem.path), 0..0);
             found.push(Unread { span, cause: UnreadCause::File(problem.reason.clone()) });
         }
