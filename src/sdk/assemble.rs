@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::draft::{self, Draft};
 use super::others::Others;
 use super::registry::{Registry, ServerDraft, ServerId};
-use super::{Found, others, rewrite, transform};
+use super::{Found, others, rewrite, spares, transform};
 use crate::base::Span;
 use crate::eval::{Dispatch, Evaluator, Value};
 use crate::handler::Invocation;
@@ -57,8 +57,11 @@ pub(super) fn servers<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>
             .collect::<FxHashSet<_>>()
     };
     let identities: Vec<_> = servers.iter().map(|found| identity(&found.server)).collect();
+    let is_real: Vec<_> =
+        servers.iter().map(|it| !spares::is_named_as_spare(evaluator, it.server.anchor.file)).collect();
     let is_covered = |ours: usize, theirs: usize| {
-        let is_larger = (identities[theirs].len(), ours) > (identities[ours].len(), theirs);
+        let is_larger =
+            (is_real[theirs], identities[theirs].len(), ours) > (is_real[ours], identities[ours].len(), theirs);
         is_larger && !identities[ours].is_empty() && identities[ours].is_subset(&identities[theirs])
     };
     let mut positions = 0..;

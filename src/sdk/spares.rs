@@ -7,12 +7,13 @@ use rustc_hash::FxHashSet;
 use super::uninstalled::importers;
 use crate::base::FileId;
 use crate::eval::Evaluator;
-use crate::model::{Server, Wiring};
-use crate::text::{Vocabulary, name_words};
+use crate::model::{Defect, DefectKind, Server, Wiring};
+use crate::text::{Vocabulary, has_any, name_words};
 
-const SAMPLE_FOLDERS: [&str; 5] = ["docs", "examples", "templates", "archive", "benchmarks"];
-/// The last word of a name such as `server_old.py`.
-static OLD_COPIES: Vocabulary = Vocabulary::new("old bak original deprecated");
+static SAMPLE_FOLDERS: Vocabulary =
+    Vocabulary::new("docs example examples samples demos templates archive archived legacy benchmarks scripts");
+/// What is added to the name of a file that is set aside, as in `server_old.py`.
+const OLD_MARKS: [&str; 7] = ["old", "bak", "backup", "copy", "legacy", "original", "deprecated"];
 
 pub(super) fn doubt(evaluator: &Evaluator<'_>, servers: &mut [Server]) {
     if servers.len() < 2 {
@@ -31,20 +32,30 @@ pub(super) fn doubt(evaluator: &Evaluator<'_>, servers: &mut [Server]) {
         return;
     }
     let served: FxHashSet<_> = real.iter().flat_map(|(server, _)| &server.tools).map(|tool| tool.name_span).collect();
+    let is_mismatch = |defect: &Defect| defect.kind == DefectKind::VersionMismatch;
+    let has_mismatch = real.iter().any(|(server, _)| server.defects.iter().any(is_mismatch));
     for (spare, _) in spares {
+        // One range in the manifest is the cause of both.
+        spare.defects.retain(|defect| !(has_mismatch && is_mismatch(defect)));
         spare.defects.iter_mut().for_each(|defect| defect.is_certain = false);
         let own = spare.handled_mut().filter(|tool| !served.contains(&tool.name_span));
         own.for_each(|tool| tool.origin.wiring = Wiring::Unnamed);
     }
 }
 
-fn is_named_as_spare(evaluator: &Evaluator<'_>, file: FileId) -> bool {
+pub(super) fn is_named_as_spare(evaluator: &Evaluator<'_>, file: FileId) -> bool {
+    let workspace = evaluator.workspace;
     let is_spare = |path: &Path| {
         let mut folders = path.parent()?.strip_prefix(&evaluator.project.root).ok()?.iter();
-        let is_sample = folders.any(|it| SAMPLE_FOLDERS.contains(&it.to_string_lossy().trim_start_matches('_')));
-        Some(is_sample || OLD_COPIES.has(name_words(path.file_stem()?.to_str()?).last()?))
+        let is_sample = folders.any(|it| SAMPLE_FOLDERS.has(it.to_string_lossy().trim_start_matches('_')));
+        let (stem, extension) = (path.file_stem()?.to_str()?, path.extension()?.to_str()?);
+        let is_old_copy = stem.match_indices(['_', '-', '.', ' ']).any(|(at, _)| {
+            has_any(&name_words(&stem[at..]), &OLD_MARKS)
+                && workspace.is_file(&path.with_file_name(format!("{}.{extension}", &stem[..at])))
+        });
+        Some((is_sample || is_old_copy) && !workspace.is_command(path))
     };
-    evaluator.workspace.source(file).and_then(|source| is_spare(&source.path)).unwrap_or(false)
+    workspace.source(file).and_then(|source| is_spare(&source.path)).unwrap_or(false)
 }
 
 /// Whether the package's command runs `original`, and `copy` mostly repeats its tools. A twin that may have another
