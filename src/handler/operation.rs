@@ -2,7 +2,7 @@
 
 use super::process::{self, Process};
 use super::run::{Run, chain};
-use super::text::{outline, sure_pieces};
+use super::text::{kept_text, outline, sure_pieces};
 use super::{http, sql};
 use crate::base::Language;
 use crate::catalog::library::{CallKind, Callee, FileCall, Libraries, SqlText};
@@ -132,6 +132,10 @@ impl<'a> Run<'_, 'a> {
             // A text that a path gave has a `replace` too.
             CallKind::OnPath(FileCall::Transfers(_)) if call.args.0.len() != 1 => None,
             CallKind::OnPath(file_call) => is_path(call.method()?.0).then(|| file_operation(file_call, call)),
+            CallKind::Saves(access) => {
+                let path = call.args.at(0).filter(|given| given.alternatives().any(names_a_file));
+                path.is_some().then_some(Operation::File { access, path })
+            }
             CallKind::Sql(when) => self.sql_operation(when, call),
             CallKind::Http(_) if is_on_decoded_reply(call) => Some(Operation::Pure),
             CallKind::Http(form) => self.http_operation(form, call),
@@ -251,6 +255,18 @@ fn file_operation<'a>(file_call: FileCall, call: &'a CallTerm<'a>) -> Operation<
 fn is_path(value: Value<'_>) -> bool {
     let is_joined = matches!(value.untyped().term(), Some(Term::Binary(BinaryOp::Divide, ..)));
     is_joined || value.origin().is_some_and(|origin| origin.package == "pathlib")
+}
+
+fn names_a_file(value: Value<'_>) -> bool {
+    let value = value.call().and_then(kept_text).unwrap_or(value);
+    let has_extension = |text: &str| {
+        text.rsplit_once('.')
+            .is_some_and(|(_, end)| (2..=7).contains(&end.len()) && end.bytes().all(|it| it.is_ascii_alphanumeric()))
+    };
+    is_path(value)
+        || value.call().and_then(|call| call.callee.external()).is_some_and(|it| it.path.starts_with("os.path."))
+        || value.input().is_some_and(|name| has_any(&name_words(name), &["path", "filename", "filepath"]))
+        || has_extension(&outline(value))
 }
 
 /// Whether this is a collection's own method, called on what a store has handed over.

@@ -19,19 +19,28 @@ static SWITCHES: Vocabulary =
     Vocabulary::new("fix autofix save write persist capture overwrite apply clear reset delete remove");
 /// The two words of a name such as `output_dir`.
 static DESTINATIONS: Vocabulary = Vocabulary::new("output out save dest destination download export");
-static PLACES: Vocabulary = Vocabulary::new("dir directory folder path file");
+static PLACES: Vocabulary = Vocabulary::new("dir directory folder path file filename");
+/// Those that can write too.
+static QUERY_LANGUAGES: Vocabulary = Vocabulary::new("sql cypher opencypher gremlin aql vql");
 /// Enough of a description to hold its main verb.
 const OPENING_WORDS: usize = 4;
 
 /// Whether a tool takes a statement, and its text sets no limit to what that may do.
 pub(super) fn offers_any_sql(tool: &Tool) -> bool {
-    let text: Vec<_> = tool.description.known().into_iter().flat_map(|text| words(text)).collect();
-    let takes = |name: &str| tool.parameters().iter().any(|parameter| parameter.name == name);
-    let names_a_language =
-        has_any(&text, &["sql", "cypher", "opencypher"]) || has_any(&name_words(&tool.name), &["graphql", "cypher"]);
+    let parameters = tool.parameters();
+    let Some(statement) = parameters.iter().find(|it| it.name == "query" || QUERY_LANGUAGES.has(it.name)) else {
+        return false;
+    };
+    let own_text = statement.schema.get("description").and_then(Json::as_str);
+    let texts = tool.description.known().map(String::as_str).into_iter().chain(own_text.known().copied());
+    let text: Vec<_> = texts.flat_map(words).collect();
+    let names_a_language = QUERY_LANGUAGES.has(statement.name)
+        || QUERY_LANGUAGES.has_any(&text)
+        || has_any(&text, &["arbitrary"])
+        || has_any(&name_words(&tool.name), &["graphql", "cypher"]);
     let first_limit = text.iter().position(|word| matches!(word.as_str(), "read" | "readonly" | "select" | "only"));
     let is_limited = first_limit.is_some_and(|at| text.get(at + 1).is_none_or(|next| next != "write"));
-    (takes("sql") || takes("cypher") || (takes("query") && names_a_language)) && !is_limited
+    names_a_language && !is_limited
 }
 
 /// Whether a verb of reading may here name a command, as in `timeline_detect_cuts`, or the text or the handler

@@ -52,6 +52,8 @@ pub(crate) enum CallKind {
     File(FileCall),
     /// As `File`, for a name that other things have too: the receiver must be seen to be a path.
     OnPath(FileCall),
+    /// Writes a table, picture or document to its first argument, if that is seen to be a path and so no buffer.
+    Saves(FileAccess),
     Sql(SqlText),
     Http(HttpCall),
     Process(Launch),

@@ -1014,3 +1014,27 @@ def note(text: str):
             NOTES.pop(0)";
     check_effect(&[(python(source), "write proven")]);
 }
+
+#[test]
+fn a_library_saves_to_a_path_and_not_to_a_buffer() {
+    let plot = |target: &str| {
+        python(&format!(
+            "import io, matplotlib.pyplot as plt\n@\ndef show_growth(name: str):\n    plt.savefig({target})\n    return 'Done'"
+        ))
+    };
+    check_effect(&[
+        (plot("f'charts/{name}.png'"), "destroy proven"),
+        (plot("Path('charts') / name"), "destroy proven"),
+        (plot("io.BytesIO()"), "read"),
+    ]);
+}
+
+#[test]
+fn a_query_in_a_language_that_writes_is_no_read() {
+    let source = "from pydantic import Field
+import graphs
+@
+def graph_query(query: str = Field(description='A Cypher statement')):
+    return graphs.open().evaluate(query)";
+    check_effect(&[(python(source), "write")]);
+}
