@@ -68,10 +68,7 @@ pub(crate) fn infer_effect(tool: &Tool) -> InferredEffect {
         .behaviour
         .as_ref()
         .is_some_and(|behaviour| behaviour.only_computes && behaviour.returns.iter().any(|result| result.may_identify));
-    let only_adds_up = tool
-        .behaviour
-        .as_ref()
-        .is_some_and(|behaviour| behaviour.only_computes && behaviour.returns.iter().any(|result| result.is_sum));
+    let only_adds_up = tool.behaviour.as_ref().is_some_and(|behaviour| behaviour.only_computes && behaviour.adds_up);
     let reaches_out = lasting.iter().any(|effect| effect.reaches_out());
     let is_harmless = is_complete && suspected.is_none() && aside.is_none();
 

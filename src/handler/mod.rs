@@ -338,6 +338,7 @@ fn summary<'a>(run: &Run<'_, 'a>, trace: &Trace<'_, 'a>, credential_stores: &[(S
             && sites.iter().all(|site| site.operation.is_known() || site.is_plain_function())
             && !only_fails
             && !is_undispatched,
+        adds_up: effects.is_empty() && outcomes.values.iter().any(|result| run.is_sum(*result)),
         is_complete: is_complete && !is_undispatched && !only_fails,
         may_write: false,
         awaits_unknown_work: sites.iter().any(|site| run.is_unknown_work(site)),

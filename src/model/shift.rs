@@ -47,10 +47,11 @@ shifts! {
     InferredEffect { evidence; kind is_proven is_open_world may_destroy }
     Behaviour {
         handler stopped_at effects returns failures error_data synchronous_calls prompt_texts uses hazards bulk;
-        is_complete may_write awaits_unknown_work only_computes arguments_escape parses_arguments is_undispatched
+        is_complete may_write awaits_unknown_work only_computes adds_up arguments_escape parses_arguments
+        is_undispatched
     }
     Effect { span; target action detail is_certain is_incidental only_with }
-    Return { span encoded flattened; shape envelope tells_of_more may_identify is_sum labels }
+    Return { span encoded flattened; shape envelope tells_of_more may_identify labels }
     Failure { span delivery text_span; text has_cause parameter depth }
     Hazard { span; kind callee }
     ArgumentUse { span; parameter kind }

@@ -21,6 +21,8 @@ pub(crate) struct Behaviour {
     pub stopped_at: Option<Span>,
     /// Whether it has no effect, and calls nothing unknown but a library's plain functions.
     pub only_computes: bool,
+    /// Whether it has no effect, and a result holds the sum of two arguments.
+    pub adds_up: bool,
     pub effects: Vec<Effect>,
     /// The successful results.
     pub returns: Vec<Return>,
@@ -59,8 +61,6 @@ pub(crate) struct Return {
     pub tells_of_more: bool,
     /// Whether it holds a value that the handler made or was told, such as a new row's id.
     pub may_identify: bool,
-    /// Whether it holds the sum of two arguments.
-    pub is_sum: bool,
     /// The labels in its text, such as "Session ID" of `Session ID: …`.
     pub labels: Vec<String>,
 }
