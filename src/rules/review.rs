@@ -10,8 +10,8 @@ use super::Subject;
 use super::nodes::{SchemaNode, schema_nodes};
 use crate::base::{Sources, Span};
 use crate::model::{
-    ArgumentUse, Capabilities, Declaration, Defect, DefectKind, Fact, Hazard, Json, JsonKind, LanguageTraits,
-    Parameter, Profile, Release, Server, Tool, release_text,
+    ArgumentUse, Capabilities, DefectKind, Fact, Hazard, Json, JsonKind, LanguageTraits, Parameter, Profile, Release,
+    Return, Server, Shape, Tool, release_text,
 };
 use crate::text;
 use crate::text::docstring::Docstring;
@@ -101,9 +101,9 @@ impl<'a> Review<'a> {
 
     /// Whether a misuse of the SDK stands at the parameter, as at the `self` of an unbound method. Its other flaws go with that.
     pub(super) fn is_published_by_mistake(&self, parameter: &ParameterView) -> bool {
-        let is_at_it = |defect: &Defect| defect.kind == DefectKind::Misuse && defect.span == parameter.anchor;
-        parameter.declaration.is_some_and(Declaration::is_function_parameter)
-            && self.server.defects.iter().any(is_at_it)
+        let is_misread =
+            |name: Span| self.server.defects.iter().any(|it| it.kind == DefectKind::Misuse && it.span.contains(name));
+        parameter.declaration.is_some_and(|declared| declared.is_function_parameter() && is_misread(declared.anchor))
     }
 
     pub(crate) fn tool_named(&self, name: &str) -> Option<&ToolView<'a>> {
@@ -202,11 +202,19 @@ impl<'a> ToolView<'a> {
         self.description_words.get_or_init(|| text::words(self.text()).collect())
     }
 
-    /// Whether its description says that it does not work yet.
+    /// Whether it does nothing, and says so in its description or in every result.
     pub(crate) fn is_stub(&self) -> bool {
+        let Some(behaviour) = self.behaviour.as_ref().filter(|it| it.effects.is_empty()) else { return false };
         let is_admitted = |phrase| text::has_phrase(self.description_words(), phrase);
-        self.behaviour.as_ref().is_some_and(|behaviour| behaviour.effects.is_empty())
-            && ["not implemented", "not yet implemented"].into_iter().any(is_admitted)
+        let is_error = |result: &Return| match &result.shape {
+            Shape::Record { fields, .. } => {
+                fields.iter().any(|(key, it)| key == "error" && matches!(it, Shape::Text | Shape::Bool))
+            }
+            _ => false,
+        };
+        let ignores_arguments = behaviour.is_complete && behaviour.uses.is_empty() && !self.parameters.is_empty();
+        ["not implemented", "not yet implemented"].into_iter().any(is_admitted)
+            || (ignores_arguments && behaviour.returns.iter().all(is_error))
     }
 
     /// Whether rules that read English may judge its description. True when there is none.

@@ -46,7 +46,7 @@ pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterVi
             "weight" | "angle" | "threshold" => usual > 0.0,
             _ => false,
         });
-        let has_own_unit = ["currency", "unit", "units"].iter().any(|name| tool.parameter(name).is_some())
+        let has_own_unit = ["currency", "unit", "units", "frequency"].iter().any(|name| tool.parameter(name).is_some())
             || qualifiers.last().is_some_and(|word| word == "unit")
             || (matches!(last, "time" | "timestamp") && tool.description_words().iter().any(|word| word == "unix"));
         return (MEASURES.contains(&last) && !is_bounded && !is_shown && !has_own_unit).then_some("its unit");

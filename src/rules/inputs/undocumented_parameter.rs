@@ -1,6 +1,5 @@
 use super::guesswork::to_guess;
-use crate::base::Span;
-use crate::model::{DefectKind, Fact, Intent, Level, Safety};
+use crate::model::{Fact, Intent, Level, Safety};
 use crate::rules::{Check, Cost, Draft, Example, ParameterView, Review, Rule, Subject, ToolView, sources};
 use crate::text::{Substance, mentions, sentences};
 
@@ -43,12 +42,6 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
         Fact::Unknown => false,
     };
     if !is_blank || (parameter.depth > 0 && parameter.schema.member("const").is_some()) {
-        return None;
-    }
-    // No description mends a parameter that the SDK misreads.
-    let is_misread =
-        |name: Span| review.server.defects.iter().any(|it| it.kind == DefectKind::Misuse && it.span.contains(name));
-    if parameter.declaration.is_some_and(|declared| declared.is_function_parameter() && is_misread(declared.anchor)) {
         return None;
     }
     let path = &parameter.path;
