@@ -60,7 +60,7 @@ pub(crate) struct Object<'a> {
     pub rest: Cell<Option<Value<'a>>>,
     /// What a `defaultdict` calls for a key that it lacks.
     pub(super) filler: Option<&'a Value<'a>>,
-    /// Whether a handler made it and stored it for later calls, which may have changed its fields.
+    /// Whether a handler made it and stored it for later calls, which may have changed it.
     pub(super) is_kept: Cell<bool>,
     /// The literal or call that made it.
     pub span: Span,
@@ -110,6 +110,11 @@ impl<'a> Object<'a> {
         self.table.birth.at_start_up
     }
 
+    /// Whether it was made at start-up, or is kept for later calls.
+    pub(crate) fn outlives_call(&self) -> bool {
+        self.is_shared() || self.is_kept.get()
+    }
+
     /// Whether it may be the request, which is made before the call and holds the arguments.
     pub(crate) fn is_request(&self) -> bool {
         self.flavor == Flavor::Handle && self.library.is_none()
@@ -122,6 +127,8 @@ pub(crate) struct List<'a> {
     /// A Rust iterator, whose `map` is not that of an `Option`.
     pub(super) is_iterator: bool,
     pub(super) birth: Birth,
+    /// As [`Object::is_kept`].
+    pub(super) is_kept: Cell<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -140,7 +147,7 @@ impl<'a> Item<'a> {
 impl<'a> List<'a> {
     pub(super) fn empty(bump: &'a Bump, birth: Birth) -> &'a Self {
         let items = Cell::new(&*bump.alloc(RefCell::new(BumpVec::new_in(bump))));
-        bump.alloc(Self { items, kind: ListKind::List, is_iterator: false, birth })
+        bump.alloc(Self { items, kind: ListKind::List, is_iterator: false, birth, is_kept: Cell::new(false) })
     }
 
     pub(crate) fn items(&self) -> Vec<Item<'a>> {
@@ -167,6 +174,11 @@ impl<'a> List<'a> {
     /// Whether it was made at start-up, and so outlives a tool call.
     pub(crate) fn is_shared(&self) -> bool {
         self.birth.at_start_up
+    }
+
+    /// As [`Object::outlives_call`].
+    pub(crate) fn outlives_call(&self) -> bool {
+        self.is_shared() || self.is_kept.get()
     }
 
     pub(super) fn count(&self) -> usize {
@@ -349,7 +361,10 @@ impl<'a> Evaluator<'a> {
             stored.retain(|item| item.when.is_some() || item.value.as_str().is_none_or(|text| seen.insert(text)));
         }
         let items = Cell::new(self.alloc(RefCell::new(stored)));
-        Value::new(Kind::List(self.alloc(List { items, kind, is_iterator, birth: self.birth() })), span)
+        Value::new(
+            Kind::List(self.alloc(List { items, kind, is_iterator, birth: self.birth(), is_kept: Cell::new(false) })),
+            span,
+        )
     }
 
     /// An item that stands for any number of the items of `collection`.
@@ -397,8 +412,8 @@ impl<'a> Evaluator<'a> {
         span: Span,
     ) {
         let outlives = match target.kind {
-            Kind::List(list) => list.is_shared(),
-            Kind::Object(object) => object.is_shared(),
+            Kind::List(list) => list.outlives_call(),
+            Kind::Object(object) => object.outlives_call(),
             _ => true,
         };
         let birth = target.object().map(|object| object.table.birth).or(target.list().map(|list| list.birth));

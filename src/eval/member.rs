@@ -158,8 +158,7 @@ impl<'a> Evaluator<'a> {
         }
         let is_state = object.flavor == Flavor::Instance || value.is_nullish();
         let home = object.class.map(|class| class.scope.module);
-        let outlives_call = object.is_shared() || object.is_kept.get();
-        if self.in_handler && outlives_call && is_state && self.may_have_changed(name, value, home) {
+        if self.in_handler && object.outlives_call() && is_state && self.may_have_changed(name, value, home) {
             value = self.term(Term::Shared(name), value.span);
         }
         let declared = object.class.and_then(|class| class.field(name));

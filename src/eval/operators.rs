@@ -76,8 +76,10 @@ impl<'a> Evaluator<'a> {
     pub(super) fn is_volatile(&self, collection: Value<'a>) -> bool {
         self.in_handler
             && match collection.kind {
-                Kind::List(list) => self.outlives_run(list.birth) && list.kind != ListKind::Tuple,
-                Kind::Object(object) => object.is_shared(),
+                Kind::List(list) => {
+                    (self.outlives_run(list.birth) || list.is_kept.get()) && list.kind != ListKind::Tuple
+                }
+                Kind::Object(object) => object.is_shared() || (object.is_kept.get() && object.class.is_none()),
                 _ => false,
             }
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{CallTerm, Evaluator, Flavor, Frame, Kind, Module, Object, Scope, Value};
+use super::{CallTerm, Evaluator, Flavor, Frame, Kind, Module, Scope, Value};
 use crate::syntax::ir::{self, ArgKind, ExprKind, PatternKind, StmtKind};
 use crate::syntax::outline::{self, Node};
 
@@ -22,14 +22,21 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// An instance that is made on first use is new only in the first call. So are those that it holds.
+    /// An instance that is made on first use is new only in the first call. So are the instances and tables that it holds.
     pub(super) fn keep_for_later_calls(&self, value: Value<'a>) {
-        let is_new = |object: &&Object<'a>| object.flavor == Flavor::Instance && !self.outlives_run(object.table.birth);
+        let is_instance = value.object().is_some_and(|object| object.flavor == Flavor::Instance);
         let is_on_first_use = || self.context.frames().any(|frame| matches!(frame, Frame::Branch { .. }));
-        let mut pending = Vec::from_iter(value.object().filter(is_new).filter(|_| is_on_first_use()));
-        while let Some(instance) = pending.pop() {
-            if !instance.is_kept.replace(true) {
-                pending.extend(instance.table.values().filter_map(Value::object).filter(is_new));
+        let mut pending = Vec::from_iter((is_instance && is_on_first_use()).then_some(value));
+        while let Some(held) = pending.pop() {
+            match held.kind {
+                Kind::List(list) if !self.outlives_run(list.birth) => list.is_kept.set(true),
+                Kind::Object(object) if object.library.is_none() || object.flavor == Flavor::Instance => {
+                    let is_new = !self.outlives_run(object.table.birth) && !object.is_kept.replace(true);
+                    if is_new && object.flavor == Flavor::Instance {
+                        pending.extend(object.table.values());
+                    }
+                }
+                _ => {}
             }
         }
     }

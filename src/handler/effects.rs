@@ -264,8 +264,8 @@ fn is_shared_state(mut value: Value<'_>) -> bool {
     loop {
         value = match value.untyped().kind {
             Kind::Term(Term::Shared(_)) => return true,
-            Kind::Object(object) => return object.is_shared() && object.library.is_none(),
-            Kind::List(list) => return list.is_shared(),
+            Kind::Object(object) => return object.outlives_call() && object.library.is_none(),
+            Kind::List(list) => return list.outlives_call(),
             Kind::Term(Term::Member(inner, _) | Term::Index(inner, _) | Term::Element(inner)) => *inner,
             Kind::Term(Term::Call(call))
                 if matches!(call.name(), Some("write" | "entry" | "get" | "get_mut" | "map_err")) =>

@@ -258,14 +258,14 @@ impl<'r, 'a> Run<'r, 'a> {
 
     fn swallows(&self, catch: CatchBranch<'r, 'a>, value: Value<'a>, exits: &[ReturnSite<'r, 'a>]) -> bool {
         let is_blank = |value: Value<'a>| match value.kind {
-            Kind::List(list) => !list.is_shared() && list.items().is_empty(),
-            Kind::Object(object) => !object.is_shared() && !object.is_open() && self.entries(object).is_empty(),
+            Kind::List(list) => !list.outlives_call() && list.items().is_empty(),
+            Kind::Object(object) => !object.outlives_call() && !object.is_open() && self.entries(object).is_empty(),
             Kind::Str(text) => matches!(text, "" | "[]" | "{}"),
             Kind::Bool(flag) => !flag && !JUDGES.has_any(&self.words),
             _ => value.as_f64() == Some(0.0) || matches!(value.kind, Kind::Null),
         };
         let is_blank_record =
-            value.object().filter(|object| !object.is_open() && !object.is_shared()).is_some_and(|object| {
+            value.object().filter(|object| !object.is_open() && !object.outlives_call()).is_some_and(|object| {
                 let entries = self.entries(object);
                 entries.iter().any(|entry| is_blank(entry.value))
                     && entries.iter().all(|entry| is_blank(entry.value) || entry.value.input().is_some())

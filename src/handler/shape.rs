@@ -54,7 +54,7 @@ impl<'a> Run<'_, 'a> {
             Kind::Int(_) if self.libraries.conventions.has_integers => Shape::Integer,
             Kind::Int(_) | Kind::Float(_) => Shape::Number,
             Kind::Str(_) | Kind::Term(Term::Text(_)) => Shape::Text,
-            Kind::List(list) if list.is_shared() => Shape::List(Box::new(Shape::Unknown)),
+            Kind::List(list) if list.outlives_call() => Shape::List(Box::new(Shape::Unknown)),
             Kind::List(list) => Shape::List(Box::new(of_all(&mut list.items().into_iter().map(|item| item.value)))),
             Kind::Object(object) => self.record(object, depth),
             Kind::Either(_) => self.common_shape(&mut value.alternatives(), depth + 1),
@@ -108,9 +108,9 @@ impl<'a> Run<'_, 'a> {
             return Shape::Unknown;
         }
         // A class may rename its fields or add to them, and a shared table may have changed.
-        let mut open = object.is_open() || object.class.is_some() || object.is_shared();
+        let mut open = object.is_open() || object.class.is_some() || object.outlives_call();
         let mut fields = Vec::new();
-        let entries = if object.is_shared() { Vec::new() } else { self.entries(object) };
+        let entries = if object.outlives_call() { Vec::new() } else { self.entries(object) };
         for entry in entries {
             let may_be_dropped =
                 entry.value.alternatives().any(|choice| matches!(choice.kind, Kind::Undefined | Kind::Missing(_)));

@@ -1038,3 +1038,30 @@ def graph_query(query: str = Field(description='A Cypher statement')):
     return graphs.open().evaluate(query)";
     check_effect(&[(python(source), "write")]);
 }
+
+#[test]
+fn what_is_made_on_first_use_outlives_the_call() {
+    let project = |work: &str| {
+        python(&format!(
+            "class Shed:
+    def __init__(self):
+        self.shelves, self.crates, self.door = {{}}, [], 'shut'
+shed = None
+def the_shed():
+    global shed
+    if shed is None:
+        shed = Shed()
+    return shed
+@
+def stock(item: str):
+    {work}
+    return 'Done'"
+        ))
+    };
+    check_effect(&[
+        (project("the_shed().shelves[item] = item"), "write proven"),
+        (project("the_shed().crates.append(item)"), "write proven"),
+        (project("the_shed().door = item"), "write proven"),
+        (project("Shed().crates.append(item)"), "read proven"),
+    ]);
+}
