@@ -16,6 +16,7 @@ pub(crate) const FRAMEWORKS: &[(&str, &[Sign<'static>])] = &[
     ("toolregistry-server", &[Sign::Import("toolregistry_server")]),
     ("@effect/ai", &[Sign::Import("@effect/ai.McpServer")]),
     ("@effect/ai", &[Sign::Import("@effect/ai/McpServer")]),
+    ("@nuxtjs/mcp-toolkit", &[Sign::Name("defineMcpTool")]),
     ("rmcp-openapi", &[Sign::Import("rmcp_openapi")]),
     ("poem", &[Sign::Import("poem_mcpserver")]),
 ];

@@ -93,7 +93,9 @@ impl Mentions {
         let has_word = |word: &str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
         let has = |words: &[&str]| words.iter().any(|word| has_word(word));
         let fastapi = habits.has_routes && has_word("fastapi");
-        let protocol = has(habits.sdk_words) || has_word("tools/list") || (has_word("defineTool") && has_word("mcp"));
+        let protocol = has(habits.sdk_words)
+            || has(&["tools/list", "defineMcpTool"])
+            || (has_word("defineTool") && has_word("mcp"));
         let is_near_a_server = protocol || has(&["mcp", "Mcp", "MCP"]);
         Self {
             tools: mentions_tool(text)

@@ -57,8 +57,8 @@ pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
         let places = signs.iter().map(|sign| registry.candidates.find(*sign)).collect::<Option<Vec<_>>>()?;
         Some(Unread { span: places[0], cause: UnreadCause::Framework((*name).to_owned()) })
     });
-    found.extend(framework.filter(|_| is_blind));
     let made = registry.servers.borrow().iter().find_map(|server| server.anchor);
+    found.extend(framework.filter(|_| is_blind || made.is_none()));
     if (is_empty || made.is_none()) && found.is_empty() {
         found.extend(unlisted_framework(evaluator, registry, lost_tool.is_some() || has_untraced));
     }
@@ -93,7 +93,8 @@ fn untraced_server(evaluator: &Evaluator<'_>, registry: &Registry<'_>) -> Option
 }
 
 pub(super) fn is_unlisted_maker(registry: &Registry<'_>, module: &str, name: &str) -> bool {
-    matches!(name, "defineTool" | "tool" | "mcp_tools") && is_unlisted(registry, module)
+    // Nuxt's needs no import.
+    name == "defineMcpTool" || (matches!(name, "defineTool" | "tool" | "mcp_tools") && is_unlisted(registry, module))
 }
 
 pub(super) fn is_unlisted(registry: &Registry<'_>, module: &str) -> bool {
