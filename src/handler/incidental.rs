@@ -14,7 +14,7 @@ use crate::text::{Vocabulary, verb_in};
 /// What is written to these is not the tool's work.
 static SCRATCH: Vocabulary = Vocabulary::new(
     "cache caches cached caching memo log logs logger logging audit tmp temp tempfile tmpdir tempdir temporary mkdtemp
-     mkstemp gettempdir devnull telemetry metrics analytics stats usage lock locks limiter throttle",
+     mkstemp gettempdir devnull telemetry trace metrics analytics stats usage lock locks limiter throttle",
 );
 /// Calls that wait their turn, in memory. A file of this name holds the user's work.
 static WAITING: Vocabulary = Vocabulary::new("pending queue inflight");

@@ -139,6 +139,7 @@ pub(super) fn writing_option(tool: &Tool) -> Option<(Action, Evidence)> {
         [only] if matches!(only.as_str(), "output" | "out" | "dest") => is_place(parameter),
         [only] if downloads && PLACES.has(only) => true,
         [only] => SWITCHES.has(only),
+        [first, _] if first == "write" => parameter.schema.types() == ["boolean"],
         [first, second] => (first == "auto" && SWITCHES.has(second)) || (DESTINATIONS.has(first) && PLACES.has(second)),
         _ => false,
     };

@@ -21,6 +21,7 @@ const SAY_NOTHING: &[&str] = &[
     "mode", "type", "kind", "action", "operation", "status", "state", "level", "format", "method", "strategy", "scope",
     "data", "options", "params", "parameters", "config", "settings", "args", "payload", "flags", "spec",
 ];
+const SETTLED_BY_A_SIBLING: [(&str, &str); 2] = [("state", "city"), ("method", "url")];
 const DATE_FORMS: &[&str] = &["yyyy", "iso"];
 const REFERENCES: &[&str] = &["id", "ids", "ref", "handle", "identifier"];
 
@@ -52,8 +53,10 @@ pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterVi
         return (MEASURES.contains(&last) && !is_bounded && !is_shown && !has_own_unit).then_some("its unit");
     }
     let is_media_type = last == "type" && qualifiers.last().is_some_and(|it| matches!(it.as_str(), "mime" | "media"));
-    let is_in_address = last == "state" && tool.parameter("city").is_some();
-    if is_media_type || is_in_address {
+    let owner = &parameter.path[..parameter.path.len() - parameter.name.len()];
+    let is_settled_by =
+        |(word, sibling): &(&str, &str)| last == *word && tool.parameter(&[owner, sibling].concat()).is_some();
+    if is_media_type || SETTLED_BY_A_SIBLING.iter().any(is_settled_by) {
         return None;
     }
     // A default shows one value, and so the form.
