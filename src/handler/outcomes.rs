@@ -5,7 +5,7 @@ use super::returns::{MAX_ROUTES, ReturnSite, Returns, Route};
 use super::run::{Parts, Run, Step, functions, local_frames};
 use super::text::{is_text, labels_in};
 use crate::base::Span;
-use crate::eval::{Context, Entry, Event, EventKind, Frame, Kind, Term, Value};
+use crate::eval::{Context, Entry, Frame, Kind, Term, Value};
 use crate::model::{Delivery, Envelope, Failure, FailureSign, Return, Shape};
 use crate::syntax::ir::{BinaryOp, PatternKind};
 use crate::text::Vocabulary;
@@ -282,9 +282,9 @@ impl<'r, 'a> Run<'r, 'a> {
     /// Whether all that the `try` does is to decode a reply, which may have no body when the request has succeeded.
     fn guards_only_decoding(&self, catch: CatchBranch<'r, 'a>) -> bool {
         let Some(Frame::Catch { node: own, .. }) = local_frames(catch.exit.context).next() else { return false };
-        let name = |event: &Event<'a>| if let EventKind::Call(call) = event.kind { Some(call.name()) } else { None };
-        let mut tried = self.events_tried_by(own).filter_map(name).peekable();
-        tried.peek().is_some() && tried.all(|name| name == Some("json"))
+        let is_its_try = |frame: &Frame<'a>| matches!(frame, Frame::Try { node, .. } if node.catches.iter().any(|it| it.span == own.span));
+        let mut tried = self.calls().filter(|(_, event)| event.context.frames().any(is_its_try)).peekable();
+        tried.peek().is_some() && tried.all(|(call, _)| call.name() == Some("json"))
     }
 
     /// Whether a value is made from a caught error.

@@ -195,12 +195,6 @@ impl<'r, 'a> Run<'r, 'a> {
         })
     }
 
-    /// What happened inside the `try` that `catch` belongs to.
-    pub(super) fn events_tried_by(&self, catch: &'a ir::Catch) -> impl Iterator<Item = &'r Event<'a>> + use<'r, 'a> {
-        let is_its_try = move |frame: &Frame<'a>| matches!(frame, Frame::Try { node, .. } if node.catches.iter().any(|it| it.span == catch.span));
-        self.events.iter().filter(move |event| event.context.frames().any(is_its_try))
-    }
-
     pub(super) fn entries(&self, object: &'a Object<'a>) -> Vec<Entry<'a>> {
         self.evaluator.borrow_mut().entries(object)
     }

@@ -1,12 +1,10 @@
-//! Finds code that no call reaches: the schema or a caller has refused such an argument, or a catch has nothing to catch.
+//! Finds code that no call reaches, because the schema or a caller has already refused such an argument.
 
 use rustc_hash::FxHashMap;
 
 use super::claims::argument_of;
-use super::operation::Operation;
-use super::run::{Run, conditions, local_frames, operands};
-use super::text::kept_text;
-use crate::eval::{CallTerm, Context, Event, EventKind, Frame, Term, Value};
+use super::run::{Run, conditions};
+use crate::eval::{Context, Term, Value};
 use crate::syntax::ir::{BinaryOp, UnaryOp};
 
 const MAX_DEPTH: usize = 6;
@@ -17,36 +15,7 @@ pub(super) fn is_unreachable<'a>(run: &Run<'_, 'a>, context: &'a Context<'a>) ->
         add_simple_tests(condition, holds, MAX_DEPTH, &mut tests);
     }
     let (held, failed): (Vec<_>, Vec<_>) = tests.into_iter().partition(|(_, holds)| *holds);
-    is_ruled_out(&held, &failed) || needs_unlisted_value(run, &failed) || is_in_idle_catch(run, context)
-}
-
-/// Whether the `try` of the innermost catch only puts constants and arguments into text.
-fn is_in_idle_catch<'a>(run: &Run<'_, 'a>, context: &'a Context<'a>) -> bool {
-    let is_catch = |frame: &&Frame<'a>| matches!(frame, Frame::Catch { .. });
-    let Some(Frame::Catch { node: catch, .. }) = local_frames(context).find(is_catch) else { return false };
-    let is_risky_call = |call: &'a CallTerm<'a>| {
-        !matches!(run.operation(call), Operation::Pure | Operation::Log)
-            || (kept_text(call).is_none() && operands(call).any(|given| run.first_input(given).is_some()))
-    };
-    let is_risky = |part: Value<'a>| match part.term() {
-        Some(Term::Call(call)) => is_risky_call(call),
-        Some(Term::External(_) | Term::Input(_) | Term::Member(..) | Term::Text(_) | Term::Typed { .. }) | None => {
-            false
-        }
-        Some(Term::Binary(op, ..)) => {
-            !matches!(op, BinaryOp::Equal | BinaryOp::NotEqual | BinaryOp::Or | BinaryOp::Coalesce)
-        }
-        Some(_) => true,
-    };
-    let may_fail = |event: &Event<'a>| match event.kind {
-        EventKind::Enter(_) | EventKind::InputRead(_) => false,
-        EventKind::InputLookup(_) => !run.tool.validates_input,
-        EventKind::Return(value) | EventKind::Operation(value) => run.contains(value, is_risky),
-        EventKind::Call(call) => is_risky_call(call) || operands(call).any(|given| run.contains(given, is_risky)),
-        _ => true,
-    };
-    let mut tried = run.events_tried_by(catch).peekable();
-    tried.peek().is_some() && !tried.any(may_fail)
+    is_ruled_out(&held, &failed) || needs_unlisted_value(run, &failed)
 }
 
 /// Whether the way here needs one test of the arguments both to hold and to fail. An argument may have been changed

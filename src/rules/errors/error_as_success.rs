@@ -11,7 +11,7 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::once(Part::Errors, 9.0),
     what: "Reports a result without `isError` that has the wording of a failure, an `error` key or `success: false`, or \
            that is a message returned from a catch branch or about a bad HTTP status, in any language. Fallback values, \
-           a catch with nothing to catch, the verdicts of tools that check or search, and results that a dispatcher or a middleware tests first are left \
+           the verdicts of tools that check or search, and results that a dispatcher or a middleware tests first are left \
            alone. In a tool that diagnoses, or whose output schema has that key or `error`, it is `info` and has no fix. \
            A tool's returns in one file are one finding.",
     why: "Clients, retry logic and logs go by the flag. An agent builds on the failed step, or repeats it.",
