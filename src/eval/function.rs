@@ -205,6 +205,7 @@ impl<'a> Evaluator<'a> {
             Err(Exit::Throw) if active.results.is_empty() && self.in_handler => Err(Exit::Throw),
             _ => {
                 let result = self.either(&active.results, call.span);
+                self.keep_if_remembered(closure, result);
                 Ok(self.with_declared_type(result, def.returns.as_ref(), closure.scope))
             }
         }

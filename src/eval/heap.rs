@@ -6,6 +6,7 @@ use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 use smallvec::SmallVec;
 
+use super::kept::kept_in;
 use super::table::{Content, Slot, Table};
 use super::{Class, Context, Evaluator, EventKind, External, Kind, MAX_ITEMS, Mutation, Value, Write};
 use crate::base::Span;
@@ -13,6 +14,9 @@ use crate::syntax::ir::ListKind;
 
 /// How many unknown additions to one object are told apart. Each copies those before it.
 const MAX_RESTS: usize = 8;
+
+/// Where the handler that made something stored it for later calls, if it did.
+pub(super) type KeptIn<'a> = Cell<Option<&'a Context<'a>>>;
 
 /// When something was made, which tells whether a later change to it is conditional or shared.
 #[derive(Clone, Copy)]
@@ -60,8 +64,7 @@ pub(crate) struct Object<'a> {
     pub rest: Cell<Option<Value<'a>>>,
     /// What a `defaultdict` calls for a key that it lacks.
     pub(super) filler: Option<&'a Value<'a>>,
-    /// Whether a handler made it and stored it for later calls, which may have changed it.
-    pub(super) is_kept: Cell<bool>,
+    pub(super) kept_in: KeptIn<'a>,
     /// The literal or call that made it.
     pub span: Span,
 }
@@ -112,7 +115,7 @@ impl<'a> Object<'a> {
 
     /// Whether it was made at start-up, or is kept for later calls.
     pub(crate) fn outlives_call(&self) -> bool {
-        self.is_shared() || self.is_kept.get()
+        self.is_shared() || self.kept_in.get().is_some()
     }
 
     /// Whether it may be the request, which is made before the call and holds the arguments.
@@ -127,8 +130,7 @@ pub(crate) struct List<'a> {
     /// A Rust iterator, whose `map` is not that of an `Option`.
     pub(super) is_iterator: bool,
     pub(super) birth: Birth,
-    /// As [`Object::is_kept`].
-    pub(super) is_kept: Cell<bool>,
+    pub(super) kept_in: KeptIn<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -147,7 +149,7 @@ impl<'a> Item<'a> {
 impl<'a> List<'a> {
     pub(super) fn empty(bump: &'a Bump, birth: Birth) -> &'a Self {
         let items = Cell::new(&*bump.alloc(RefCell::new(BumpVec::new_in(bump))));
-        bump.alloc(Self { items, kind: ListKind::List, is_iterator: false, birth, is_kept: Cell::new(false) })
+        bump.alloc(Self { items, kind: ListKind::List, is_iterator: false, birth, kept_in: Cell::new(None) })
     }
 
     pub(crate) fn items(&self) -> Vec<Item<'a>> {
@@ -178,7 +180,7 @@ impl<'a> List<'a> {
 
     /// As [`Object::outlives_call`].
     pub(crate) fn outlives_call(&self) -> bool {
-        self.is_shared() || self.is_kept.get()
+        self.is_shared() || self.kept_in.get().is_some()
     }
 
     pub(super) fn count(&self) -> usize {
@@ -188,8 +190,8 @@ impl<'a> List<'a> {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn empty_object(&self, flavor: Flavor, span: Span) -> Object<'a> {
-        let (rest, is_kept) = Default::default();
-        Object { table: self.table(), flavor, class: None, library: None, rest, filler: None, is_kept, span }
+        let (rest, kept_in) = Default::default();
+        Object { table: self.table(), flavor, class: None, library: None, rest, filler: None, kept_in, span }
     }
 
     pub(crate) fn new_object(&self, flavor: Flavor, library: Option<External<'a>>, span: Span) -> &'a Object<'a> {
@@ -208,8 +210,8 @@ impl<'a> Evaluator<'a> {
 
     /// A shallow copy.
     pub(crate) fn copy_object(&mut self, object: &'a Object<'a>) -> &'a Object<'a> {
-        let (rest, is_kept) = (object.rest.clone(), Cell::new(false));
-        let copy = self.alloc(Object { table: self.table(), rest, is_kept, ..*object });
+        let (rest, kept_in) = (object.rest.clone(), Cell::new(None));
+        let copy = self.alloc(Object { table: self.table(), rest, kept_in, ..*object });
         for entry in self.entries(object) {
             self.put_copy(copy, object, entry);
         }
@@ -362,7 +364,7 @@ impl<'a> Evaluator<'a> {
         }
         let items = Cell::new(self.alloc(RefCell::new(stored)));
         Value::new(
-            Kind::List(self.alloc(List { items, kind, is_iterator, birth: self.birth(), is_kept: Cell::new(false) })),
+            Kind::List(self.alloc(List { items, kind, is_iterator, birth: self.birth(), kept_in: Cell::new(None) })),
             span,
         )
     }
@@ -412,14 +414,18 @@ impl<'a> Evaluator<'a> {
         span: Span,
     ) {
         let outlives = match target.kind {
-            Kind::List(list) => list.outlives_call(),
-            Kind::Object(object) => object.outlives_call(),
+            Kind::List(list) => list.is_shared() || self.is_kept(target),
+            Kind::Object(object) => object.is_shared() || self.is_kept(target),
             _ => true,
         };
         let birth = target.object().map(|object| object.table.birth).or(target.list().map(|list| list.birth));
         let is_from_outside = |birth: Birth| self.calls.last().is_some_and(|call| birth.serial < call.serial);
         if !self.in_handler && birth.is_some_and(is_from_outside) {
             self.registries.insert(target.object().map_or(target.span, |object| object.span));
+        }
+        // What is put into it while it is being made stays too.
+        if let Some((value, place)) = value.zip(kept_in(target).and_then(Cell::get)) {
+            self.keep(value, place);
         }
         if outlives {
             self.record_in_handler(EventKind::Write(self.alloc(Write { target, name, mutation, value })), span);

@@ -33,6 +33,9 @@ impl<'a> Evaluator<'a> {
         }
         let object = self.new_instance(class, call.span);
         (self.semantics.initialise)(self, class, object, call)?;
+        if self.in_handler && self.may_be_a_singleton(class) {
+            self.keep_finished(Value::new(Kind::Object(object), call.span));
+        }
         Ok(self.announce(object))
     }
 

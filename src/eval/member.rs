@@ -158,7 +158,8 @@ impl<'a> Evaluator<'a> {
         }
         let is_state = object.flavor == Flavor::Instance || value.is_nullish();
         let home = object.class.map(|class| class.scope.module);
-        if self.in_handler && object.outlives_call() && is_state && self.may_have_changed(name, value, home) {
+        let outlives_call = || object.is_shared() || self.is_kept(Value::new(Kind::Object(object), object.span));
+        if self.in_handler && is_state && outlives_call() && self.may_have_changed(name, value, home) {
             value = self.term(Term::Shared(name), value.span);
         }
         let declared = object.class.and_then(|class| class.field(name));

@@ -20,6 +20,7 @@ mod heap;
 mod import;
 mod input;
 mod instance;
+mod kept;
 mod language;
 mod loops;
 mod member;

@@ -77,9 +77,9 @@ impl<'a> Evaluator<'a> {
         self.in_handler
             && match collection.kind {
                 Kind::List(list) => {
-                    (self.outlives_run(list.birth) || list.is_kept.get()) && list.kind != ListKind::Tuple
+                    (self.outlives_run(list.birth) || self.is_kept(collection)) && list.kind != ListKind::Tuple
                 }
-                Kind::Object(object) => object.is_shared() || (object.is_kept.get() && object.class.is_none()),
+                Kind::Object(object) => object.is_shared() || (object.class.is_none() && self.is_kept(collection)),
                 _ => false,
             }
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{CallTerm, Evaluator, Flavor, Frame, Kind, Module, Scope, Value};
+use super::{CallTerm, Evaluator, Kind, Module, Scope, Value};
 use crate::syntax::ir::{self, ArgKind, ExprKind, PatternKind, StmtKind};
 use crate::syntax::outline::{self, Node};
 
@@ -19,25 +19,6 @@ impl<'a> Evaluator<'a> {
             Kind::Str(text) if text.chars().all(|it| it.is_alphabetic() || it == '_') => self.is_reassigned(name, home),
             Kind::Variant(_) => self.is_reassigned(name, home),
             _ => false,
-        }
-    }
-
-    /// An instance that is made on first use is new only in the first call. So are the instances and tables that it holds.
-    pub(super) fn keep_for_later_calls(&self, value: Value<'a>) {
-        let is_instance = value.object().is_some_and(|object| object.flavor == Flavor::Instance);
-        let is_on_first_use = || self.context.frames().any(|frame| matches!(frame, Frame::Branch { .. }));
-        let mut pending = Vec::from_iter((is_instance && is_on_first_use()).then_some(value));
-        while let Some(held) = pending.pop() {
-            match held.kind {
-                Kind::List(list) if !self.outlives_run(list.birth) => list.is_kept.set(true),
-                Kind::Object(object) if object.library.is_none() || object.flavor == Flavor::Instance => {
-                    let is_new = !self.outlives_run(object.table.birth) && !object.is_kept.replace(true);
-                    if is_new && object.flavor == Flavor::Instance {
-                        pending.extend(object.table.values());
-                    }
-                }
-                _ => {}
-            }
         }
     }
 

@@ -229,7 +229,7 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     /// Whether the innermost function was called with something that depends on an argument.
-    fn is_given_input(&self, context: &'a Context<'a>) -> bool {
+    pub(super) fn is_given_input(&self, context: &'a Context<'a>) -> bool {
         let call =
             context.frames().find_map(|frame| if let Frame::Call { args, .. } = frame { Some(*args) } else { None });
         call.is_some_and(|args| args.values().any(|value| self.first_input(value).is_some()))

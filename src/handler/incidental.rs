@@ -14,7 +14,7 @@ use crate::text::{Vocabulary, verb_in};
 /// What is written to these is not the tool's work.
 static SCRATCH: Vocabulary = Vocabulary::new(
     "cache caches cached caching memo log logs logger logging audit tmp temp tempfile tmpdir tempdir temporary mkdtemp
-     mkstemp gettempdir devnull telemetry trace metrics analytics stats usage lock locks limiter throttle",
+     mkstemp gettempdir devnull telemetry metrics analytics stats usage lock locks limiter throttle",
 );
 /// Calls that wait their turn, in memory. A file of this name holds the user's work.
 static WAITING: Vocabulary = Vocabulary::new("pending queue inflight");
@@ -86,7 +86,7 @@ impl<'r, 'a> Run<'r, 'a> {
         self.writes().any(adds) && self.events.iter().any(undoes)
     }
 
-    fn writes(&self) -> impl Iterator<Item = &'a Write<'a>> {
+    pub(super) fn writes(&self) -> impl Iterator<Item = &'a Write<'a>> {
         self.events.iter().filter_map(|event| if let EventKind::Write(write) = event.kind { Some(write) } else { None })
     }
 
@@ -143,7 +143,7 @@ impl<'r, 'a> Run<'r, 'a> {
     /// Whether a helper has just found that something shared is not there yet.
     pub(super) fn is_first_use(&self, context: &'a Context<'a>) -> bool {
         let is_shared = |part: Value<'a>| match part.term() {
-            Some(Term::Index(table, _)) => table.object().is_some_and(|table| table.is_shared()),
+            Some(Term::Index(table, _)) => table.object().is_some_and(|table| table.outlives_call()),
             term => matches!(term, Some(Term::Shared(_))),
         };
         let found_nothing = |frame: &Frame<'a>| {

@@ -70,7 +70,8 @@ pub(crate) fn infer_effect(tool: &Tool) -> InferredEffect {
         .is_some_and(|behaviour| behaviour.only_computes && behaviour.returns.iter().any(|result| result.may_identify));
     let only_adds_up = tool.behaviour.as_ref().is_some_and(|behaviour| behaviour.only_computes && behaviour.adds_up);
     let reaches_out = lasting.iter().any(|effect| effect.reaches_out());
-    let is_harmless = is_complete && suspected.is_none() && aside.is_none();
+    let is_injectable = [Sink::Shell, Sink::RemoteShell, Sink::Sql].into_iter().any(is_open);
+    let is_harmless = is_complete && suspected.is_none() && aside.is_none() && !is_injectable;
 
     let (action, evidence, is_proven) =
         match (gravest(|effect| effect.is_certain && effect.action >= Action::Add), said) {

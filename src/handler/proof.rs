@@ -5,12 +5,25 @@ use super::incidental::is_named_as_memo;
 use super::operation::Operation;
 use super::run::{Run, functions, name_of};
 use super::text::outline;
-use crate::eval::{CallTerm, Event, EventKind, Value, last_name};
+use crate::eval::{CallTerm, Event, EventKind, Kind, Term, Value, last_name};
 use crate::model::{Action, Behaviour, Effect, Target};
 use crate::syntax::ir::{Expr, ExprKind};
 use crate::text::{Vocabulary, name_words, verb_in};
 
 static SETTINGS: Vocabulary = Vocabulary::new("config configuration settings options preferences");
+static CHANGES_ITS_RECEIVER: Vocabulary = Vocabulary::new(
+    "add append appendleft clear compare_exchange dedup delete discard drain extend fetch_add fetch_and fetch_max fetch_min
+     fetch_or fetch_sub fill get_or_insert get_or_insert_with insert move_to_end or_default or_insert or_insert_with pop
+     pop_back pop_front popitem popleft push push_back push_front push_str remove retain reverse rotate set setdefault
+     shift sort splice store subtract swap swap_remove truncate unshift update",
+);
+static CHANGES_ITS_ARGUMENT: Vocabulary = Vocabulary::new(
+    "next setattr delattr Object.assign bisect.insort heapq.heapify heapq.heappop heapq.heappush heapq.heapreplace
+     random.shuffle std.mem.replace std.mem.swap std.mem.take",
+);
+/// Methods whose result is a part of their receiver, and no copy.
+static GIVES_A_PART: Vocabulary =
+    Vocabulary::new("at borrow_mut entry find first_mut get get_mut last_mut lock map_err read setdefault write");
 /// Query parameters that say what a request is to do.
 static ORDERS: Vocabulary = Vocabulary::new("action cmd command do method mode op operation");
 
@@ -21,6 +34,18 @@ pub(super) fn seems_harmless(behaviour: &Behaviour) -> bool {
 
 fn may_last(effect: &Effect) -> bool {
     effect.action > Action::Read && !(effect.is_incidental && effect.target == Target::Memory)
+}
+
+/// What a call changes in place, or uses an item of.
+fn changed_by<'a>(call: &CallTerm<'a>) -> Option<Value<'a>> {
+    let is_queue = |it: Value<'a>| it.origin().is_some_and(|class| class.last().ends_with("Queue"));
+    match call.method() {
+        Some((queue, "get" | "get_nowait")) => is_queue(queue).then_some(queue),
+        // That of a text takes two arguments.
+        Some((option, "replace")) => (call.args.0.len() == 1).then_some(option),
+        Some((receiver, name)) => CHANGES_ITS_RECEIVER.has(name).then_some(receiver),
+        None => call.callee.external().filter(|it| CHANGES_ITS_ARGUMENT.has(it.path)).and(call.args.at(0)),
+    }
 }
 
 impl<'a> Run<'_, 'a> {
@@ -37,7 +62,7 @@ impl<'a> Run<'_, 'a> {
             && !self.changes_settings()
             && !self.keeps_own_state()
             && !self.changes_kept_data()
-            && !sites.iter().any(|site| self.takes_next_item(site.call) || self.gives_an_order(site))
+            && !sites.iter().any(|site| self.gives_an_order(site))
             && !self.has_dependencies();
     }
 
@@ -55,28 +80,42 @@ impl<'a> Run<'_, 'a> {
         let is_memo = |name: &str, event: &Event<'a>| {
             is_named_as_memo(name) || self.is_in_set_up(event.context) || self.is_first_use(event.context)
         };
-        let is_near = |event: &&Event<'a>| self.depth(event.context).is_some_and(|depth| depth <= 1);
-        self.events.iter().filter(is_near).any(|event| match event.kind {
-            EventKind::Write(write) => self.effect_of_write(event).is_some() && !is_memo(write.name, event),
+        let is_own_work = |event: &&Event<'a>| {
+            self.depth(event.context).is_some_and(|depth| depth <= 1 || self.is_given_input(event.context))
+        };
+        let changes = |event: &&Event<'a>| match event.kind {
+            EventKind::Write(write) => self.effect_of_write(event).is_some() || self.may_outlast(write.target),
             EventKind::Call(call) => {
-                let moves_out = call.callee.external().is_some_and(|function| function.path.contains("mem."));
-                moves_out || (shared_mutation(call).is_some() && !is_memo(call.subject(), event))
+                shared_mutation(call).is_some() || changed_by(call).is_some_and(|target| self.may_outlast(target))
             }
+            _ => false,
+        };
+        self.events.iter().filter(changes).filter(is_own_work).any(|event| match event.kind {
+            EventKind::Write(write) => !is_memo(write.name, event),
+            EventKind::Call(call) => !is_memo(call.subject(), event),
             _ => false,
         })
     }
 
-    /// Whether a call uses up an item of a library's queue or counter that was made before this run.
-    fn takes_next_item(&self, call: &CallTerm<'a>) -> bool {
-        let source = match (call.name(), call.method()) {
-            (Some("get" | "get_nowait"), Some((queue, _))) => {
-                Some(queue).filter(|it| it.origin().is_some_and(|class| class.last().ends_with("Queue")))
-            }
-            (Some("next"), None) => call.args.at(0),
-            _ => None,
+    /// Whether a value, or what it is a part of, was there before this call or is stored by it.
+    fn may_outlast(&self, value: Value<'a>) -> bool {
+        let is_passing = |maker: &CallTerm<'a>| {
+            self.calls().any(|(own, _)| own.span == maker.span)
+                && !self.writes().filter_map(|write| write.value?.call()).any(|stored| stored.span == maker.span)
         };
-        let maker = source.and_then(|it| it.untyped().call());
-        maker.is_some_and(|maker| self.calls().all(|(own, _)| own.span != maker.span))
+        let is_whole = |part: &Value<'a>| match part.untyped().term() {
+            Some(Term::Member(..) | Term::Index(..) | Term::Element(_)) => false,
+            Some(Term::Call(call)) => !call.method().is_some_and(|(_, name)| GIVES_A_PART.has(name)),
+            _ => true,
+        };
+        let mut wholes = value.alternatives().filter_map(|choice| choice.sources().find(is_whole));
+        wholes.any(|whole| match whole.untyped().kind {
+            Kind::List(list) => list.outlives_call(),
+            Kind::Object(object) => object.outlives_call() && !object.is_request(),
+            Kind::Term(Term::Call(maker)) => !is_passing(maker),
+            Kind::Term(term) => matches!(term, Term::Shared(_) | Term::Parameter | Term::External(_)),
+            _ => false,
+        })
     }
 
     /// Whether a request's query names a write, as `?action=delete` does.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::Span;
-use crate::eval::{CallTerm, Class, Evaluator, Flavor, Item, Kind, Value};
+use crate::eval::{CallTerm, Class, Evaluator, Flavor, Item, Kind, Mutation, Value};
 use crate::text::docstring;
 use crate::workspace::{Resolution, normalize};
 
@@ -49,6 +49,7 @@ impl<'a> Evaluator<'a> {
             "getattr" => self.attribute_or(first, second?.as_str()?, call.args.at(2), call),
             "hasattr" => Value::bool(self.has_attribute(first, second?.as_str()?, call)?, span),
             "setattr" if is_known => {
+                self.note_write(first, second?.as_str().unwrap_or_default(), Mutation::Set, call.args.at(2), span);
                 self.store(first, second?, call.args.at(2)?, span);
                 Value::null(span)
             }

@@ -947,7 +947,13 @@ fn a_temporary_table_is_known_by_the_variable_that_names_it() {
 fn a_statement_that_is_explained_by_running_it_may_write() {
     let explaining =
         |how: &str| python(&format!("@\ndef get_plan(sql: str):\n    return db.execute(f'{how} {{sql}}')"));
-    check_effect(&[(explaining("EXPLAIN"), "read proven"), (explaining("EXPLAIN ANALYZE"), "read guessed")]);
+    let fixed = python("@\ndef get_plan():\n    return db.execute('EXPLAIN SELECT 1')");
+    // The caller's text may itself start with ANALYZE.
+    check_effect(&[
+        (fixed, "read proven"),
+        (explaining("EXPLAIN"), "read guessed"),
+        (explaining("EXPLAIN ANALYZE"), "read guessed"),
+    ]);
 }
 
 #[test]
@@ -1037,31 +1043,4 @@ import graphs
 def graph_query(query: str = Field(description='A Cypher statement')):
     return graphs.open().evaluate(query)";
     check_effect(&[(python(source), "write")]);
-}
-
-#[test]
-fn what_is_made_on_first_use_outlives_the_call() {
-    let project = |work: &str| {
-        python(&format!(
-            "class Shed:
-    def __init__(self):
-        self.shelves, self.crates, self.door = {{}}, [], 'shut'
-shed = None
-def the_shed():
-    global shed
-    if shed is None:
-        shed = Shed()
-    return shed
-@
-def stock(item: str):
-    {work}
-    return 'Done'"
-        ))
-    };
-    check_effect(&[
-        (project("the_shed().shelves[item] = item"), "write proven"),
-        (project("the_shed().crates.append(item)"), "write proven"),
-        (project("the_shed().door = item"), "write proven"),
-        (project("Shed().crates.append(item)"), "read proven"),
-    ]);
 }

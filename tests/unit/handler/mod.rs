@@ -1,6 +1,7 @@
 //! What handlers are found to do.
 
 mod effects;
+mod state;
 mod uses;
 
 use crate::tests::support::analyse;

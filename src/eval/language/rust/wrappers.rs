@@ -1,7 +1,7 @@
 //! Methods of the wrappers that values are kept without: options, results, promises and locks.
 
 use crate::eval::builtins::Builtin;
-use crate::eval::{Alternative, CallTerm, Evaluator, Flow, Item, Kind, Term, Value};
+use crate::eval::{Alternative, CallTerm, Evaluator, Flow, Item, Kind, Mutation, Term, Value};
 use crate::syntax::ir::BinaryOp;
 
 /// Rust methods that give the same value under another type.
@@ -92,7 +92,7 @@ impl<'a> Evaluator<'a> {
             "into" if self.class_of(receiver).is_some() && !self.in_handler => Some(Ok(receiver)),
             _ if CONVERSIONS.contains(&name) => Some(Ok(receiver)),
             "read" | "write" if first.is_none() && receiver.term().is_none() => Some(Ok(receiver)),
-            "get_or_init" => Some(self.call_back(first?, &[], call)),
+            "get_or_init" => Some(self.call_back(first?, &[], call).inspect(|made| self.keep_finished(*made))),
             "then" | "then_some" if first?.function().is_some() || name == "then_some" => {
                 let mut arm = |this: &mut Self, holds: bool| match first {
                     Some(callback) if holds && name == "then" => this.call_back(callback, &[], call),
@@ -105,6 +105,10 @@ impl<'a> Evaluator<'a> {
                 })
             }
             "take" if first.is_some() => None,
+            "take" if receiver.term().is_some() => {
+                self.note_write(receiver, call.subject(), Mutation::Remove, None, span);
+                Some(Ok(receiver))
+            }
             _ if OPTION_METHODS.contains(&name) => self.option_method(receiver, name, call),
             _ => None,
         }
