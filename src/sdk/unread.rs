@@ -114,7 +114,9 @@ fn unlisted_framework(evaluator: &Evaluator<'_>, registry: &Registry<'_>, regist
             // Rust imports by a whole path.
             _ => import.module.rsplit_once("::").map_or("", |(_, last)| last),
         };
-        let is_its_server = registers && (name.ends_with("Server") || name.ends_with("MCP"));
+        // A whole path does not resolve, and may be that of a sibling crate.
+        let is_surely_one = name.ends_with("McpServer") && matches!(import.item, Imported::Name(_));
+        let is_its_server = is_surely_one || (registers && (name.ends_with("Server") || name.ends_with("MCP")));
         (is_unlisted_maker(registry, &import.module, name) || (is_its_server && is_unlisted(registry, &import.module)))
             && evaluator.workspace.resolve_import(path, &import.module) == Resolution::External
     };
