@@ -132,7 +132,7 @@ fn tested_choices<'a>(choices: &[Alternative<'a>]) -> Option<Vec<(Value<'a>, Vec
     tested.iter().any(|(_, tests)| !tests.is_empty()).then_some(tested)
 }
 
-pub(super) fn looks_into_argument(test: Value<'_>) -> bool {
+fn looks_into_argument(test: Value<'_>) -> bool {
     match test.untyped().term() {
         _ if !test.may_hold_input || argument_of(test).is_some() => false,
         Some(Term::Unary(UnaryOp::Not, inner)) => looks_into_argument(*inner),

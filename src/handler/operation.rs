@@ -134,6 +134,8 @@ impl<'a> Run<'_, 'a> {
             CallKind::OnPath(file_call) => is_path(call.method()?.0).then(|| file_operation(file_call, call)),
             CallKind::Saves(access) => {
                 let path = call.args.at(0).filter(|given| given.alternatives().any(names_a_file));
+                let appends = call.args.named("mode").and_then(Value::as_str) == Some("a");
+                let access = if appends { FileAccess::Append } else { access };
                 path.is_some().then_some(Operation::File { access, path })
             }
             CallKind::Sql(when) => self.sql_operation(when, call),

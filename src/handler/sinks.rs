@@ -2,7 +2,7 @@
 
 use super::claims::argument_of;
 use super::effects::CallSite;
-use super::free_text::{FreeText, KEEPS_PATH, looks_into_argument};
+use super::free_text::{FreeText, KEEPS_PATH};
 use super::operation::Operation;
 use super::process::Process;
 use super::run::{Run, chain, conditions, operands};
@@ -205,12 +205,18 @@ impl<'r, 'a> Run<'r, 'a> {
         own.flat_map(|call| call.args.values()).flat_map(|name| self.free_text(name)).collect()
     }
 
-    /// Whether the argument is the whole path when it has some form, as an absolute one often is. Its folder is then
-    /// only a default.
+    /// Whether the argument is the whole path when it is absolute. Its folder is then only a default.
     fn is_taken_whole(&self, choice: &Alternative<'a>, path: &str) -> bool {
-        let is_by_its_form = |(test, _): (Value<'a>, bool)| looks_into_argument(test) && self.depends_on(test, path);
+        let asks_if_absolute = |part: Value<'a>| {
+            part.call().is_some_and(|call| match call.name() {
+                Some("startswith" | "startsWith" | "starts_with") => {
+                    call.args.at(0).and_then(Value::as_str) == Some("/")
+                }
+                name => matches!(name, Some("isabs" | "isAbsolute" | "is_absolute")),
+            })
+        };
         argument_of(choice.value).is_some_and(|argument| argument.path == path)
-            && conditions(choice.when).next().is_some_and(is_by_its_form)
+            && conditions(choice.when).next().is_some_and(|(test, _)| self.contains(test, asks_if_absolute))
     }
 
     fn is_tested_anywhere(&self, value: Value<'a>) -> bool {

@@ -35,8 +35,7 @@ pub(super) fn offers_any_sql(tool: &Tool) -> bool {
     let texts = tool.description.known().map(String::as_str).into_iter().chain(own_text.known().copied());
     let text: Vec<_> = texts.flat_map(words).collect();
     let names_a_language = QUERY_LANGUAGES.has(statement.name)
-        || QUERY_LANGUAGES.has_any(&text)
-        || has_any(&text, &["arbitrary"])
+        || text.iter().enumerate().any(|(at, word)| QUERY_LANGUAGES.has(word) && (at == 0 || text[at - 1] != "not"))
         || has_any(&name_words(&tool.name), &["graphql", "cypher"]);
     let first_limit = text.iter().position(|word| matches!(word.as_str(), "read" | "readonly" | "select" | "only"));
     let is_limited = first_limit.is_some_and(|at| text.get(at + 1).is_none_or(|next| next != "write"));
@@ -139,7 +138,6 @@ pub(super) fn writing_option(tool: &Tool) -> Option<(Action, Evidence)> {
         [only] if matches!(only.as_str(), "output" | "out" | "dest") => is_place(parameter),
         [only] if downloads && PLACES.has(only) => true,
         [only] => SWITCHES.has(only),
-        [first, _] if first == "write" => parameter.schema.types() == ["boolean"],
         [first, second] => (first == "auto" && SWITCHES.has(second)) || (DESTINATIONS.has(first) && PLACES.has(second)),
         _ => false,
     };

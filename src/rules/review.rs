@@ -10,8 +10,8 @@ use super::Subject;
 use super::nodes::{SchemaNode, schema_nodes};
 use crate::base::{Sources, Span};
 use crate::model::{
-    ArgumentUse, Capabilities, DefectKind, Fact, Hazard, Json, JsonKind, LanguageTraits, Parameter, Profile, Release,
-    Return, Server, Shape, Tool, release_text,
+    ArgumentUse, Behaviour, Capabilities, DefectKind, Fact, Hazard, Json, JsonKind, LanguageTraits, Parameter, Profile,
+    Release, Return, Server, Shape, Tool, release_text,
 };
 use crate::text;
 use crate::text::docstring::Docstring;
@@ -204,17 +204,16 @@ impl<'a> ToolView<'a> {
 
     /// Whether it does nothing, and says so in its description or in every result.
     pub(crate) fn is_stub(&self) -> bool {
-        let Some(behaviour) = self.behaviour.as_ref().filter(|it| it.effects.is_empty()) else { return false };
+        let is_idle = |it: &&Behaviour| it.stopped_at.is_none() && it.effects.is_empty() && it.uses.is_empty();
+        let Some(behaviour) = self.behaviour.as_ref().filter(is_idle) else { return false };
         let is_admitted = |phrase| text::has_phrase(self.description_words(), phrase);
-        let is_error = |result: &Return| match &result.shape {
-            Shape::Record { fields, .. } => {
-                fields.iter().any(|(key, it)| key == "error" && matches!(it, Shape::Text | Shape::Bool))
-            }
-            _ => false,
+        let is_error = |result: &Return| {
+            let Shape::Record { fields, .. } = &result.shape else { return false };
+            let has = |name: &str, shape: Shape| fields.iter().any(|(key, it)| key == name && *it == shape);
+            has("error", Shape::Text) || (has("error", Shape::Bool) && has("message", Shape::Text))
         };
-        let ignores_arguments = behaviour.is_complete && behaviour.uses.is_empty() && !self.parameters.is_empty();
         ["not implemented", "not yet implemented"].into_iter().any(is_admitted)
-            || (ignores_arguments && behaviour.returns.iter().all(is_error))
+            || (behaviour.is_complete && !self.parameters.is_empty() && behaviour.returns.iter().all(is_error))
     }
 
     /// Whether rules that read English may judge its description. True when there is none.

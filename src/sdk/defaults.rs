@@ -66,7 +66,8 @@ pub(super) fn take_over(open: &Registry<'_>, usual: &Registry<'_>) {
         if ours.instructions.is_unknown() {
             ours.instructions.clone_from(&theirs.instructions);
         }
-        if !theirs.has_gaps && !(theirs.tools.is_empty() && theirs.mounts.is_empty()) {
+        let lists_tools = !theirs.tools.is_empty() || !theirs.mounts.is_empty();
+        if lists_tools && !theirs.has_gaps {
             ours.generated.clone_from(&theirs.generated);
         }
     }

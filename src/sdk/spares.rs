@@ -8,12 +8,14 @@ use super::uninstalled::importers;
 use crate::base::FileId;
 use crate::eval::Evaluator;
 use crate::model::{Defect, DefectKind, Server, Wiring};
-use crate::text::{Vocabulary, has_any, name_words};
+use crate::text::{Vocabulary, name_words};
 
 static SAMPLE_FOLDERS: Vocabulary =
-    Vocabulary::new("docs example examples samples demos templates archive archived legacy benchmarks scripts");
-/// What is added to the name of a file that is set aside, as in `server_old.py`.
-const OLD_MARKS: [&str; 7] = ["old", "bak", "backup", "copy", "legacy", "original", "deprecated"];
+    Vocabulary::new("docs example examples samples demos templates archive archived legacy benchmarks");
+/// The last word of a name such as `server_old.py`.
+static OLD_MARKS: Vocabulary = Vocabulary::new("old bak original deprecated");
+/// These may also say what a server is about, so they count only after the name of a file beside it.
+static COPY_MARKS: Vocabulary = Vocabulary::new("old backup copy legacy");
 
 pub(super) fn doubt(evaluator: &Evaluator<'_>, servers: &mut [Server]) {
     if servers.len() < 2 {
@@ -49,11 +51,11 @@ pub(super) fn is_named_as_spare(evaluator: &Evaluator<'_>, file: FileId) -> bool
         let mut folders = path.parent()?.strip_prefix(&evaluator.project.root).ok()?.iter();
         let is_sample = folders.any(|it| SAMPLE_FOLDERS.has(it.to_string_lossy().trim_start_matches('_')));
         let (stem, extension) = (path.file_stem()?.to_str()?, path.extension()?.to_str()?);
-        let is_old_copy = stem.match_indices(['_', '-', '.', ' ']).any(|(at, _)| {
-            has_any(&name_words(&stem[at..]), &OLD_MARKS)
+        let is_copy = stem.match_indices(['_', '-', '.', ' ']).any(|(at, _)| {
+            COPY_MARKS.is_in_name(&stem[at..])
                 && workspace.is_file(&path.with_file_name(format!("{}.{extension}", &stem[..at])))
         });
-        Some((is_sample || is_old_copy) && !workspace.is_command(path))
+        Some(is_sample || OLD_MARKS.has(name_words(stem).last()?) || (is_copy && !workspace.is_command(path)))
     };
     workspace.source(file).and_then(|source| is_spare(&source.path)).unwrap_or(false)
 }

@@ -83,10 +83,11 @@ const FILES: &[Row<CallKind>] = &[
     methods(ANY, "write_text write_bytes", File(Does(FileAccess::Overwrite))),
     methods(ANY, "unlink rmdir", File(Does(FileAccess::Delete))),
     methods(ANY, "mkdir", File(MakesFolder)),
-    calls(ANY, "savefig savetxt savez imwrite to_csv to_excel to_json to_parquet to_pickle write_csv write_html
-        write_image write_parquet", Saves(FileAccess::Overwrite)),
+    calls("cv2 matplotlib numpy", "imwrite savefig savetxt savez", Saves(FileAccess::Overwrite)),
+    methods(ANY, "savefig to_csv to_excel to_json to_parquet to_pickle write_csv write_html write_image write_parquet",
+        Saves(FileAccess::Overwrite)),
     // A document is mostly saved to where it was loaded from.
-    calls(ANY, "save", Saves(FileAccess::Rewrite)),
+    methods(ANY, "save", Saves(FileAccess::Rewrite)),
     methods(ANY, "open", OnPath(Opens)),
     methods(ANY, "exists glob stat", OnPath(Does(FileAccess::Inspect))),
     methods(ANY, "rename replace", OnPath(Transfers(FileAccess::RenameTo))),
