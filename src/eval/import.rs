@@ -46,12 +46,12 @@ impl<'a> Evaluator<'a> {
         for (resolution, is_named) in [(&target, names_target), (&inner, true)] {
             let Resolution::File(path) = resolution else { continue };
             if self.host.is_eager(self, path) {
-                self.load(path);
+                self.load_imported(path);
             } else if Language::of(path).is_some()
                 && (is_nameless || (is_named && self.is_unused(import, scope.module)))
             {
                 self.run_for_effects.insert(path.clone());
-                self.load(path);
+                self.load_imported(path);
             }
         }
     }
@@ -104,9 +104,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    fn load_imported(&mut self, path: &Path) -> Option<&'a Module<'a>> {
+        self.load(path).inspect(|module| self.imported.extend(module.ir.map(|it| it.file)))
+    }
+
     pub(super) fn resolved_value(&mut self, resolution: Resolution, span: Span) -> Option<Value<'a>> {
         match resolution {
-            Resolution::File(path) if Language::of(&path).is_some() => self.load(&path).map(Module::value),
+            Resolution::File(path) if Language::of(&path).is_some() => self.load_imported(&path).map(Module::value),
             Resolution::File(path) => {
                 let text = self.file_text(&path, span)?;
                 if path.extension().is_some_and(|extension| extension == "json") {

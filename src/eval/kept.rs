@@ -34,7 +34,11 @@ impl<'a> Evaluator<'a> {
     /// Notes the result of a function that runs only once.
     pub(super) fn keep_if_remembered(&self, function: &Closure<'a>, result: Value<'a>) {
         let takes_nothing = function.def.params.len() == usize::from(function.receiver.is_some());
-        if takes_nothing && function.has_decorator(&REMEMBERS_ITS_RESULT) {
+        let is_of_this_call = |owner: Value<'a>| owner.object().is_some_and(|it| !it.outlives_call());
+        if takes_nothing
+            && function.has_decorator(&REMEMBERS_ITS_RESULT)
+            && !function.receiver.is_some_and(is_of_this_call)
+        {
             self.keep_finished(result);
         }
     }

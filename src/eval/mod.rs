@@ -159,6 +159,8 @@ pub(crate) struct Evaluator<'a> {
     /// The modules that ran whole, in order.
     pub eager_modules: Vec<&'a Module<'a>>,
     modules: FxHashMap<&'a Path, Option<&'a Module<'a>>>,
+    /// The files that evaluation has seen another import.
+    pub imported: FxHashSet<FileId>,
     /// The files that are imported for what they do, and so run whole.
     run_for_effects: FxHashSet<PathBuf>,
     /// Top-level declarations that were needed before their turn.
@@ -250,6 +252,7 @@ impl<'a> Evaluator<'a> {
             host,
             eager_modules: Vec::new(),
             modules: FxHashMap::default(),
+            imported: FxHashSet::default(),
             run_for_effects: FxHashSet::default(),
             forced_early: FxHashSet::default(),
             glob_hits: FxHashMap::default(),

@@ -123,7 +123,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 (Target::Process, action, detail, action != Action::Run, is_scratch)
             }
             _ if let Some(mutation) = shared_mutation(call) => {
-                return self.memory_effect(event, call.subject(), mutation, call.args.values().last());
+                return self.memory_effect(event, call.callee, call.subject(), mutation, call.args.values().last());
             }
             Operation::Command { target, action, is_certain, hands_over } => {
                 let name = call.name().unwrap_or("");
@@ -170,12 +170,13 @@ impl<'r, 'a> Run<'r, 'a> {
             Kind::Object(object) => object.flavor != Flavor::Handle || object.library.is_some(),
             _ => true,
         };
-        outlives.then(|| self.memory_effect(event, name, mutation, value)).flatten()
+        outlives.then(|| self.memory_effect(event, target, name, mutation, value)).flatten()
     }
 
     fn memory_effect(
         &self,
         event: &Event<'a>,
+        target: Value<'a>,
         name: &str,
         mutation: Mutation,
         value: Option<Value<'a>>,
@@ -207,7 +208,7 @@ impl<'r, 'a> Run<'r, 'a> {
             action,
             detail: EffectDetail::Memory { change, name: (!name.is_empty()).then(|| name.into()) },
             span: event.span,
-            is_certain: true,
+            is_certain: !is_made_by_a_call(target),
             is_incidental: !is_meant
                 || self.is_kept_for_the_call(name)
                 || (mutation == Mutation::Remove && depth != Some(0) && self.is_by_the_clock(event.context))
@@ -229,7 +230,7 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     /// Whether the innermost function was called with something that depends on an argument.
-    pub(super) fn is_given_input(&self, context: &'a Context<'a>) -> bool {
+    fn is_given_input(&self, context: &'a Context<'a>) -> bool {
         let call =
             context.frames().find_map(|frame| if let Frame::Call { args, .. } = frame { Some(*args) } else { None });
         call.is_some_and(|args| args.values().any(|value| self.first_input(value).is_some()))
@@ -275,6 +276,15 @@ fn is_shared_state(mut value: Value<'_>) -> bool {
             _ => return false,
         };
     }
+}
+
+/// Whether a value lies in something that a handler makes and keeps. That may as well be a cache, or a copy.
+fn is_made_by_a_call(value: Value<'_>) -> bool {
+    value.alternatives().flat_map(Value::sources).any(|whole| match whole.untyped().kind {
+        Kind::Object(object) => object.outlives_call() && !object.is_shared(),
+        Kind::List(list) => list.outlives_call() && !list.is_shared(),
+        _ => false,
+    })
 }
 
 fn is_clock_reading(value: Value<'_>) -> bool {

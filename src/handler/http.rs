@@ -29,6 +29,7 @@ impl<'a> Run<'_, 'a> {
                 Some(url) => request(self.option(call, "method"), Some(HttpMethod::Get), Some(url)),
                 None => request(call.args.get(0, "method"), None, call.args.get(1, "url")),
             },
+            HttpCall::TakesRecord => request(Some(self.option(call, "method")?), None, Some(self.option(call, "url")?)),
             HttpCall::TakesOptions
                 if let Some(built) = first.and_then(built_request).filter(|_| call.args.0.len() == 1) =>
             {

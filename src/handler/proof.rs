@@ -41,8 +41,9 @@ fn changed_by<'a>(call: &CallTerm<'a>) -> Option<Value<'a>> {
     let is_queue = |it: Value<'a>| it.origin().is_some_and(|class| class.last().ends_with("Queue"));
     match call.method() {
         Some((queue, "get" | "get_nowait")) => is_queue(queue).then_some(queue),
-        // That of a text takes two arguments.
+        // Those of a text and of an iterator take one argument more.
         Some((option, "replace")) => (call.args.0.len() == 1).then_some(option),
+        Some((option, "take")) => call.args.0.is_empty().then_some(option),
         Some((receiver, name)) => CHANGES_ITS_RECEIVER.has(name).then_some(receiver),
         None => call.callee.external().filter(|it| CHANGES_ITS_ARGUMENT.has(it.path)).and(call.args.at(0)),
     }
@@ -80,9 +81,6 @@ impl<'a> Run<'_, 'a> {
         let is_memo = |name: &str, event: &Event<'a>| {
             is_named_as_memo(name) || self.is_in_set_up(event.context) || self.is_first_use(event.context)
         };
-        let is_own_work = |event: &&Event<'a>| {
-            self.depth(event.context).is_some_and(|depth| depth <= 1 || self.is_given_input(event.context))
-        };
         let changes = |event: &&Event<'a>| match event.kind {
             EventKind::Write(write) => self.effect_of_write(event).is_some() || self.may_outlast(write.target),
             EventKind::Call(call) => {
@@ -90,7 +88,7 @@ impl<'a> Run<'_, 'a> {
             }
             _ => false,
         };
-        self.events.iter().filter(changes).filter(is_own_work).any(|event| match event.kind {
+        self.events.iter().filter(changes).any(|event| match event.kind {
             EventKind::Write(write) => !is_memo(write.name, event),
             EventKind::Call(call) => !is_memo(call.subject(), event),
             _ => false,

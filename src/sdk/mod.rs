@@ -138,6 +138,7 @@ fn add_servers<'a>(
     uninstalled::drop_probes(&evaluator, &registry, &programs);
     uninstalled::trust_all_if_none_is_wired(&registry);
     uninstalled::set_aside(&evaluator, &registry);
+    uninstalled::doubt_unimported_files(&evaluator, &registry, &programs);
     uninstalled::note_late_tools(&evaluator, &registry, &programs);
     unread::note(&mut evaluator, &registry);
     for mut found in assemble::servers(&mut evaluator, &registry) {

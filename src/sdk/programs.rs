@@ -42,6 +42,10 @@ impl Programs {
         self.starts.iter().any(|(start, anchor)| start.file == program && is_alone(anchor))
     }
 
+    pub(super) fn has_start_in(&self, file: FileId) -> bool {
+        self.starts.iter().any(|(call, _)| call.file == file)
+    }
+
     /// The call that starts the server at `anchor`, if no other does.
     pub(super) fn only_start(&self, anchor: Span) -> Option<Span> {
         let mut calls = self.starts.iter().filter(|(_, started)| *started == anchor).map(|(call, _)| *call);

@@ -57,6 +57,24 @@ pub(super) fn set_aside<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>) 
     }
 }
 
+/// Where start-up imports most files of a server's tools one by one, a file that nothing names is left out.
+pub(super) fn doubt_unimported_files(evaluator: &Evaluator<'_>, registry: &Registry<'_>, programs: &Programs) {
+    if evaluator.loads_unknown_modules || !registry.habits.modules_run_when_imported {
+        return;
+    }
+    for server in registry.servers.borrow_mut().iter_mut() {
+        let Some(home) = server.anchor.map(|made| made.file) else { continue };
+        let files: FxHashSet<_> = server.tools.iter().map(|draft| draft.tool.origin.registration.file).collect();
+        let (imported, mut others): (Vec<_>, Vec<_>) =
+            files.into_iter().filter(|file| *file != home).partition(|file| evaluator.imported.contains(file));
+        let is_exception = imported.len() > 2 * others.len();
+        // A program adds tools of its own to the server that it starts.
+        others.retain(|file| is_exception && !programs.has_start_in(*file) && is_orphan(evaluator, *file));
+        let left_out = server.drafts().filter(|draft| others.contains(&draft.tool.origin.registration.file));
+        left_out.for_each(|draft| draft.tool.origin.wiring = Wiring::Unnamed);
+    }
+}
+
 /// Notes the tools that stand below the call with which their own file starts the server. Importing the file still
 /// registers them.
 pub(super) fn note_late_tools(evaluator: &Evaluator<'_>, registry: &Registry<'_>, programs: &Programs) {

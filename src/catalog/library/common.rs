@@ -28,6 +28,7 @@ pub(super) const BY_ARGUMENTS: &[Row<CallKind>] = &[
     calls(ANY, SQL_METHODS, Sql(SqlText::IfItLooksSo)),
     calls(ANY, LOOSE_SQL_METHODS, Sql(SqlText::IfItLooksSo)),
     calls(ANY, HTTP_METHODS, Http(HttpCall::NamedForMethodIfUrl)),
+    calls(ANY, "request", Http(HttpCall::TakesRecord)),
     calls(ANY, "goto", Http(HttpCall::Navigates)),
 ];
 

@@ -98,6 +98,8 @@ pub(crate) enum HttpCall {
     NamedForMethodIfUrl,
     /// `request(method, url)` or `request({ method, url })`.
     TakesMethod,
+    /// Only the second of these, on any receiver.
+    TakesRecord,
     /// `fetch(url, { method })`.
     TakesOptions,
     /// `urlopen(Request(url, data))`.

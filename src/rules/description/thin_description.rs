@@ -65,9 +65,7 @@ fn thinness(review: &Review, tool: &ToolView) -> Option<Thinness> {
         Substance::glance(&own(result), tool.all_name_words()).new_words == 0 && !has_later_prose(tool)
     };
     match prose.new_words {
-        0 if says_nothing() && Substance::of(tool.prose(), &tool.words).new_words > SHORT_SENTENCE => {
-            Some(Thinness::Shared)
-        }
+        0 if says_nothing() && Substance::of(tool.prose(), &tool.words).new_words > 2 => Some(Thinness::Shared),
         0 if says_nothing() => Some(if prose.is_placeholder() { Thinness::Placeholder } else { Thinness::NameAgain }),
         new_words if new_words > SHORT_SENTENCE => None,
         _ if !tool.is_english() || has_later_prose(tool) => None,

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Resolution;
 use crate::base::Language;
-use crate::workspace::disk::folder_of;
+use crate::workspace::disk::{folder_of, name_of};
 use crate::workspace::{Workspace, normalize};
 
 const EXTENSIONS: [&str; 9] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "json"];
@@ -18,7 +18,9 @@ impl Workspace {
     pub(in crate::workspace) fn resolve_typescript(&self, from: &Path, specifier: &str) -> Resolution {
         let specifier = specifier.split('?').next().unwrap_or_default();
         if matches!(specifier.split('/').next(), Some("." | "..")) {
-            return self.script_at(&folder_of(from).join(specifier)).map_or(Resolution::Missing, Resolution::File);
+            let path = normalize(&folder_of(from).join(specifier));
+            let found = self.script_at(&path).or_else(|| self.source_of_unbuilt(&path));
+            return found.map_or(Resolution::Missing, Resolution::File);
         }
         let (package, _) = split_package(specifier);
         // These are known by what they publish, even inside their own repository.
@@ -118,6 +120,14 @@ impl Workspace {
             candidates.push(format!(".{inner}"));
         }
         candidates.iter().find_map(|target| self.source_of(root, target))
+    }
+
+    /// The source of a file in a package's output folder, before that is built.
+    fn source_of_unbuilt(&self, path: &Path) -> Option<PathBuf> {
+        let output =
+            path.ancestors().find(|folder| OUTPUT_FOLDERS.contains(&name_of(folder)) && !self.is_folder(folder))?;
+        let root = output.parent()?;
+        self.source_of(root, &path.strip_prefix(root).ok()?.to_str()?.replace('\\', "/"))
     }
 
     /// The source that a package's built file comes from; else that file.

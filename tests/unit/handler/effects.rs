@@ -1044,3 +1044,9 @@ def graph_query(query: str = Field(description='A Cypher statement')):
     return graphs.open().evaluate(query)";
     check_effect(&[(python(source), "write")]);
 }
+
+#[test]
+fn a_request_of_any_client_is_known_by_its_record() {
+    let body = "await vendor.request({ url: `/lists/${text}`, method: 'PATCH' }); return say('Done');";
+    check_effect(&[(typescript("calendar_list_patch", body), "write proven")]);
+}

@@ -46,7 +46,7 @@ fn check(projects: &[String], is_right: fn(EffectKind, bool) -> bool) {
 }
 
 #[test]
-fn adding_to_what_is_made_on_first_use_is_a_write() {
+fn adding_to_what_is_made_on_first_use_is_a_sign_of_a_write() {
     let singleton = "class Shed { private static only: Shed; crates: string[] = [];
   static get() { if (!Shed.only) Shed.only = new Shed(); return Shed.only; }
   static other() { return (this.only ??= new Shed()); } }";
@@ -63,7 +63,7 @@ fn adding_to_what_is_made_on_first_use_is_a_write() {
         in_typescript(singleton, "Shed.other().crates.push(item)"),
         in_rust(once, "CRATES.get_or_init(|| Mutex::new(Vec::new())).lock().unwrap().push(args.text)"),
     ];
-    check(&projects, |kind, is_proven| kind == EffectKind::Write && is_proven);
+    check(&projects, |kind, _| kind == EffectKind::Write);
 }
 
 #[test]
@@ -74,6 +74,8 @@ fn any_other_change_to_what_was_there_before_rules_out_a_proof() {
         in_python("queue = []", "heapq.heappush(queue, item)"),
         in_python("shed = Shed()", "setattr(shed, item, 1)"),
         in_python("shed = Shed()\ndef keep(item):\n    shed.put(item)", "keep(item)"),
+        in_python("crates = []\ndef drain():\n    crates.clear()\ndef handle(item):\n    drain()", "handle(item)"),
+        in_rust("", "self.last.lock().unwrap().take()"),
         in_python("", "os.environ['ITEM'] = item"),
         in_python("", "os.system(f'ping {item}')"),
         in_typescript("", "process.env.ITEM = item"),
@@ -83,6 +85,16 @@ fn any_other_change_to_what_was_there_before_rules_out_a_proof() {
         ),
     ];
     check(&projects, |kind, is_proven| !(kind == EffectKind::Read && is_proven));
+}
+
+#[test]
+fn a_change_to_what_may_be_a_copy_is_no_certain_write() {
+    let once = "fn shed() -> &'static Vec<String> { static ALL: std::sync::OnceLock<Vec<String>> = std::sync::OnceLock::new(); ALL.get_or_init(Vec::new) }";
+    let projects = [
+        in_rust(once, "let mut own = shed().clone(); own.push(args.text)"),
+        in_python("class Listed(type): ...\nclass Barn(Shed, metaclass=Listed): ...", "Barn().crates.append(item)"),
+    ];
+    check(&projects, |kind, is_proven| !(kind == EffectKind::Write && is_proven));
 }
 
 #[test]

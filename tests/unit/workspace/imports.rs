@@ -167,3 +167,13 @@ fn rust_modules_and_crates() {
     assert_eq!(workspace.rust_parent(&at("main.rs")), None);
     assert_eq!(workspace.rust_crate(&at("main.rs"), "serde"), None);
 }
+
+#[test]
+fn a_path_into_output_that_is_not_built_leads_to_the_source() {
+    check(
+        "//- core/package.json\n{}",
+        "core/src/index.ts",
+        "app/src/server.ts",
+        &[("../../core/dist/index.js", "core/src/index.ts"), ("../../core/dist/other.js", "Missing")],
+    );
+}

@@ -1,7 +1,7 @@
 //! Methods of the wrappers that values are kept without: options, results, promises and locks.
 
 use crate::eval::builtins::Builtin;
-use crate::eval::{Alternative, CallTerm, Evaluator, Flow, Item, Kind, Mutation, Term, Value};
+use crate::eval::{Alternative, CallTerm, Evaluator, Flow, Item, Kind, Term, Value};
 use crate::syntax::ir::BinaryOp;
 
 /// Rust methods that give the same value under another type.
@@ -105,8 +105,9 @@ impl<'a> Evaluator<'a> {
                 })
             }
             "take" if first.is_some() => None,
-            "take" if receiver.term().is_some() => {
-                self.note_write(receiver, call.subject(), Mutation::Remove, None, span);
+            // It empties an option, which may be shared.
+            "take" if self.in_handler && receiver.term().is_some() => {
+                self.opaque(call);
                 Some(Ok(receiver))
             }
             _ if OPTION_METHODS.contains(&name) => self.option_method(receiver, name, call),
