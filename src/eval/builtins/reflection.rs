@@ -115,8 +115,8 @@ impl<'a> Evaluator<'a> {
 
     /// The module in the file that a computed path names.
     fn module_at(&mut self, path: Value<'a>, span: Span) -> Option<Value<'a>> {
-        let loaded =
-            self.known_path(path).and_then(|path| self.resolved_value(Resolution::File(normalize(&path)), span));
+        let file = self.known_path(path).map(|path| self.workspace.script_at(&path).unwrap_or(normalize(&path)));
+        let loaded = file.and_then(|file| self.resolved_value(Resolution::File(file), span));
         self.loads_unknown_modules |= loaded.is_none();
         loaded
     }

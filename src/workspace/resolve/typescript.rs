@@ -37,7 +37,7 @@ impl Workspace {
     }
 
     /// The file that a path means, with its extension changed or added, or as a folder.
-    fn script_at(&self, path: &Path) -> Option<PathBuf> {
+    pub(crate) fn script_at(&self, path: &Path) -> Option<PathBuf> {
         let path = normalize(path);
         let sources: &[&str] = match path.extension().and_then(|extension| extension.to_str()) {
             Some("js" | "jsx") => &["ts", "tsx"],

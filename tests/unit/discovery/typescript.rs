@@ -582,3 +582,18 @@ export default class extends MCPTool {{
         json!({"sow/inputSchema/properties/deep/type": "boolean", "sow/inputSchema/required": ["rows"]}),
     );
 }
+
+#[test]
+fn a_computed_import_of_compiled_code_leads_to_its_source() {
+    check_names(
+        r#"//- server.ts
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import path from "node:path";
+const server = new McpServer({ name: "garden", version: "1" });
+const { label } = await import(path.join(import.meta.dirname, "beds.js"));
+server.registerTool(label, {}, async () => ({ content: [] }));
+//- beds.ts
+export const label = "sow";"#,
+        &["sow"],
+    );
+}
