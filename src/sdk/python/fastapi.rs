@@ -159,7 +159,11 @@ fn serves_a_page(route: &Route<'_>) -> bool {
                 names_html |= matches!(part, outline::Node::Expr(expr) if outline::plain_text(expr).is_some_and(|text| text.ends_with(".html")));
                 true
             });
-            is_found |= is_page(last_name(&call.callee)) || (last_name(&call.callee) == "FileResponse" && names_html);
+            let is_html = |arg: &ir::Arg| outline::plain_text(&arg.value).is_some_and(|text| text.starts_with("text/html"));
+            let class = last_name(&call.callee);
+            is_found |= is_page(class)
+                || (class.ends_with("Response") && call.args.iter().any(is_html))
+                || (class == "FileResponse" && names_html);
         }
         !is_found
     });

@@ -69,6 +69,23 @@ fn routes_are_suggested_and_can_be_switched_on() {
 }
 
 #[test]
+fn a_route_that_serves_a_page_is_no_tool() {
+    let fixture = Fixture::new(
+        "from fastapi import FastAPI, Response, responses
+app = FastAPI()
+@app.get('/', response_class=responses.HTMLResponse)
+def home(): ...
+@app.get('/about')
+def about(): return Response('<p>Us</p>', media_type='text/html; charset=utf-8')
+@app.get('/beds')
+def list_beds(): return Response('[]', media_type='application/json')
+",
+    );
+    fixture.write("mcp-analyzer.toml", "routes = true");
+    assert_eq!(tool_names(&fixture, "."), ["list_beds"]);
+}
+
+#[test]
 fn a_named_path_that_cannot_be_used_is_an_error_and_any_other_a_warning() {
     let fixture = project("//- notes.md\n//- blob.py\n\0");
     assert_refused(fixture.run(&["check", "gone"]), "gone: no such file or folder");
