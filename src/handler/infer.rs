@@ -30,7 +30,8 @@ pub(crate) fn infer_effect(tool: &Tool) -> InferredEffect {
                 effect.target == Target::Memory,
                 effect.only_with.is_some(),
                 std::cmp::Reverse(effect.action),
-                is_side_read,
+                // A folder is mostly made for the write that follows.
+                is_side_read || effect.detail == EffectDetail::Folder,
             )
         };
         lasting.iter().copied().filter(|effect| wanted(effect)).min_by_key(rank)
