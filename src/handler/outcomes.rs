@@ -54,6 +54,7 @@ impl Outcomes<'_> {
             envelope: Envelope::Bare,
             encoded: None,
             flattened: None,
+            printed_fields: Vec::new(),
             tells_of_more: true,
             may_identify: true,
             labels: Vec::new(),
@@ -182,7 +183,7 @@ impl<'r, 'a> Run<'r, 'a> {
             Wrapping::Result if unwrapped.is_flagged => Envelope::Result { structured: Some(Shape::Unknown) },
             Wrapping::Result => Envelope::Result { structured: unwrapped.structured.map(|data| self.shape(data)) },
         };
-        let flattened = payload.encoded.is_none().then(|| self.flattening(payload.value)).flatten();
+        let (flattened, fields) = payload.encoded.is_none().then(|| self.flattening(payload.value)).flatten().unzip();
         let (tells_of_more, may_identify) = self.contents(payload.value);
         Return {
             span,
@@ -190,6 +191,7 @@ impl<'r, 'a> Run<'r, 'a> {
             envelope,
             encoded: payload.encoded,
             flattened,
+            printed_fields: fields.unwrap_or_default(),
             tells_of_more,
             may_identify,
             labels: labels_in(payload.value),

@@ -1,10 +1,12 @@
 //! The form of a returned value.
 
+use indexmap::IndexSet;
+
 use super::envelope::encoded_by;
 use super::run::{Run, Step};
 use super::text::pieces;
 use crate::base::Span;
-use crate::eval::{CallTerm, Kind, Object, Term, Value};
+use crate::eval::{CallTerm, Kind, List, Object, Term, Value};
 use crate::model::Shape;
 use crate::syntax::ir::{BinaryOp, UnaryOp};
 use crate::text::{Vocabulary, words};
@@ -203,12 +205,23 @@ impl<'a> Run<'_, 'a> {
         })
     }
 
-    /// The template that prints the fields of records, if `text` is made with one.
-    pub(super) fn flattening(&self, text: Value<'a>) -> Option<Span> {
+    /// The template that prints the fields of records, if `text` is made with one, and the fields that have a name.
+    pub(super) fn flattening(&self, text: Value<'a>) -> Option<(Span, Vec<String>)> {
         let mut found = None;
+        let lines = |list: &List<'a>| Vec::from_iter(list.items().iter().take(MAX_ITEMS).map(|item| item.value));
         self.walk(text, &mut |part| match part.untyped().kind {
-            Kind::Term(Term::Text(parts)) if self.prints_records(parts) => {
-                found = Some(part.span);
+            Kind::Term(Term::Text(parts)) if let Some(fields) = printed_fields(parts) => {
+                found = Some((part.span, fields));
+                Step::Stop
+            }
+            // One line is added for each field.
+            Kind::List(list)
+                if !part.is(text)
+                    && let lines = lines(list)
+                    && lines.iter().all(|line| printed_fields(&pieces(*line)).is_none())
+                    && let Some(fields) = printed_fields(&lines) =>
+            {
+                found = lines.iter().find(|line| line.is_unknown()).map(|line| (line.span, fields));
                 Step::Stop
             }
             Kind::Term(Term::Call(call)) if matches!(call.name(), Some("join" | "strip" | "rstrip" | "trim")) => {
@@ -222,38 +235,43 @@ impl<'a> Run<'_, 'a> {
         });
         found
     }
-
-    fn prints_records(&self, parts: &'a [Value<'a>]) -> bool {
-        if parts.len() < 2 {
-            return false;
-        }
-        let all: Vec<_> = parts.iter().flat_map(|part| pieces(*part)).collect();
-        let fields: Vec<_> = all.iter().filter_map(|piece| field_of(*piece, MAX_DEPTH)).collect();
-        let is_repeated = |record: &&Value<'a>| {
-            let copied = record.call().filter(|call| call.name() == Some("dict")).and_then(|call| call.args.at(0));
-            matches!(copied.unwrap_or(**record).untyped().term(), Some(Term::Element(_) | Term::Index(..)))
-        };
-        let labels = all
-            .iter()
-            .filter(|piece| piece.as_str().is_some_and(|text| text.contains('\n') && text.trim_end().ends_with(':')));
-        // The text and the target of a Markdown link are one thing to a reader.
-        let links = all.iter().filter(|piece| piece.as_str().is_some_and(|text| text.contains("]("))).count();
-        fields.iter().filter(is_repeated).count() >= 2 + links
-            || (fields.len() >= MIN_LABELLED_FIELDS && labels.count() + 1 >= MIN_LABELLED_FIELDS)
-    }
 }
 
-/// The record that a printed value is a field of.
-fn field_of(value: Value<'_>, depth: usize) -> Option<Value<'_>> {
+/// The named fields that these parts of a text print, if they print records.
+fn printed_fields(parts: &[Value<'_>]) -> Option<Vec<String>> {
+    if parts.len() < 2 {
+        return None;
+    }
+    let all: Vec<_> = parts.iter().flat_map(|part| pieces(*part)).collect();
+    let fields: Vec<_> = all.iter().filter_map(|piece| field_of(*piece, MAX_DEPTH)).collect();
+    let is_repeated = |(record, _): &&(Value<'_>, _)| {
+        let copied = record.call().filter(|call| call.name() == Some("dict")).and_then(|call| call.args.at(0));
+        matches!(copied.unwrap_or(*record).untyped().term(), Some(Term::Element(_) | Term::Index(..)))
+    };
+    let labels = all
+        .iter()
+        .filter(|piece| piece.as_str().is_some_and(|text| text.contains('\n') && text.trim_end().ends_with(':')));
+    // The text and the target of a Markdown link are one thing to a reader.
+    let links = all.iter().filter(|piece| piece.as_str().is_some_and(|text| text.contains("]("))).count();
+    let prints_records = fields.iter().filter(is_repeated).count() >= 2 + links
+        || (fields.len() >= MIN_LABELLED_FIELDS && labels.count() + 1 >= MIN_LABELLED_FIELDS);
+    let names = || IndexSet::<_>::from_iter(fields.iter().filter_map(|(_, name)| *name));
+    prints_records.then(|| names().into_iter().map(str::to_owned).collect())
+}
+
+/// The record that a printed value is a field of, and that field's name.
+fn field_of(value: Value<'_>, depth: usize) -> Option<(Value<'_>, Option<&str>)> {
     let depth = depth.checked_sub(1)?;
+    let part_of = |record, name| Some((field_of(record, depth).map_or(record, |(whole, _)| whole), name));
     match value.untyped().term()? {
         Term::Index(pair, _) if is_numbered(*pair) => None,
-        Term::Member(record, _) | Term::Index(record, _) => Some(field_of(*record, depth).unwrap_or(*record)),
+        Term::Member(record, name) => part_of(*record, Some(*name)),
+        Term::Index(record, keys) => part_of(*record, keys.first().and_then(|key| key.as_str())),
         Term::Derived([inner, ..])
         | Term::Slice { object: inner, .. }
         | Term::Binary(BinaryOp::Or | BinaryOp::Coalesce, inner, _) => field_of(*inner, depth),
         Term::Call(call) => match call.method() {
-            Some((record, "get")) => Some(record),
+            Some((record, "get")) => Some((record, call.args.at(0).and_then(Value::as_str))),
             Some((inner, _)) => field_of(inner, depth),
             None => field_of(call.args.at(0)?, depth),
         },

@@ -57,6 +57,8 @@ pub(crate) struct Return {
     pub encoded: Option<Span>,
     /// The template that turns records into lines of text.
     pub flattened: Option<Span>,
+    /// The named fields that it prints.
+    pub printed_fields: Vec<String>,
     /// Whether its text speaks of a total, or of more to come.
     pub tells_of_more: bool,
     /// Whether it holds a value that the handler made or was told, such as a new row's id.

@@ -1,6 +1,7 @@
 use super::lists::returns;
 use crate::model::{EffectKind, Envelope, Level, Part, Return};
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
+use crate::text::and_list;
 
 pub(super) static RULE: Rule = Rule {
     name: "flattened-output",
@@ -33,9 +34,12 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     }
     let is_structured = |result: &Return| matches!(result.envelope, Envelope::Result { structured: Some(_) });
     let mut unstructured = returns(tool).iter().filter(|result| !is_structured(result));
-    let Some(template) = unstructured.find_map(|result| result.flattened) else { return };
+    let Some((template, fields)) = unstructured.find_map(|it| Some((it.flattened?, &it.printed_fields))) else {
+        return;
+    };
+    let fields = if fields.len() < 2 { "the fields".to_owned() } else { and_list(fields) };
     let message = format!(
-        "{} formats the fields of its records into text ({}), which a model must parse again. Return the records as \
+        "{} formats {fields} of its records into text ({}), which a model must parse again. Return the records as \
          structured content.",
         tool.name,
         review.place(template)
