@@ -50,7 +50,8 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
             faults.extend(absent_keys(tool));
         }
         if tool.is_english() && !takes_any_action(tool) {
-            let tools: IndexSet<_> = advised_tools(tool).filter(|name| is_absent_tool(review, &known, name)).collect();
+            let tools: IndexSet<_> =
+                advised_tools(review, tool).filter(|name| is_absent_tool(review, &known, name)).collect();
             if !tools.is_empty() {
                 faults.push(format!("points to {}, which is no tool of this server", and_list(tools)));
             }
@@ -190,15 +191,16 @@ fn takes_any_action(tool: &ToolView) -> bool {
 }
 
 /// Names of several words, with a verb, that the text says to use or call.
-fn advised_tools<'a>(tool: &'a ToolView) -> impl Iterator<Item = &'a str> {
+fn advised_tools<'a>(review: &'a Review, tool: &'a ToolView) -> impl Iterator<Item = &'a str> {
     sentences(tool.text()).filter(|sentence| sentence.contains('_')).flat_map(|sentence| {
         let runs: Vec<&str> = name_like(sentence).filter(|run| *run != "the").collect();
         let advised = (1..runs.len()).filter(|at| {
             let lead = runs[at - 1].to_ascii_lowercase();
             let name = runs[*at];
             let is_denied = ["no", "not", "without"].contains(&lead.as_str());
-            let is_advised =
-                ["use", "call", "calling", "see", "try"].contains(&lead.as_str()) || runs.get(at + 1) == Some(&"tool");
+            let is_advised = ["use", "call", "calling", "see", "try"].contains(&lead.as_str())
+                || runs.get(at + 1) == Some(&"tool")
+                || (["from", "also"].contains(&lead.as_str()) && was_renamed(review, name));
             // `get_*` stands for several, and `__all__` is a value.
             let is_plain = name.trim_matches('_') == name
                 && name.contains('_')
@@ -213,6 +215,12 @@ fn advised_tools<'a>(tool: &'a ToolView) -> impl Iterator<Item = &'a str> {
         });
         advised.map(|at| runs[at]).collect::<Vec<_>>()
     })
+}
+
+/// Whether a tool has this name but for a synonym of its verb.
+fn was_renamed(review: &Review, name: &str) -> bool {
+    let words = name_words(name);
+    review.tools.iter().any(|tool| tool.words.get(1..) == words.get(1..) && action_of(&tool.words) == action_of(&words))
 }
 
 fn is_said_to_be_elsewhere(tool: &ToolView, name: &str) -> bool {
