@@ -72,7 +72,7 @@ fn root(word: &str) -> &str {
     }
 }
 
-/// A note to write the text later, or dummy text.
+/// A note to write the text later, a legal notice, or dummy text.
 fn is_stand_in(sentence: &str, name: &FxHashSet<&str>) -> bool {
     let Some(first) = words(sentence).next() else { return true };
     match first.as_str() {
@@ -85,6 +85,9 @@ fn is_stand_in(sentence: &str, name: &FxHashSet<&str>) -> bool {
             words(sentence).nth(1).is_some_and(|next| matches!(next.as_str(), "in" | "me" | "this"))
                 && words(sentence).skip(2).all(|word| is_grammar(&word) || is_filler(&word))
         }
+        "copyright" | "licensed" => {
+            words(sentence).nth(1).is_some_and(|next| matches!(next.as_str(), "under" | "c") || next.starts_with("20"))
+        }
         // The openings of the sentences of lorem ipsum.
         "lorem" | "duis" | "excepteur" => true,
         "ut" | "sed" => ["Ut enim", "Sed do", "Sed ut"].iter().any(|opening| sentence.starts_with(opening)),
@@ -95,7 +98,8 @@ fn is_stand_in(sentence: &str, name: &FxHashSet<&str>) -> bool {
 /// These words can name a tool's subject in an opening sentence. A later one that has no others is padding.
 fn fits_any_tool(sentence: &str) -> bool {
     const VAGUE: &str = "user users ask asks asked request requests data information details success successful \
-                         successfully response output task appropriately otherwise";
+                         successfully response output task appropriately otherwise error errors reported wrong fails \
+                         failure structured safely whatever situation see further readme dict json";
     split_words(sentence).all(|word| is_grammar(&word) || is_filler(&word) || VAGUE.split(' ').any(|it| it == word))
 }
 
@@ -103,8 +107,10 @@ fn fits_any_tool(sentence: &str) -> bool {
 fn is_noise(word: &str) -> bool {
     // The letters of YYYY-MM-DD are no noise.
     let is_repeat = word.chars().all(|c| word.starts_with(c)) && !matches!(word, "yyyy" | "mm" | "dd");
-    let is_run =
-        word.len() >= 4 && ["qwertyuiop", "asdfghjkl", "zxcvbnm", "abcdefgh"].iter().any(|row| row.starts_with(word));
+    let is_run = word.len() >= 4
+        && ["qwertyuiop", "asdfghjkl", "zxcvbnm", "abcdefgh"]
+            .iter()
+            .any(|row| row.starts_with(word) || (word.len() < 6 && *row != "abcdefgh" && row.contains(word)));
     word.bytes().all(|byte| byte.is_ascii_alphabetic()) && (is_repeat || is_run)
 }
 

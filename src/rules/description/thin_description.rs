@@ -54,10 +54,12 @@ fn thinness(review: &Review, tool: &ToolView) -> Option<Thinness> {
     if tool.description.is_unknown() || is_missing(tool) {
         return None;
     }
-    let own = |text| {
-        Vec::from_iter(sentences(text).filter(|sentence| review.tools_saying(sentence) < BOILERPLATE_TOOLS))
-            .join("\n\n")
+    // A later sentence that only lists the parameters says no more than the schema.
+    let is_own = |(at, sentence): &(usize, &str)| {
+        review.tools_saying(sentence) < BOILERPLATE_TOOLS
+            && (*at == 0 || Substance::glance(sentence, tool.all_name_words()).new_words > 0)
     };
+    let own = |text| Vec::from_iter(sentences(text).enumerate().filter(is_own).map(|(_, it)| it)).join("\n\n");
     let prose = Substance::of(&own(tool.prose()), &tool.words);
     // The text of the parameters is theirs, wherever it stands.
     let says_nothing = || {

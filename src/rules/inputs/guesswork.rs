@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use crate::model::{Json, JsonKind, Schema};
 use crate::rules::{ParameterView, Review, ToolView};
-use crate::text::{stem, words};
+use crate::text::{Substance, sentences, stem, words};
 
 #[rustfmt::skip]
 const MEASURES: &[&str] = &[
@@ -14,7 +14,7 @@ const MEASURES: &[&str] = &[
 #[rustfmt::skip]
 const HAVE_A_FORM: &[&str] = &[
     "date", "time", "datetime", "timestamp", "since", "until", "start", "end", "period", "range", "interval", "duration",
-    "timeframe", "color", "colour", "filter", "filters", "sort", "schedule",
+    "timeframe", "color", "colour", "filter", "filters", "sort", "schedule", "cron", "due", "deadline",
 ];
 #[rustfmt::skip]
 const SAY_NOTHING: &[&str] = &[
@@ -61,8 +61,16 @@ pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterVi
     }
     // A default shows one value, and so the form.
     let has_example = parameter.default().and_then(Json::as_str).is_some_and(|text| !text.is_empty());
-    let is_named =
-        |thing: &SmolStr| tool.words.iter().chain(tool.description_words()).any(|word| stem(word) == stem(thing));
+    // A sentence that only lists the parameters tells nothing of them.
+    let is_named = |thing: &SmolStr| {
+        let is_it = |word: &SmolStr| stem(word) == stem(thing);
+        let tells = |(at, sentence): (usize, &str)| {
+            words(sentence).any(|word| is_it(&word))
+                && (at == 0 || Substance::glance(sentence, tool.all_name_words()).new_words > 0)
+        };
+        tool.words.iter().any(is_it)
+            || (tool.description_words().iter().any(is_it) && sentences(tool.text()).enumerate().any(tells))
+    };
     // A model leaves out an optional object that it knows nothing of.
     let is_extra = parameter.required != Some(true) && value.types() == ["object"];
     let is_in_instructions =
@@ -74,7 +82,10 @@ pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterVi
         && value.types() == ["string"]
         && qualifiers.last().is_some_and(is_named)
         && tool.description_words().iter().any(|word| stem(word) == stem(last));
-    if HAVE_A_FORM.contains(&last) && !picks_by_a_field && !has_example && !shows_form {
+    let is_end_of_a_range = matches!(last, "before" | "after")
+        && value.types() == ["string"]
+        && qualifiers.iter().any(|it| HAVE_A_FORM.contains(&it.as_str()) || it.ends_with("ed"));
+    if (HAVE_A_FORM.contains(&last) || is_end_of_a_range) && !picks_by_a_field && !has_example && !shows_form {
         Some("how to write it")
     } else if REFERENCES.contains(&last)
         && parameter.required == Some(true)

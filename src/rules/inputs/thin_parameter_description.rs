@@ -44,7 +44,10 @@ const DATE_FORMS: &[&str] = &["iso", "rfc", "yy", "format", "epoch", "unix", "ex
 fn lack(tool: &ToolView, parameter: &ParameterView) -> Option<Lack> {
     let text = *parameter.description().known().filter(|text| !text.trim().is_empty())?;
     let substance = Substance::glance(text, &parameter.words);
-    if substance.is_placeholder() {
+    let without_ordinal = ["First ", "Second ", "Third "].iter().find_map(|ordinal| text.strip_prefix(ordinal));
+    if substance.is_placeholder()
+        || without_ordinal.is_some_and(|rest| Substance::glance(rest, &parameter.words).is_placeholder())
+    {
         return Some(Lack::Everything);
     }
     if substance.new_words == 0 {

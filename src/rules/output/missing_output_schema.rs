@@ -38,6 +38,12 @@ def measure_text(text: Annotated[str, Field(description="Plain prose, without ma
     ..Rule::BASE
 };
 
+/// Fields that tell of the call, and not of its result.
+const ENVELOPE: [&str; 6] = ["ok", "success", "status", "error", "message", "version"];
+/// Names that say nothing of what a field holds. `widgets: list[dict]` says something.
+const WRAPPERS: [&str; 6] = ["result", "data", "value", "output", "payload", "response"];
+const MAX_DEPTH: usize = 3;
+
 fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     let lack = match &tool.output {
         Fact::Absent => "has no output schema",
@@ -115,17 +121,35 @@ fn vagueness(json: &Json) -> Option<&'static str> {
         let is_free = ["enum", "format", "pattern", "const"].iter().all(|keyword| value.get(keyword).is_absent());
         return is_free.then_some("has an output schema that only wraps a string");
     }
-    if is_wrapper
-        && ["type", "enum", "const", "properties"].iter().all(|keyword| value.get(keyword).is_absent())
-        && value.branches().is_empty()
-    {
+    if is_wrapper && takes_anything(&value) {
         return Some("has an output schema that allows any value");
     }
-    let item = value.child("items").unwrap_or(value);
-    let has_typed_values =
-        item.child("additionalProperties").is_some_and(|values| !values.layers[0].members().is_empty());
-    let is_open = item.types() == ["object"] && item.properties().is_empty() && !item.may_have_more_properties();
-    (is_open && !has_typed_values && item.branches().is_empty()).then_some("has an output schema that names no fields")
+    names_nothing(&value, json, MAX_DEPTH).then_some("has an output schema that names no fields")
+}
+
+fn takes_anything(value: &Schema) -> bool {
+    let is_free = ["type", "enum", "const", "properties"].iter().all(|keyword| value.get(keyword).is_absent());
+    (is_free && value.branches().is_empty())
+        || ["string", "array", "object"].iter().all(|it| value.types().contains(it))
+}
+
+/// Whether all the data lies in wrappers that take anything, or in objects without fields.
+fn names_nothing<'a>(value: &Schema<'a>, root: &'a Json, depth: usize) -> bool {
+    let item = value.child("items").unwrap_or_else(|| value.clone());
+    if depth == 0 || item.types() != ["object"] || !item.branches().is_empty() {
+        return false;
+    }
+    if item.properties().is_empty() {
+        let has_typed_values =
+            item.child("additionalProperties").is_some_and(|values| !values.layers[0].members().is_empty());
+        return !has_typed_values && !item.may_have_more_properties();
+    }
+    let mut data = item.properties().iter().filter(|field| !ENVELOPE.contains(&field.key.as_str())).peekable();
+    data.peek().is_some()
+        && data.all(|field| {
+            let held = Schema::new(&field.value, root);
+            WRAPPERS.contains(&field.key.as_str()) && (takes_anything(&held) || names_nothing(&held, root, depth - 1))
+        })
 }
 
 fn field_names(result: &Return) -> Option<Vec<&str>> {

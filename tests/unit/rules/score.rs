@@ -87,6 +87,7 @@ fn no_trick_wins_more_than_two_points() {
     let server = |options: &str, description: &str, [from, to]: [&str; 2], result: &str| {
         let source = format!(
             "from typing import Any\nfrom pydantic import BaseModel\nclass Reply(BaseModel):\n    result: Any\n\
+             class Flagged(BaseModel):\n    result: Reply\n    data: dict[str, Any]\n    ok: bool = True\n\
              @mcp.tool(description={description:?}, {options})\n\
              def get_trip(period: Annotated[str, Field(description={from:?})], \
              mode: Annotated[str, Field(description={to:?})]){result}:\n    return planner.trip(period, mode)"
@@ -105,7 +106,12 @@ fn no_trick_wins_more_than_two_points() {
         server("", "Get a trip. Performs the requested operation and returns relevant data on success.", blank, ""),
         server("", short, ["The value to use for this request"; 2], ""),
         server("", short, ["As the travel desk has it on file"; 2], ""),
+        server("", "Get a trip. Use this when you have a period and a mode. Returns a dict.", blank, ""),
+        server("", "Get a trip. Errors are reported if something goes wrong. See the README.", blank, ""),
+        server("", "Get a trip. Copyright 2026 Acme Travel. Licensed under the MIT licence.", blank, ""),
+        server("", short, ["First argument", "Second argument"], ""),
         server("", short, blank, " -> Reply"),
+        server("", short, blank, " -> Flagged"),
         server("", short, blank, " -> dict[str, Any]"),
         server("annotations=ToolAnnotations(idempotentHint=False)", short, blank, ""),
         server("annotations=ToolAnnotations(openWorldHint=True)", short, blank, ""),
