@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use super::text::count;
 use crate::analysis::ServerView;
 use crate::model::{Level, Part};
+use crate::rules;
 use crate::text::and_list;
 
 const STRONG_SHARE: f64 = 0.9;
@@ -47,6 +48,12 @@ pub(super) fn verdict(server: &ServerView) -> String {
     if !errors.is_empty() {
         let rules: IndexSet<_> = errors.iter().map(|finding| finding.rule).collect();
         faults.push(format!("has {} to mend first ({})", count(errors.len(), "error"), and_list(rules)));
+    }
+    let is_hole = |rule: &&str| rules::find(rule).is_some_and(|rule| rule.is_about_security());
+    let warnings = server.findings().filter(|finding| finding.level == Level::Warning);
+    let holes: IndexSet<_> = warnings.map(|finding| finding.rule).filter(is_hole).collect();
+    if !holes.is_empty() {
+        faults.push(format!("may be open to attack ({})", and_list(holes)));
     }
     if !weak.is_empty() {
         faults.push(format!("falls short on {}", and_list(weak)));

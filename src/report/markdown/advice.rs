@@ -1,9 +1,11 @@
-//! The recommendations of a review: errors first, then one for each part of the score.
+//! The recommendations of a review: errors first, then security, then one for each part of the score.
+
+use std::cmp::Reverse;
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::escape::{code, escape};
-use crate::model::{Level, Part, Safety};
+use crate::model::{Hint, Intent, Level, Part, Safety};
 use crate::report::summary::Recommendation;
 use crate::report::text::count;
 use crate::report::{Item, Report};
@@ -17,6 +19,7 @@ const FEWEST_EXAMPLES: usize = 2;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Topic {
     Errors,
+    Security,
     Part(Part),
     Server,
 }
@@ -26,6 +29,7 @@ impl Topic {
         let is_about_tools = change.items.iter().any(|item| !item.finding.is_servers_own());
         match rules::find(change.rule).and_then(|rule| rule.cost.part) {
             _ if change.level == Level::Error => Self::Errors,
+            _ if change.is_about_security() => Self::Security,
             Some(part) if is_about_tools => Self::Part(part),
             _ => Self::Server,
         }
@@ -34,6 +38,7 @@ impl Topic {
     fn heading(self) -> &'static str {
         match self {
             Self::Errors => "Mend what is broken or dangerous",
+            Self::Security => "Keep callers within bounds",
             Self::Part(Part::Description) => "Make the descriptions true and distinct",
             Self::Part(Part::Inputs) => "Say what each parameter accepts",
             Self::Part(Part::Output) => "Return results that a model can use",
@@ -54,7 +59,9 @@ pub(super) struct Advice<'a> {
 }
 
 impl<'a> Advice<'a> {
-    pub(super) fn new(report: &'a Report<'a>, changes: Vec<Recommendation<'a>>) -> Self {
+    pub(super) fn new(report: &'a Report<'a>, mut changes: Vec<Recommendation<'a>>) -> Self {
+        // Errors keep their own order. A warning comes before advice, however many points that would win.
+        changes.sort_by_key(|it| (Reverse(it.level), it.level != Level::Error && !it.is_about_security()));
         let mut advice = Self { report, changes, examples: MOST_EXAMPLES, findings_left_out: 0 };
         while advice.topics().len() > MAX_TOPICS {
             advice.drop_last();
@@ -113,9 +120,9 @@ impl<'a> Advice<'a> {
             text = format!("{}: {text}", self.subject(lead));
         }
         if let Some(title) = concrete_change(lead) {
-            text += &format!(" Fix: {}.", escape(title));
+            text += &format!(" Fix: {}.", escape(&title));
         }
-        let mut by_change: IndexMap<Option<&str>, IndexSet<String>> = IndexMap::new();
+        let mut by_change: IndexMap<Option<String>, IndexSet<String>> = IndexMap::new();
         let mut named = IndexSet::from([self.subject(lead)]);
         let mut rest = 0;
         for item in others {
@@ -130,13 +137,15 @@ impl<'a> Advice<'a> {
         for (title, subjects) in by_change {
             let subjects = Vec::from_iter(subjects).join(", ");
             clauses.push(match title {
-                Some(title) if Some(title) != concrete_change(lead) => format!("{subjects} ({})", escape(title)),
+                Some(title) if Some(&title) != concrete_change(lead).as_ref() => {
+                    format!("{subjects} ({})", escape(&title))
+                }
                 _ => subjects,
             });
         }
         clauses.extend((rest > 0).then(|| format!("{rest} more")));
         if !clauses.is_empty() {
-            text += &format!(" Also {}.", clauses.join("; "));
+            text += &format!(" Likewise {}.", clauses.join("; "));
         }
         format!("{text} (`{}`)", change.rule)
     }
@@ -156,6 +165,16 @@ impl<'a> Advice<'a> {
 }
 
 /// A manual remedy only makes room for the author's words, so its title adds nothing.
-fn concrete_change<'a>(item: &Item<'a>) -> Option<&'a str> {
-    item.finding.remedies.first().filter(|remedy| remedy.safety != Safety::Manual).map(|remedy| remedy.title.as_str())
+fn concrete_change(item: &Item) -> Option<String> {
+    let remedy = item.finding.remedies.first().filter(|remedy| remedy.safety != Safety::Manual)?;
+    Some(match &remedy.intent {
+        Intent::Annotate { hints, .. } if !hints.is_empty() => {
+            let changed = hints
+                .iter()
+                .filter(|(hint, value)| matches!(hint, Hint::ReadOnly | Hint::Destructive) || *value != hint.assumed());
+            Vec::from_iter(changed.map(|(hint, value)| format!("{}={value}", hint.key()))).join(", ")
+        }
+        _ => remedy.title.clone(),
+    })
+    .filter(|change| !change.is_empty())
 }

@@ -11,6 +11,7 @@ use super::verdict::verdict;
 use crate::analysis::ServerView;
 use crate::base::relative;
 use crate::score::grade;
+use crate::workspace::FileProblem;
 
 /// For one server. With the closing lines, a review stays within 600.
 const MAX_WORDS: usize = 570;
@@ -23,9 +24,8 @@ pub(crate) fn markdown(report: &Report) -> String {
         Some(absence) => blocks.extend(absence.lines().map(escape)),
         None => blocks.push(format!("---\n\n{} {}", report.tally(), report.fixable().unwrap_or_default())),
     }
-    for problem in report.problems() {
-        blocks.push(format!("{}: {}", code(&relative(&problem.path, report.folder)), escape(&problem.reason)));
-    }
+    let problem = |it: &FileProblem| format!("{}: {}", code(&relative(&it.path, report.folder)), escape(&it.reason));
+    blocks.push(short_list(report.problems().into_iter().map(problem).collect()));
     joined(&blocks) + "\n"
 }
 
@@ -45,8 +45,14 @@ fn review(report: &Report, server: &ServerView) -> String {
 
 fn opening(report: &Report, server: &ServerView) -> String {
     let score = server.score.total.map_or("no score".to_owned(), |total| format!("{total}/100 ({})", grade(total)));
-    let mut blocks =
-        vec![format!("# {}: {score}", escape(&server.server.name)), escape(&facts(server).join(", ")) + "."];
+    let name = &server.server.name;
+    let has_namesake = report.servers.iter().filter(|other| other.server.name == *name).nth(1).is_some();
+    let place = if has_namesake {
+        format!(" in {}", code(&report.place(server.server.anchor).to_string()))
+    } else {
+        String::new()
+    };
+    let mut blocks = vec![format!("# {}{place}: {score}", escape(name)), escape(&facts(server).join(", ")) + "."];
     blocks.extend(report.caveats(server).iter().map(|caveat| format!("> {}", escape(caveat))));
     blocks.push(escape(&verdict(server)));
     for (_, verdict, obstacles) in readiness(server) {

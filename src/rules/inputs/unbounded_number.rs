@@ -187,7 +187,8 @@ fn with_remedy(draft: Draft, safety: Safety, path: &str, bounds: Bounds, is_coun
         .into_iter()
         .chain(bounds.minimum.map(Constraint::Minimum))
         .chain(bounds.maximum.map(Constraint::Maximum));
-    draft.remedy(safety, format!("Limit {path} to {}", describe(bounds)), Intent::Constrain(constraints.collect()))
+    let verb = if path == "limit" { "Restrict" } else { "Limit" };
+    draft.remedy(safety, format!("{verb} {path} to {}", describe(bounds)), Intent::Constrain(constraints.collect()))
 }
 
 fn stated(tool: &ToolView, parameter: &ParameterView, low: End, high: End) -> Option<Stated> {

@@ -144,3 +144,28 @@ fn levels_profiles_and_rules_are_taken_in_any_letter_case() {
 fn the_tool_table_gives_parameters_and_places() {
     assert_holds(&project("").run(&["tools"]).stdout, &["demo", "greet", "name", "server.py:6", "count", "limit"]);
 }
+
+#[test]
+fn a_review_puts_security_before_other_warnings_and_names_the_change() {
+    let fixture = Fixture::new(
+        r#"//- server.py
+import sqlite3
+from fastmcp import FastMCP
+mcp = FastMCP("shop")
+@mcp.tool
+def list_orders(town: str):
+    rows = sqlite3.connect("shop.db").execute(f"SELECT * FROM orders WHERE town = '{town}'")
+    return "\n".join(f"{row['id']}: {row['total']}" for row in rows)"#,
+    );
+    let review = fixture.run(&["check", "--output-format=markdown"]).stdout;
+    let security = ["may be open to attack (sql-injection)", "1. **Keep callers within bounds", "`sql-injection`"];
+    assert_holds(&review, &[&security[..], &["readOnlyHint=true", "formats id and total"]].concat());
+}
+
+#[test]
+fn a_review_tells_servers_of_one_name_apart() {
+    let fixture = Fixture::new("");
+    ["east.py", "west.py"].into_iter().for_each(|name| fixture.write(name, SERVER));
+    let review = fixture.run(&["check", "--output-format=markdown"]).stdout;
+    assert_holds(&review, &["# demo in `east.py:", "# demo in `west.py:"]);
+}
