@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -11,7 +12,7 @@ from typing import Any
 
 import jsonschema
 from markdown_it import MarkdownIt
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Browser, Page, Playwright, expect, sync_playwright
 
 MARKUP = "</p></script><img src=x onerror=document.title=1> <b>bold</b> [link](x) *stars* `ticks` | &amp; @someone"
 
@@ -53,6 +54,32 @@ SHARED_MODEL = (
     + "".join(f"@mcp.tool\ndef list_things_{n}(page: Page) -> int:\n    return page.timeout\n" for n in range(12))
 )
 
+# Playwright's profile turns off updates, health reports and Safe Browsing. These are the other background requests.
+QUIET_FIREFOX = {
+    "app.normandy.enabled": False,
+    "app.shield.optoutstudies.enabled": False,
+    "browser.newtabpage.activity-stream.telemetry": False,
+    "browser.region.network.url": "",
+    "browser.safebrowsing.update.enabled": False,
+    "browser.topsites.contile.enabled": False,
+    "dom.push.connection.enabled": False,
+    "extensions.blocklist.enabled": False,
+    "extensions.systemAddon.update.enabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "toolkit.telemetry.server": "",
+    "toolkit.telemetry.unified": False,
+}
+
+
+def installed(*names: str) -> str:
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    raise FileNotFoundError(f"{' or '.join(names)} must be on the PATH")
+
 
 def report(source: str, output_format: str, *options: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
@@ -87,17 +114,20 @@ class Sarif(unittest.TestCase):
         self.assertEqual(results(mended), [])
 
 
-class Browser(unittest.TestCase):
+class InAnyBrowser:
+    """The tests that each browser's class inherits."""
+
+    @staticmethod
+    def launch(playwright: Playwright) -> Browser:
+        raise NotImplementedError
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.browser = cls.launch(cls.enterClassContext(sync_playwright()))
+        cls.addClassCleanup(cls.browser.close)
+
     def open(self, html: str, **settings: Any) -> Page:
-        playwright = sync_playwright().start()
-        self.addCleanup(playwright.stop)
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium") or shutil.which("google-chrome"),
-            # Chromium does not start as root with its sandbox on.
-            chromium_sandbox=hasattr(os, "geteuid") and os.geteuid() != 0,
-        )
-        self.addCleanup(browser.close)
-        page = browser.new_context(offline=True, **settings).new_page()
+        page = self.enterContext(self.browser.new_context(offline=True, **settings)).new_page()
         surprises: list[object] = []
         page.on("pageerror", lambda error: surprises.append(error))
         file = Path(self.enterContext(tempfile.TemporaryDirectory()), "report.html")
@@ -160,6 +190,17 @@ class Browser(unittest.TestCase):
         expect(page.locator(".tool:visible")).to_have_count(25)
         expect(page.locator(".tool:visible .name").nth(1)).to_have_text("delete_item_4")
 
+    def test_the_address_holds_the_filter_and_the_order(self) -> None:
+        page = self.open(report(LARGE_SERVER, "html"))
+        page.fill("#name", "delete")
+        for first in ["delete_item_0", "delete_item_96"]:
+            page.click("[data-column=name]")
+            expect(page.locator(".tool:visible .name").first).to_have_text(first)
+        expect(page).to_have_url(re.compile("#name=delete&sort=-name$"))
+        page.goto(page.url.replace("delete&", "get&"))
+        expect(page.locator("#name")).to_have_value("get")
+        expect(page.locator(".tool:visible .name").first).to_have_text("get_item_99")
+
     def test_folding_and_unfolding_do_as_they_say(self) -> None:
         page = self.open(report(SMALL_SERVER, "html"))
         for button, count in [("#fold", 0), ("#fold", 0), ("#unfold", 3)]:
@@ -174,11 +215,6 @@ class Browser(unittest.TestCase):
 
     def test_an_error_leads_to_its_line_and_its_rule(self) -> None:
         self.follow_the_error(self.open(report(SHARED_MODEL, "html")))
-
-    def test_it_does_so_without_scripts_too(self) -> None:
-        page = self.open(report(SHARED_MODEL, "html"), java_script_enabled=False)
-        expect(page.locator("#filters")).to_be_hidden()
-        self.follow_the_error(page)
 
     def follow_the_error(self, page: Page) -> None:
         page.locator(".errors a", has_text="command-injection").click()
@@ -201,8 +237,39 @@ class Browser(unittest.TestCase):
         self.assertLess(name["height"], 30)
         self.assertLessEqual(page.evaluate("document.documentElement.scrollWidth"), 360)
 
+
+class Chromium(InAnyBrowser, unittest.TestCase):
+    @staticmethod
+    def launch(playwright: Playwright) -> Browser:
+        return playwright.chromium.launch(
+            executable_path=installed("chromium", "google-chrome"),
+            # Chromium does not start as root with its sandbox on.
+            chromium_sandbox=hasattr(os, "geteuid") and os.geteuid() != 0,
+        )
+
+    # Playwright can neither turn off scripts nor emulate print in a stock Firefox.
+
+    def test_an_error_leads_to_its_line_and_its_rule_without_scripts(self) -> None:
+        page = self.open(report(SHARED_MODEL, "html"), java_script_enabled=False)
+        expect(page.locator("#filters")).to_be_hidden()
+        self.follow_the_error(page)
+
     def test_print_shows_the_findings_of_folded_tools(self) -> None:
         page = self.open(report(LARGE_SERVER, "html"))
         page.emulate_media(media="print")
         expect(page.locator("#filters")).to_be_hidden()
         self.assertGreater(page.locator(".tool").first.evaluate("tool => tool.offsetHeight"), 150)
+
+
+class Firefox(InAnyBrowser, unittest.TestCase):
+    @staticmethod
+    def launch(playwright: Playwright) -> Browser:
+        return playwright.firefox.launch(
+            # Drives a stock Firefox over WebDriver BiDi, in place of Playwright's patched build.
+            channel="moz-firefox",
+            executable_path=installed("firefox-esr", "firefox"),
+            # Playwright misses the return to a cached page. It turns that cache off in Chromium too.
+            firefox_user_prefs=QUIET_FIREFOX | {"browser.sessionhistory.max_total_viewers": 0},
+            # Firefox then refuses to connect to other machines, and heeds `services.settings.server`.
+            env={**os.environ, "MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"},
+        )
