@@ -54,6 +54,20 @@ SHARED_MODEL = (
     + "".join(f"@mcp.tool\ndef list_things_{n}(page: Page) -> int:\n    return page.timeout\n" for n in range(12))
 )
 
+LONG_WORD = "unbreakable" * 6
+LONG_NAMES = "from fastmcp import FastMCP\n" + "".join(
+    f"""
+{server} = FastMCP("{LONG_WORD}")
+
+@{server}.tool
+def {server}_{LONG_WORD}({LONG_WORD}_limit: int = 10) -> int:
+    if not 1 <= {LONG_WORD}_limit <= 50:
+        raise ValueError("{LONG_WORD}")
+    return {LONG_WORD}_limit
+"""
+    for server in ["first", "second"]
+)
+
 # Playwright's profile turns off updates, health reports and Safe Browsing. These are the other background requests.
 QUIET_FIREFOX = {
     "app.normandy.enabled": False,
@@ -81,9 +95,9 @@ def installed(*names: str) -> str:
     raise FileNotFoundError(f"{' or '.join(names)} must be on the PATH")
 
 
-def report(source: str, output_format: str, *options: str) -> str:
+def report(source: str, output_format: str, *options: str, file: str = "my server [1].py") -> str:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "my server [1].py").write_text(source, encoding="utf-8")
+        Path(folder, file).write_text(source, encoding="utf-8")
         command = [os.environ["MCP_ANALYZER"], "check", "--exit-zero", "--output-format", output_format, *options]
         return subprocess.run(command, cwd=folder, check=True, capture_output=True, encoding="utf-8").stdout
 
@@ -236,6 +250,18 @@ class InAnyBrowser:
         self.assertGreaterEqual(name["y"], bar["y"] + bar["height"])
         self.assertLess(name["height"], 30)
         self.assertLessEqual(page.evaluate("document.documentElement.scrollWidth"), 360)
+
+    def test_nothing_is_wider_than_a_phone(self) -> None:
+        page = self.open(report(LONG_NAMES, "html", file=f"{LONG_WORD}.py"), viewport={"width": 360, "height": 700})
+        page.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+        for selector in [".index td", ".definition summary", ".fix summary"]:
+            expect(page.locator(selector, has_text=LONG_WORD).first).to_be_visible()
+        self.assertEqual(
+            page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth"), 0
+        )
+        # Short labels are not squeezed in return.
+        for label in page.locator(".parts th").all():
+            self.assertLess(label.evaluate("label => label.offsetHeight"), 40)
 
 
 class Chromium(InAnyBrowser, unittest.TestCase):
