@@ -9,10 +9,12 @@ import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import jsonschema
 from markdown_it import MarkdownIt
-from playwright.sync_api import Browser, Page, Playwright, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, Playwright, expect, sync_playwright
 
 MARKUP = "</p></script><img src=x onerror=document.title=1> <b>bold</b> [link](x) *stars* `ticks` | &amp; @someone"
 
@@ -67,6 +69,13 @@ def {server}_{LONG_WORD}({LONG_WORD}_limit: int = 10) -> int:
 """
     for server in ["first", "second"]
 )
+
+# Read two frames on, since browsers adjust the scrolling when they draw.
+PLACE = """async () => {
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    return {top: scrollY, unfolded: document.querySelectorAll("details[open]").length};
+}"""
 
 # Playwright's profile turns off updates, health reports and Safe Browsing. These are the other background requests.
 QUIET_FIREFOX = {
@@ -214,6 +223,74 @@ class InAnyBrowser:
         page.goto(page.url.replace("delete&", "get&"))
         expect(page.locator("#name")).to_have_value("get")
         expect(page.locator(".tool:visible .name").first).to_have_text("get_item_99")
+
+    def test_back_returns_to_the_place_in_a_filtered_list(self) -> None:
+        page = self.open(report(LARGE_SERVER, "html"))
+        page.select_option("#rule", "missing-description")
+        page.locator(".tool > summary").first.click()
+        link = page.locator(".finding:visible .head a").nth(30)
+        link.evaluate("link => link.scrollIntoView({block: 'center'})")
+        place = self.follow(page, link)
+        expect(page.locator("#about-missing-description")).to_be_in_viewport()
+        page.evaluate("history.back()")
+        expect(page.locator("#rule")).to_have_value("missing-description")
+        self.assert_at(page, place)
+
+    def test_back_and_forward_return_to_the_place_on_each_side_of_a_filter(self) -> None:
+        page = self.open(report(LARGE_SERVER, "html"))
+        page.click("#unfold")
+        page.evaluate("scrollTo(0, 100)")
+        unfiltered = self.follow(page, page.locator("[data-filter=missing-description]"))
+        expect(page.locator("#rule")).to_have_value("missing-description")
+        self.assertEqual(page.evaluate(PLACE)["top"], 0)
+        filtered = self.scroll(page, 3000)
+        for step, rule, place in [(-1, "", unfiltered), (1, "missing-description", filtered)]:
+            page.evaluate("step => history.go(step)", step)
+            expect(page.locator("#rule")).to_have_value(rule)
+            self.assert_at(page, place)
+
+    def test_the_place_outlasts_a_reload_and_another_page(self) -> None:
+        page = self.open(report(LARGE_SERVER, "html"))
+        page.click("#unfold")
+        page.locator(".finding .head a").first.click()
+        place = self.scroll(page, 3000)
+        page.reload()
+        self.assert_at(page, place)
+        page.goto("about:blank")
+        page.go_back()
+        self.assert_at(page, place)
+
+    def test_a_report_written_again_starts_with_its_own_folds(self) -> None:
+        page = self.open(report(LARGE_SERVER, "html"))
+        self.scroll(page, 100)
+        Path(url2pathname(urlsplit(page.url).path)).write_text(report(SMALL_SERVER, "html"), encoding="utf-8")
+        page.reload()
+        expect(page.locator(".tool[open]")).to_have_count(3)
+
+    def test_a_link_to_the_present_address_still_leads_there(self) -> None:
+        page = self.open(report(LARGE_SERVER, "html"))
+        page.click("#unfold")
+        for _ in range(2):
+            page.locator(".finding[data-rule=missing-description] .head a").first.click()
+            expect(page.locator("#about-missing-description")).to_be_in_viewport()
+
+    def assert_at(self, page: Page, place: Any) -> None:
+        now = page.evaluate(PLACE)
+        self.assertAlmostEqual(now["top"], place["top"], delta=1)
+        self.assertEqual(now["unfolded"], place["unfolded"])
+
+    def follow(self, page: Page, link: Locator) -> Any:
+        """Clicks, and gives the place that it left. `Locator.click` may scroll first."""
+        place, box = page.evaluate(PLACE), link.bounding_box()
+        assert box
+        page.mouse.click(box["x"] + 5, box["y"] + 5)
+        return place
+
+    def scroll(self, page: Page, top: int) -> Any:
+        """Scrolls, and gives the place once the page has saved it."""
+        page.evaluate("top => scrollTo(0, top)", top)
+        page.wait_for_function("() => history.state?.top === scrollY")
+        return page.evaluate(PLACE)
 
     def test_folding_and_unfolding_do_as_they_say(self) -> None:
         page = self.open(report(SMALL_SERVER, "html"))

@@ -2,9 +2,12 @@
 
 // The filters and the order live in the address, as in `#rule=missing-enum&sort=name`, so that a
 // link and the Back button restore them. Any other fragment is an anchor, shown with no filter.
+// The reader's place lives in the history entry: how far down, and what is unfolded.
 
 const LEVELS = ["hint", "info", "warning", "error"];
 const FILTERS = ["name", "level", "rule", "effect"];
+/** In milliseconds. Browsers limit how often a page may write to its history. */
+const PAUSE_BEFORE_SAVING = 200;
 
 /** @param {string} id */
 const control = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
@@ -21,7 +24,7 @@ const readState = () => new URLSearchParams(location.hash.includes("=") ? locati
 function change(state, key, value) {
   if (value) state.set(key, value);
   else state.delete(key);
-  history.replaceState(null, "", `#${state}`);
+  history.replaceState(history.state, "", `#${state}`);
 }
 
 /** @param {URLSearchParams} state */
@@ -73,6 +76,21 @@ function sort(order) {
   }
 }
 
+// Listed before any sorting, so that each keeps its index.
+const folds = [...document.querySelectorAll("details")];
+// Tells a report that was written again, and has other folds, from the one whose place was saved.
+const edition = document.body.textContent?.length;
+
+function savePlace() {
+  history.replaceState({ edition, top: scrollY, unfolded: folds.map((fold) => fold.open) }, "");
+}
+
+let pendingSave = 0;
+function savePlaceSoon() {
+  clearTimeout(pendingSave);
+  pendingSave = window.setTimeout(savePlace, PAUSE_BEFORE_SAVING);
+}
+
 function showAddress() {
   const state = readState();
   for (const key of FILTERS) control(key).value = state.get(key) ?? "";
@@ -80,7 +98,10 @@ function showAddress() {
   sort(state.get("sort") ?? "score");
   const target = document.getElementById(location.hash.slice(1));
   for (let fold = target?.closest("details"); fold; fold = fold.parentElement?.closest("details")) fold.open = true;
-  target?.scrollIntoView();
+  const place = history.state;
+  if (place?.edition === edition) folds.forEach((fold, index) => (fold.open = place.unfolded[index]));
+  if (place) scrollTo(0, place.top);
+  else target?.scrollIntoView();
 }
 
 /** @param {boolean} isOpen */
@@ -107,12 +128,20 @@ if (control("filters")) {
   }
   for (const link of all(document, "[data-filter]")) {
     link.setAttribute("href", `#rule=${link.dataset.filter}`);
-    link.addEventListener("click", () => scrollTo(0, 0));
   }
   control("clear").addEventListener("click", () => (location.hash = ""));
   control("unfold").addEventListener("click", () => unfold(true));
   control("fold").addEventListener("click", () => unfold(false));
-  addEventListener("hashchange", showAddress);
+  // The browser would scroll before the filter is back, and so to another part of the page.
+  history.scrollRestoration = "manual";
+  // A click may leave the entry. Back and Forward leave it with no warning, so it is also kept up to date.
+  for (const type of ["click", "pagehide"]) addEventListener(type, savePlace, { capture: true });
+  for (const type of ["scroll", "toggle"]) addEventListener(type, savePlaceSoon, { capture: true });
+  addEventListener("popstate", () => {
+    // A new filter's matches start at the top.
+    if (!history.state) scrollTo(0, 0);
+    showAddress();
+  });
   // Browsers put back what was typed only after scripts have run.
   addEventListener("pageshow", showAddress);
   showAddress();
