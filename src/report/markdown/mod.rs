@@ -25,7 +25,7 @@ pub(crate) fn markdown(report: &Report) -> String {
         None => blocks.push(format!("---\n\n{} {}", report.tally(), report.fixable().unwrap_or_default())),
     }
     let problem = |it: &FileProblem| format!("{}: {}", code(&relative(&it.path, report.folder)), escape(&it.reason));
-    blocks.push(short_list(report.problems().into_iter().map(problem).collect()));
+    blocks.push(short_list(report.problems().map(problem).collect()));
     joined(&blocks) + "\n"
 }
 
