@@ -245,7 +245,8 @@ impl<'a> Evaluator<'a> {
             _ => {}
         }
         let default = match semantics.defaults_belong_to_definition {
-            true => self.default_of(closure, param),
+            // Every call gets the same list or table.
+            true => self.default_of(closure, param).inspect(|default| self.keep_finished(*default)),
             false => param.default.as_ref().map(|default| self.evaluate(default, scope)),
         };
         match default {

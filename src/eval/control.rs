@@ -106,10 +106,14 @@ impl<'a> Evaluator<'a> {
             None if self.semantics.unset_variable_is_undefined => Value::undefined(span),
             None => Value::unknown(span),
         };
-        let value = if binding.kind == LetKind::Entered { self.entered_value(value, scope, span) } else { value };
+        let value = match (binding.kind, &binding.pattern.kind) {
+            (LetKind::Entered, _) => self.entered_value(value, scope, span),
+            (LetKind::Static, PatternKind::Bind(name)) => self.left_by_earlier_calls(name, value),
+            _ => value,
+        };
         let value = self.with_declared_type(value, binding.ty.as_ref(), scope);
         let fits = self.test(value, &binding.pattern, scope);
-        if let (LetKind::Variable, PatternKind::Bind(name)) = (binding.kind, &binding.pattern.kind) {
+        if let (LetKind::Variable | LetKind::Static, PatternKind::Bind(name)) = (binding.kind, &binding.pattern.kind) {
             self.mark_variable(scope, name, binding.ty.as_ref());
         }
         match (&binding.otherwise, self.truth(fits)) {

@@ -4,7 +4,7 @@
 //! such a thing has ended, it is therefore read as if start-up had made it.
 
 use super::heap::KeptIn;
-use super::{Class, Closure, Context, Evaluator, Flavor, Frame, Value, last_name};
+use super::{Class, Closure, Context, Evaluator, Flavor, Frame, Term, Value, last_name};
 use crate::syntax::ir::{Arg, ArgKind};
 
 const REMEMBERS_ITS_RESULT: [&str; 3] = ["cache", "lru_cache", "cached_property"];
@@ -41,6 +41,15 @@ impl<'a> Evaluator<'a> {
         {
             self.keep_finished(result);
         }
+    }
+
+    /// What a function finds in a static variable of its own.
+    pub(super) fn left_by_earlier_calls(&mut self, name: &'a str, first: Value<'a>) -> Value<'a> {
+        if self.in_handler && self.may_have_changed(name, first, None) {
+            return self.term(Term::Shared(name), first.span);
+        }
+        self.keep_finished(first);
+        first
     }
 
     /// A class that has a say in making its instances mostly hands out one.

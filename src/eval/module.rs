@@ -384,7 +384,7 @@ impl<'a> Evaluator<'a> {
 
 fn is_item(stmt: &Stmt) -> bool {
     match &stmt.kind {
-        StmtKind::Let(binding) => matches!(binding.kind, LetKind::Item | LetKind::TypeAlias),
+        StmtKind::Let(binding) => matches!(binding.kind, LetKind::Item | LetKind::Static | LetKind::TypeAlias),
         kind => !matches!(kind, StmtKind::Expr(_)),
     }
 }

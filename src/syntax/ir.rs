@@ -102,8 +102,10 @@ pub(crate) enum LetKind {
     Variable,
     /// TypeScript `const`, Rust `let`.
     Constant,
-    /// Rust `const` and `static` (also inside `lazy_static!`), which are visible before their line.
+    /// Rust `const`, which is visible before its line.
     Item,
+    /// Rust `static` (also inside `lazy_static!`): an item that may change behind a lock, and outlasts its function.
+    Static,
     /// Python `with a as b`, which binds what entering `a` gives.
     Entered,
     /// `type A = B`; the value is the type.

@@ -654,6 +654,31 @@ fn a_read_is_not_proven_where_a_call_uses_something_up_or_gives_an_order() {
 }
 
 #[test]
+fn a_static_and_a_default_argument_outlast_the_call() {
+    let with_static = |body: &str| {
+        let statics = "use std::sync::Mutex;\nstatic LAST: Mutex<Option<String>> = Mutex::new(None);";
+        format!("{}\n{statics}", rust("get_note", &format!("{body} Ok(String::new())")))
+    };
+    let with_default =
+        |body: &str| python(&format!("def use(left=[1]):\n    {body}\n@\ndef get_note():\n    return use()"));
+    check_effect(&[
+        (with_static("*LAST.lock().unwrap() = Some(args.text);"), "read guessed"),
+        (with_static("LAST.lock().unwrap().take();"), "read guessed"),
+        (with_static("let last = LAST.lock().unwrap().clone();"), "read proven"),
+        (
+            with_static("static ALL: Mutex<Vec<u8>> = Mutex::new(Vec::new()); ALL.lock().unwrap().push(1);"),
+            "read guessed",
+        ),
+        (
+            with_static("static OWN: Mutex<Option<u8>> = Mutex::new(None); *OWN.lock().unwrap() = Some(1);"),
+            "read guessed",
+        ),
+        (with_default("return left.pop()"), "read guessed"),
+        (with_default("return len(left)"), "read proven"),
+    ]);
+}
+
+#[test]
 fn an_assignment_through_a_lock_changes_what_it_guards() {
     let done = "Ok(String::new())";
     check_effect(&[

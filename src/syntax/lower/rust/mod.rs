@@ -68,7 +68,8 @@ fn statement(node: Node, preamble: Preamble, out: &mut Vec<Stmt>) {
         })),
         "const_item" | "static_item" => {
             let (declared, value) = (node.field("type").map(ty), node.field("value").map(expr));
-            build::binding(LetKind::Item, build::bind(node.get("name")), declared, value)
+            let kind = if node.kind() == "static_item" { LetKind::Static } else { LetKind::Item };
+            build::binding(kind, build::bind(node.get("name")), declared, value)
         }
         "type_item" => {
             build::binding(LetKind::TypeAlias, build::bind(node.get("name")), None, Some(ty(node.get("type"))))
