@@ -1,6 +1,6 @@
 //! pip, uv, Poetry, PDM and Pipenv.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use semver::Version;
 
@@ -65,6 +65,7 @@ fn declared(workspace: &Workspace, folder: &Path, package: &str) -> Option<Decla
         let limits = ["/tool/uv/constraint-dependencies", "/tool/uv/override-dependencies"];
         let limits = limits.iter().filter_map(|at| manifest.pointer(at)).flat_map(strings);
         constraints.extend(limits.filter_map(|line| requirement(line, package)));
+        constraints.extend(required_by_siblings(workspace, folder, &manifest, package));
         found
             .extend(entries.filter(|(name, _)| is_same_python_name(name, package)).map(|(_, entry)| version_in(entry)));
     }
@@ -96,6 +97,29 @@ fn declared(workspace: &Workspace, folder: &Path, package: &str) -> Option<Decla
     let best = found.iter().find(is_pin).or(found.iter().find(|specifier| !specifier.is_empty())).or(found.first())?;
     let ranges = std::iter::once(best).chain(&constraints).filter(|range| !range.is_empty());
     Some(Declared::range(&ranges.cloned().collect::<Vec<_>>().join(",")))
+}
+
+/// The ranges of the repository's own packages that `manifest` depends on, which an install must meet too.
+fn required_by_siblings(workspace: &Workspace, folder: &Path, manifest: &Value, package: &str) -> Vec<String> {
+    let Some(sources) = manifest.pointer("/tool/uv/sources").and_then(Value::as_object) else { return Vec::new() };
+    let mut places = Vec::from_iter(sources.values().filter_map(|it| Some(folder.join(it["path"].as_str()?))));
+    for root in workspace.surroundings(folder).iter() {
+        let Some(shared) = workspace.manifest(&root.join("pyproject.toml")) else { continue };
+        for member in shared.pointer("/tool/uv/workspace/members").into_iter().flat_map(strings) {
+            match member.strip_suffix('*') {
+                Some(parent) => places.extend(workspace.entries(&root.join(parent)).iter().map(|it| it.path.clone())),
+                None => places.push(root.join(member)),
+            }
+        }
+    }
+    let ranges = |place: &PathBuf| {
+        let sibling = workspace.manifest(&normalize(&place.join("pyproject.toml")))?;
+        let name = sibling["project"]["name"].as_str()?;
+        let lines = strings(&sibling["project"]["dependencies"]);
+        let is_needed = sources.keys().any(|source| is_same_python_name(source, name));
+        is_needed.then(|| Vec::from_iter(lines.filter_map(|line| requirement(line, package))))
+    };
+    places.iter().filter_map(ranges).flatten().collect()
 }
 
 /// The ranges in a requirements file, and in those that it includes with `-r` or `-c`.
