@@ -1,4 +1,5 @@
-use crate::model::{Delivery, FailureSign, Intent, Level, Part, Safety, Schema};
+use crate::model::{Delivery, Failure, FailureSign, Intent, Level, Part, Safety, Schema};
+use crate::rules::output::return_type_mismatch::is_refused;
 use crate::rules::sources;
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
 use crate::text::{HOLE, has_any, quote};
@@ -13,7 +14,8 @@ pub(super) static RULE: Rule = Rule {
            that is a message returned from a catch branch or about a bad HTTP status, in any language. Fallback values, \
            the verdicts of tools that check or search, and results that a dispatcher or a middleware tests first are left \
            alone. In a tool that diagnoses, or whose output schema has that key or `error`, it is `info` and has no fix. \
-           A tool's returns in one file are one finding.",
+           A tool's returns in one file are one finding. One that the output schema rejects gets `return-type-mismatch` \
+           instead.",
     why: "Clients, retry logic and logs go by the flag. An agent builds on the failed step, or repeats it.",
     fix: "Raises the SDK's tool error or sets `isError`, keeping the message. It is `unsafe`, since callers see another \
           kind of result.",
@@ -47,9 +49,12 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         return;
     }
     let reports_state = has_any(&tool.words, REPORTS_STATE);
-    let step = tool.origin.convention.error_advice.unwrap_or(review.capabilities().error_advice);
+    let step = flag_advice(review, tool);
     for failure in tool.behaviour.iter().flat_map(|behaviour| &behaviour.failures) {
-        let Delivery::AsSuccess { sign, is_whole, .. } = &failure.delivery else { continue };
+        let Delivery::AsSuccess { sign, result, .. } = &failure.delivery else { continue };
+        if is_refused(review, tool, result) {
+            continue;
+        }
         let has_words = failure.text.contains(|c: char| c != HOLE && c.is_alphabetic());
         let what = match sign {
             FailureSign::Key(key) => format!("a failure, marked only by its \"{key}\" key,"),
@@ -63,17 +68,28 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         let draft = Draft::new(failure.span, format!("{} returns {own} {rest}", tool.name))
             .when_shared(format!("Several tools return {what} here {rest}"))
             .habit();
-        // Only an exception can leave from below the code that wraps the text.
         let is_declared = declares(tool, "error") || matches!(sign, FailureSign::Key(key) if declares(tool, key));
         // A listed tool does not get there.
         let is_for_other_names = failure.text.to_lowercase().contains("unknown tool");
         if reports_state || is_declared || is_for_other_names {
             drafts.push(draft.level(Level::Info).weight(100));
-        } else if *is_whole || review.language().flags_errors_by_raising {
-            drafts.push(draft.remedy(Safety::Unsafe, "Report it as an error", Intent::FlagError(failure.span)));
         } else {
-            drafts.push(draft);
+            drafts.push(with_flag_remedy(draft, review, failure));
         }
+    }
+}
+
+pub(in crate::rules) fn flag_advice(review: &Review, tool: &ToolView) -> &'static str {
+    tool.origin.convention.error_advice.unwrap_or(review.capabilities().error_advice)
+}
+
+pub(in crate::rules) fn with_flag_remedy(draft: Draft, review: &Review, failure: &Failure) -> Draft {
+    let is_whole = matches!(failure.delivery, Delivery::AsSuccess { is_whole: true, .. });
+    // Only an exception can leave from below the code that wraps the text.
+    if is_whole || review.language().flags_errors_by_raising {
+        draft.remedy(Safety::Unsafe, "Report it as an error", Intent::FlagError(failure.span))
+    } else {
+        draft
     }
 }
 

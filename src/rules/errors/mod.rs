@@ -1,6 +1,6 @@
 //! Rules about how a tool fails.
 
-mod error_as_success;
+pub(super) mod error_as_success;
 mod hidden_error_message;
 mod swallowed_exception;
 mod unhelpful_error;

@@ -7,7 +7,7 @@ mod missing_output_schema;
 mod missing_pagination;
 mod missing_result_id;
 mod missing_structured_content;
-mod return_type_mismatch;
+pub(super) mod return_type_mismatch;
 mod unbounded_result;
 
 use super::Rule;

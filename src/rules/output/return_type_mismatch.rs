@@ -1,5 +1,6 @@
 use super::lists::returns;
-use crate::model::{BareResults, Convention, Delivery, Envelope, JsonKind, Level, Part, Return, Schema, Shape};
+use crate::model::{BareResults, Convention, Delivery, Envelope, Json, JsonKind, Level, Part, Return, Schema, Shape};
+use crate::rules::errors::error_as_success::{flag_advice, with_flag_remedy};
 use crate::rules::sources;
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
 use crate::text::or_list;
@@ -8,12 +9,15 @@ pub(super) static RULE: Rule = Rule {
     name: "return-type-mismatch",
     level: Level::Error,
     summary: "A returned value that its own output schema rejects",
+    has_fix: true,
     cost: Cost::once(Part::Output, 15.0),
     what: "Reports a plainly typed result, such as a literal, a template or encoded JSON, that has the wrong type for the \
            output schema, lacks a required field, or has a field that the schema forbids. Values that pydantic would \
            convert are left alone. The structured content of an error result counts where the SDK's client checks it. \
            One of several results that a helper or decorator can give is `info`.",
     why: "The result fails validation, so the model gets a library error in place of the answer or the error message.",
+    fix: "Where the result tells of a failure, raises the SDK's tool error or sets `isError`, keeping the message. It is \
+          `unsafe`, since callers see another kind of result.",
     references: &[sources::TOOLS],
     example: Example::python(
         r#"
@@ -30,50 +34,59 @@ def measure_text(text: Annotated[str, Field(description="Plain prose, without ma
 };
 
 fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
-    let (Some(json), Some(behaviour)) = (tool.output.known(), &tool.behaviour) else { return };
-    // The wrapper may convert the result.
-    if tool.origin.has_foreign_wrapper {
-        return;
-    }
-    let convention = tool.origin.convention;
-    let coerces = convention.coerces_results;
-    let failures = behaviour.failures.iter().filter_map(|failure| match &failure.delivery {
-        Delivery::AsSuccess { result, .. } => Some(result),
-        _ => None,
-    });
-    let root = Schema::root(json);
-    let wrapped = match root.properties() {
-        [only] if only.key == "result" && (coerces || review.capabilities().wraps_other_outputs) => {
-            Some(Schema::new(&only.value, json))
-        }
-        _ => None,
-    };
+    let (Some(json), Some(behaviour)) = (checked_schema(tool), &tool.behaviour) else { return };
     for (span, shape) in behaviour.error_data.iter().filter(|_| review.capabilities().checks_error_content) {
-        let Some(flaw) = flaw(shape, &root, "", false) else { continue };
+        let Some(flaw) = flaw(shape, &Schema::root(json), "", false) else { continue };
         let message = format!(
             "This error result {flaw}. The SDK's client checks it all the same, and hides the message. Leave structured content out of errors."
         );
         drafts.push(Draft::new(*span, message));
     }
-    let successes = returns(tool).iter().map(|result| (result, false));
-    for (result, is_message) in successes.chain(failures.map(|result| (result, true))) {
-        let Some(shape) = checked_shape(result, convention) else { continue };
-        // No error message converts to a number.
-        let coerces = coerces && !(is_message && shape == Shape::Text);
+    let draft = |result: &Return, flaw: String, step: &str| {
+        let message = format!("{} {flaw}, so this result fails validation. {step}.", tool.name);
+        let draft =
+            Draft::new(result.span, message).level(if is_own(tool, result) { Level::Error } else { Level::Info });
+        draft.related(tool.output.span().unwrap_or(result.span), "The output schema")
+    };
+    for result in returns(tool) {
+        let flaw = rejection(review, tool, result, false);
+        drafts.extend(flaw.map(|flaw| draft(result, flaw, "Make the value and the schema agree")));
+    }
+    for failure in &behaviour.failures {
+        let Delivery::AsSuccess { result, .. } = &failure.delivery else { continue };
+        let Some(flaw) = rejection(review, tool, result, true) else { continue };
+        drafts.push(with_flag_remedy(draft(result, flaw, flag_advice(review, tool)), review, failure));
+    }
+}
+
+/// Whether the SDK surely refuses this failure's result, which is then no success.
+pub(in crate::rules) fn is_refused(review: &Review, tool: &ToolView, failure: &Return) -> bool {
+    is_own(tool, failure) && rejection(review, tool, failure, true).is_some()
+}
+
+/// A foreign wrapper may convert the result.
+fn checked_schema<'a>(tool: &'a ToolView) -> Option<&'a Json> {
+    tool.output.known().filter(|_| !tool.origin.has_foreign_wrapper)
+}
+
+/// A helper's other ways out may be meant for its other callers.
+fn is_own(tool: &ToolView, result: &Return) -> bool {
+    tool.behaviour.as_ref().is_some_and(|behaviour| behaviour.handler.contains(result.span))
+        || returns(tool).iter().all(|other| other.span == result.span && other.shape == result.shape)
+}
+
+fn rejection(review: &Review, tool: &ToolView, result: &Return, is_message: bool) -> Option<String> {
+    let (json, convention) = (checked_schema(tool)?, tool.origin.convention);
+    let (root, shape) = (Schema::root(json), checked_shape(result, convention)?);
+    // No error message converts to a number.
+    let coerces = convention.coerces_results && !(is_message && shape == Shape::Text);
+    let of_whole = flaw(&shape, &root, "", coerces)?;
+    match root.properties() {
         // A model with one field named `result` looks just like the SDK's wrapper.
-        let Some(flaw) = flaw(&shape, &root, "", coerces).and_then(|of_whole| match &wrapped {
-            Some(inner) => flaw(&shape, inner, "", coerces),
-            None => Some(of_whole),
-        }) else {
-            continue;
-        };
-        let message =
-            format!("{} {flaw}, so this result fails validation. Make the value and the schema agree.", tool.name);
-        // A helper's other ways out may be meant for its other callers.
-        let is_only = returns(tool).iter().all(|other| other.span == result.span && other.shape == result.shape);
-        let is_own = behaviour.handler.contains(result.span) || is_only;
-        let draft = Draft::new(result.span, message).level(if is_own { Level::Error } else { Level::Info });
-        drafts.push(draft.related(tool.output.span().unwrap_or(result.span), "The output schema"));
+        [only] if only.key == "result" && (convention.coerces_results || review.capabilities().wraps_other_outputs) => {
+            flaw(&shape, &Schema::new(&only.value, json), "", coerces)
+        }
+        _ => Some(of_whole),
     }
 }
 

@@ -35,6 +35,7 @@ fixes![
     missing_format,
     missing_output_schema,
     missing_structured_content,
+    return_type_mismatch,
     sdk_misuse,
     sdk_version_mismatch,
     invalid_default,
