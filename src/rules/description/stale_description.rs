@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::siblings::name_like;
 use crate::model::{JsonKind, Level, Part, Schema, Shape};
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
-use crate::text::{action_of, and_list, mentions, name_words, quote, sentences, stated_default};
+use crate::text::{action_of, and_list, mentions, name_words, quote, sentences, stated_default, stem};
 
 pub(super) static RULE: Rule = Rule {
     name: "stale-description",
@@ -17,7 +17,8 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::each(Part::Description, 5.0, 10.0),
     what: "Reports an `Args:` entry for a parameter that the schema lacks, a stated default that differs from the real \
            one, a key listed under `Returns:` beside real ones that the handler never returns, and advice to call a \
-           tool that the server does not have.",
+           tool that the server does not have. That is `info` where no tool here has a like name, since it may be another \
+           server's.",
     why: "The model believes the text. It passes the argument, counts on the default, looks for the key or calls the \
           tool.",
     example: Example::python(
@@ -49,9 +50,11 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
         if tool.is_english() {
             faults.extend(absent_keys(tool));
         }
+        let mut is_sure = !faults.is_empty();
         if tool.is_english() && !takes_any_action(tool) {
             let tools: IndexSet<_> =
                 advised_tools(review, tool).filter(|name| is_absent_tool(review, &known, name)).collect();
+            is_sure |= tools.iter().any(|name| is_on_this_servers_subject(review, name));
             if !tools.is_empty() {
                 faults.push(format!("points to {}, which is no tool of this server", and_list(tools)));
             }
@@ -62,7 +65,8 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
                 tool.name,
                 faults.join(", and ")
             );
-            drafts.push(Draft::new(tool.description_span(), message).for_tool(tool.index));
+            let level = if is_sure { Level::Warning } else { Level::Info };
+            drafts.push(Draft::new(tool.description_span(), message).level(level).for_tool(tool.index));
         }
         drafts.extend(wrong_defaults(tool));
     }
@@ -215,6 +219,12 @@ fn advised_tools<'a>(review: &'a Review, tool: &'a ToolView) -> impl Iterator<It
         });
         advised.map(|at| runs[at]).collect::<Vec<_>>()
     })
+}
+
+/// Whether a word after the name's verb is in the name of a tool here.
+fn is_on_this_servers_subject(review: &Review, name: &str) -> bool {
+    let is_used = |word: &SmolStr| review.tools.iter().flat_map(|tool| &tool.words).any(|own| stem(own) == stem(word));
+    name_words(name).iter().skip(1).any(is_used)
 }
 
 /// Whether a tool has this name but for a synonym of its verb.
