@@ -18,6 +18,10 @@ const MAX_RESTS: usize = 8;
 /// Where the handler that made something stored it for later calls, if it did.
 pub(super) type KeptIn<'a> = Cell<Option<&'a Context<'a>>>;
 
+pub(super) fn birth_of(value: Value<'_>) -> Option<Birth> {
+    value.object().map(|object| object.table.birth).or(value.list().map(|list| list.birth))
+}
+
 /// When something was made, which tells whether a later change to it is conditional or shared.
 #[derive(Clone, Copy)]
 pub(super) struct Birth {
@@ -418,7 +422,7 @@ impl<'a> Evaluator<'a> {
             Kind::Object(object) => object.is_shared() || self.is_kept(target),
             _ => true,
         };
-        let birth = target.object().map(|object| object.table.birth).or(target.list().map(|list| list.birth));
+        let birth = birth_of(target);
         let is_from_outside = |birth: Birth| self.calls.last().is_some_and(|call| birth.serial < call.serial);
         if !self.in_handler && birth.is_some_and(is_from_outside) {
             self.registries.insert(target.object().map_or(target.span, |object| object.span));

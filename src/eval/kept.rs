@@ -3,7 +3,7 @@
 //! Each handler is read from the state that start-up left, so it sees only the first call. Once the code that stores
 //! such a thing has ended, it is therefore read as if start-up had made it.
 
-use super::heap::KeptIn;
+use super::heap::{KeptIn, birth_of};
 use super::{Class, Closure, Context, Evaluator, Flavor, Frame, Term, Value, last_name};
 use crate::syntax::ir::{Arg, ArgKind};
 
@@ -71,8 +71,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn keep(&self, value: Value<'a>, place: &'a Context<'a>) {
         let mut pending = Vec::from_iter(value.alternatives());
         while let Some(held) = pending.pop() {
-            let birth = held.object().map(|object| object.table.birth).or(held.list().map(|list| list.birth));
-            let is_new = birth.is_some_and(|birth| !self.outlives_run(birth));
+            let is_new = birth_of(held).is_some_and(|birth| !self.outlives_run(birth));
             let is_own = held.object().is_none_or(|object| object.library.is_none() || object.class.is_some());
             if let Some(mark) = kept_in(held).filter(|mark| is_new && is_own && mark.get().is_none()) {
                 mark.set(Some(place));

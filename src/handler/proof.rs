@@ -81,16 +81,14 @@ impl<'a> Run<'_, 'a> {
         let is_memo = |name: &str, event: &Event<'a>| {
             is_named_as_memo(name) || self.is_in_set_up(event.context) || self.is_first_use(event.context)
         };
-        let changes = |event: &&Event<'a>| match event.kind {
-            EventKind::Write(write) => self.effect_of_write(event).is_some() || self.may_outlast(write.target),
-            EventKind::Call(call) => {
-                shared_mutation(call).is_some() || changed_by(call).is_some_and(|target| self.may_outlast(target))
+        self.events.iter().any(|event| match event.kind {
+            EventKind::Write(write) => {
+                (self.effect_of_write(event).is_some() || self.may_outlast(write.target)) && !is_memo(write.name, event)
             }
-            _ => false,
-        };
-        self.events.iter().filter(changes).any(|event| match event.kind {
-            EventKind::Write(write) => !is_memo(write.name, event),
-            EventKind::Call(call) => !is_memo(call.subject(), event),
+            EventKind::Call(call) => {
+                (shared_mutation(call).is_some() || changed_by(call).is_some_and(|target| self.may_outlast(target)))
+                    && !is_memo(call.subject(), event)
+            }
             _ => false,
         })
     }

@@ -26,9 +26,7 @@ impl Recommendation<'_> {
     pub(super) fn is_about_security(&self) -> bool {
         crate::rules::find(self.rule).is_some_and(|rule| rule.is_about_security())
     }
-}
 
-impl Recommendation<'_> {
     pub(super) fn summary(&self) -> &'static str {
         rules::find(self.rule).map_or("", |rule| rule.summary)
     }

@@ -202,6 +202,11 @@ impl<'a> ToolView<'a> {
         self.description_words.get_or_init(|| text::words(self.text()).collect())
     }
 
+    /// Whether a text has a word of substance that is in none of its names.
+    pub(crate) fn is_explained_by(&self, text: &str) -> bool {
+        text::Substance::glance(text, self.all_name_words()).new_words > 0
+    }
+
     /// Whether it does nothing, and says so in its description or in every result.
     pub(crate) fn is_stub(&self) -> bool {
         let is_idle = |it: &&Behaviour| it.stopped_at.is_none() && it.effects.is_empty() && it.uses.is_empty();

@@ -56,15 +56,14 @@ fn thinness(review: &Review, tool: &ToolView) -> Option<Thinness> {
     }
     // A later sentence that only lists the parameters says no more than the schema.
     let is_own = |(at, sentence): &(usize, &str)| {
-        review.tools_saying(sentence) < BOILERPLATE_TOOLS
-            && (*at == 0 || Substance::glance(sentence, tool.all_name_words()).new_words > 0)
+        review.tools_saying(sentence) < BOILERPLATE_TOOLS && (*at == 0 || tool.is_explained_by(sentence))
     };
     let own = |text| Vec::from_iter(sentences(text).enumerate().filter(is_own).map(|(_, it)| it)).join("\n\n");
     let prose = Substance::of(&own(tool.prose()), &tool.words);
     // The text of the parameters is theirs, wherever it stands.
     let says_nothing = || {
         let result = tool.sections().returns.as_deref().unwrap_or_default();
-        Substance::glance(&own(result), tool.all_name_words()).new_words == 0 && !has_later_prose(tool)
+        !tool.is_explained_by(&own(result)) && !has_later_prose(tool)
     };
     match prose.new_words {
         0 if says_nothing() && Substance::of(tool.prose(), &tool.words).new_words > 2 => Some(Thinness::Shared),
@@ -93,7 +92,7 @@ fn has_later_prose(tool: &ToolView) -> bool {
 /// Whether sections tell what it takes and returns, and no sibling leaves a doubt about when to use it.
 fn needs_no_more(review: &Review, tool: &ToolView) -> bool {
     let sections = tool.sections();
-    let tells = |text: &str| Substance::glance(text, tool.all_name_words()).new_words > 0;
+    let tells = |text: &str| tool.is_explained_by(text);
     (sections.returns.as_deref().is_some_and(tells)
         || has_stem(&tool.description_words()[1.min(tool.description_words().len())..], &["return"]))
         && tool

@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use crate::model::{Json, JsonKind, Schema};
 use crate::rules::{ParameterView, Review, ToolView};
-use crate::text::{Substance, sentences, stem, words};
+use crate::text::{sentences, stem, words};
 
 #[rustfmt::skip]
 const MEASURES: &[&str] = &[
@@ -65,8 +65,7 @@ pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterVi
     let is_named = |thing: &SmolStr| {
         let is_it = |word: &SmolStr| stem(word) == stem(thing);
         let tells = |(at, sentence): (usize, &str)| {
-            words(sentence).any(|word| is_it(&word))
-                && (at == 0 || Substance::glance(sentence, tool.all_name_words()).new_words > 0)
+            words(sentence).any(|word| is_it(&word)) && (at == 0 || tool.is_explained_by(sentence))
         };
         tool.words.iter().any(is_it)
             || (tool.description_words().iter().any(is_it) && sentences(tool.text()).enumerate().any(tells))

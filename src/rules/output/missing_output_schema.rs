@@ -124,7 +124,7 @@ fn vagueness(json: &Json) -> Option<&'static str> {
     if is_wrapper && takes_anything(&value) {
         return Some("has an output schema that allows any value");
     }
-    names_nothing(&value, json, MAX_DEPTH).then_some("has an output schema that names no fields")
+    names_nothing(&value, MAX_DEPTH).then_some("has an output schema that names no fields")
 }
 
 fn takes_anything(value: &Schema) -> bool {
@@ -134,7 +134,7 @@ fn takes_anything(value: &Schema) -> bool {
 }
 
 /// Whether all the data lies in wrappers that take anything, or in objects without fields.
-fn names_nothing<'a>(value: &Schema<'a>, root: &'a Json, depth: usize) -> bool {
+fn names_nothing(value: &Schema, depth: usize) -> bool {
     let item = value.child("items").unwrap_or_else(|| value.clone());
     if depth == 0 || item.types() != ["object"] || !item.branches().is_empty() {
         return false;
@@ -147,8 +147,8 @@ fn names_nothing<'a>(value: &Schema<'a>, root: &'a Json, depth: usize) -> bool {
     let mut data = item.properties().iter().filter(|field| !ENVELOPE.contains(&field.key.as_str())).peekable();
     data.peek().is_some()
         && data.all(|field| {
-            let held = Schema::new(&field.value, root);
-            WRAPPERS.contains(&field.key.as_str()) && (takes_anything(&held) || names_nothing(&held, root, depth - 1))
+            let held = Schema::new(&field.value, value.root);
+            WRAPPERS.contains(&field.key.as_str()) && (takes_anything(&held) || names_nothing(&held, depth - 1))
         })
 }
 
