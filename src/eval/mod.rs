@@ -166,7 +166,7 @@ pub(crate) struct Evaluator<'a> {
     /// Top-level declarations that were needed before their turn.
     forced_early: FxHashSet<*const ir::Stmt>,
     glob_hits: FxHashMap<(*const Module<'a>, &'a str), Option<Value<'a>>>,
-    externals: RefCell<FxHashMap<[&'a str; 3], &'a Term<'a>>>,
+    externals: RefCell<FxHashMap<[Option<&'a str>; 3], &'a Term<'a>>>,
     /// What [`Self::written_at`] has found. Each handler of a long dispatcher asks for the same places.
     written: RefCell<FxHashMap<Span, &'a ir::Expr>>,
     items: language::ItemIndex<'a>,

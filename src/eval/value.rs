@@ -458,7 +458,8 @@ impl<'a> Evaluator<'a> {
 
     /// The `member` of what `path` names, or that itself. A few are named over and over, so each is made once.
     pub(super) fn interned_external(&self, package: &'a str, path: &'a str, member: &'a str, span: Span) -> Value<'a> {
-        let key = [package, path, member];
+        // Comparing two empty texts is slow, since the C library then loads from an unmapped address.
+        let key = [package, path, member].map(|part| Some(part).filter(|part| !part.is_empty()));
         let term = *self.externals.borrow_mut().entry(key).or_insert_with(|| {
             let path = if member.is_empty() { path } else { self.alloc_str(&[path, ".", member].concat()) };
             self.alloc(Term::External(External { package, path }))
