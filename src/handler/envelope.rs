@@ -2,7 +2,7 @@
 
 use super::run::{Run, chain};
 use crate::base::Span;
-use crate::eval::{CallTerm, EventKind, Term, Value, Write};
+use crate::eval::{CallTerm, Context, EventKind, Kind, Term, Value, Write};
 use crate::model::{FieldSpelling, Shape};
 use crate::syntax::ir::{BinaryOp, ListKind};
 use crate::syntax::outline::{self, Node};
@@ -43,6 +43,8 @@ pub(super) struct Payload<'a> {
     pub value: Value<'a>,
     /// Where it was handed to a JSON encoder.
     pub encoded: Option<Span>,
+    /// Where evaluation stood when the content took the form that holds it.
+    pub when: Option<&'a Context<'a>>,
 }
 
 enum Block<'a> {
@@ -83,10 +85,10 @@ impl<'a> Run<'_, 'a> {
     fn open_object(&self, value: Value<'a>) -> Option<Unwrapped<'a>> {
         let object = value.object()?;
         let field =
-            |keys: [&str; 2]| keys.iter().find_map(|key| self.field(value, key)).filter(|found| !found.is_nullish());
+            |keys: &[&str]| keys.iter().find_map(|key| self.field(value, key)).filter(|found| !found.is_nullish());
         if object.has("jsonrpc") {
             // Of several results, any may be the flagged one.
-            let result = self.field(value, "result").filter(|result| result.alternatives().nth(1).is_none());
+            let result = field(&["result"]).filter(|result| result.alternatives().nth(1).is_none());
             let result = result.map(|result| self.open(result));
             return Some(result.unwrap_or(Unwrapped { is_flagged: true, ..Unwrapped::default() }));
         }
@@ -103,8 +105,8 @@ impl<'a> Run<'_, 'a> {
         }
         let rest = object.rest.get();
         Some(Unwrapped {
-            structured: field(["structuredContent", "structured_content"]).or(rest),
-            is_flagged: rest.is_some() || may_hold(field(["isError", "is_error"])),
+            structured: field(&["structuredContent", "structured_content"]).or(rest),
+            is_flagged: rest.is_some() || may_hold(field(&["isError", "is_error"])),
             ..self.result_of(content)
         })
     }
@@ -195,15 +197,19 @@ impl<'a> Run<'_, 'a> {
     /// Each value that `content` may be, with any JSON encoding taken off.
     pub(super) fn payloads(&self, content: Value<'a>) -> Vec<Payload<'a>> {
         let mut found = Vec::new();
-        let mut pending = vec![Payload { value: content, encoded: None }];
+        let mut pending = vec![Payload { value: content, encoded: None, when: None }];
         while let Some(payload) = pending.pop()
             && found.len() < MAX_PAYLOADS
         {
-            let Payload { value, encoded } = payload;
-            let alternatives: Vec<_> = value.alternatives().collect();
+            let Payload { value, encoded, when } = payload;
             match value.untyped().term() {
-                _ if alternatives.len() > 1 => {
-                    pending.extend(alternatives.into_iter().rev().map(|value| Payload { value, encoded }));
+                _ if let Kind::Either(alternatives) = value.kind => {
+                    let ways = alternatives.iter().rev();
+                    pending.extend(ways.map(|way| Payload {
+                        value: way.value,
+                        encoded,
+                        when: when.or(Some(way.when)),
+                    }));
                 }
                 Some(Term::Binary(BinaryOp::Coalesce, left, right)) if self.libraries.conventions.errors_are_values => {
                     // A fallback for an encoder that cannot fail is no result of its own.
@@ -212,16 +218,16 @@ impl<'a> Run<'_, 'a> {
                         [*right, *left]
                             .into_iter()
                             .skip(usize::from(is_formality))
-                            .map(|value| Payload { value, encoded }),
+                            .map(|value| Payload { value, ..payload }),
                     );
                 }
                 Some(Term::Text([only]))
                     if self.libraries.conventions.formats_records_as_json && only.object().is_some() =>
                 {
-                    pending.push(Payload { value: *only, encoded: Some(only.span) });
+                    pending.push(Payload { value: *only, encoded: Some(only.span), when });
                 }
                 Some(Term::Call(call)) if encoded.is_none() => match encoded_by(call) {
-                    Some((value, written)) => pending.push(Payload { value, encoded: Some(written) }),
+                    Some((value, written)) => pending.push(Payload { value, encoded: Some(written), when }),
                     None => found.push(payload),
                 },
                 _ => found.push(payload),

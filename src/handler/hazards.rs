@@ -1,6 +1,7 @@
 //! Calls that write to stdout, block the event loop, share stdin or use a dated part of the protocol.
 
 use super::effects::CallSite;
+use super::incidental::is_absence;
 use super::operation::{Operation, callee_of};
 use super::prints::stdout_write;
 use super::run::{Run, arms, conditions, functions, local_frames, name_of};
@@ -119,7 +120,12 @@ impl<'r, 'a> Run<'r, 'a> {
                     })
             })
         };
-        let is_elsewhere = context.frames().any(is_outside_session) || asks_about(|name| TRANSPORT.is_in_name(name));
+        let needs_a_request = |(test, holds): (Value<'a>, bool)| {
+            is_absence(test, !holds) && self.contains(test, |part| part.call().is_some_and(reads_request_state))
+        };
+        let is_elsewhere = context.frames().any(is_outside_session)
+            || conditions(context).any(needs_a_request)
+            || asks_about(|name| TRANSPORT.is_in_name(name));
         // A call can choose the way here by its arguments, but not by the server's state, settings or platform.
         let is_settled_by_caller = |(condition, _): (Value<'a>, bool)| {
             self.first_input(condition).is_some()

@@ -39,6 +39,11 @@ impl<'r, 'a> Run<'r, 'a> {
         SCRATCH.is_in_name(name) && !self.manages(&SCRATCH)
     }
 
+    /// Whether the tool is named for a log, a cache or a queue, so that a change to one may be its work.
+    pub(super) fn is_about_scratch(&self) -> bool {
+        SCRATCH.has_any(&self.words) || WAITING.has_any(&self.words)
+    }
+
     pub(super) fn is_reader(&self) -> bool {
         verb_in(&self.words).is_some_and(|(_, action)| action == Action::Read)
     }
@@ -260,7 +265,7 @@ fn is_same_path<'a>(one: Value<'a>, other: Value<'a>) -> bool {
 }
 
 /// Whether a condition says that something was not found.
-fn is_absence(condition: Value<'_>, holds: bool) -> bool {
+pub(super) fn is_absence(condition: Value<'_>, holds: bool) -> bool {
     match condition.term() {
         // An argument that was left out is the caller's choice.
         _ if argument_of(condition).is_some() => false,

@@ -127,7 +127,7 @@ pub(crate) fn summarise<'a>(
     start_up: StartUp<'_, 'a>,
     recall: Recall<'_>,
 ) -> Memory {
-    start_up::read(evaluator, server, start_up.events);
+    let off_stdio = start_up::read(evaluator, server, start_up.events);
     let setting =
         |(subject, tool)| Setting { sdk: &server.sdk, subject, tool, credential_stores: start_up.credential_stores };
     let settings: Vec<_> = server.handled().map(setting).collect();
@@ -145,7 +145,7 @@ pub(crate) fn summarise<'a>(
     }
     readings.truncate(server.tools.len());
     settle_dispatch(evaluator, server, &readings);
-    prints::drop_redirected(evaluator, server);
+    prints::drop_harmless(evaluator, server, &off_stdio);
     prints::note_those_of_other_programs(evaluator, server);
     for tool in &mut server.tools {
         tool.effect = infer_effect(tool);

@@ -133,8 +133,13 @@ impl<'r, 'a> Run<'r, 'a> {
             }
             let catch = exits.iter().rev().find_map(|exit| catch_at(*exit));
             let sign = self.sign(value, &exits, catch);
+            let is_ruled_out = |key: &str| payload.when.is_some_and(|when| self.finds_key_unset(when, value, key));
             let (exit, delivery) = match (sign.clone(), catch) {
+                (Some((FailureSign::Key(key), _)), _) if is_ruled_out(&key) => continue,
                 (Some(_), _) if unwrapped.is_flagged || is_doubtful => (site, Delivery::Flagged),
+                (Some(_), _) if route.exits.iter().any(|exit| self.follows_own_flag(exit.context)) => {
+                    (site, Delivery::Flagged)
+                }
                 (Some((FailureSign::Key(key), _)), _) if returns.is_thrown_on(self, value, &key) => {
                     (site, Delivery::Flagged)
                 }

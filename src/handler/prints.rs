@@ -68,15 +68,16 @@ pub(super) fn is_quiet_by_default(later: &[Event<'_>]) -> bool {
     })
 }
 
-pub(super) fn drop_redirected(evaluator: &Evaluator<'_>, server: &mut Server) {
+/// Drops the prints that are written in the blocks `off_stdio`, and all of them where stdout is redirected.
+pub(super) fn drop_harmless(evaluator: &Evaluator<'_>, server: &mut Server, off_stdio: &[Span]) {
     let mut at_start_up = std::mem::take(&mut server.runtime.hazards);
     let handlers =
         server.handled_mut().filter_map(|tool| tool.behaviour.as_mut()).map(|behaviour| &mut behaviour.hazards);
     let mut lists: Vec<_> = handlers.chain([&mut at_start_up]).collect();
     let prints = |kind: HazardKind| matches!(kind, HazardKind::WritesStdout { .. });
-    if lists.iter().any(|list| list.iter().any(|hazard| prints(hazard.kind))) && redirects_stdout(evaluator) {
-        lists.iter_mut().for_each(|list| list.retain(|hazard| !prints(hazard.kind)));
-    }
+    let is_redirected = LazyCell::new(|| redirects_stdout(evaluator));
+    let is_harmless = |print: Span| off_stdio.iter().any(|block| block.contains(print)) || *is_redirected;
+    lists.iter_mut().for_each(|list| list.retain(|hazard| !(prints(hazard.kind) && is_harmless(hazard.span))));
     server.runtime.hazards = at_start_up;
 }
 

@@ -79,7 +79,9 @@ impl<'a> Run<'_, 'a> {
     /// What passes for remembering an answer is proven to be that only where its name or its place says so.
     fn changes_kept_data(&self) -> bool {
         let is_memo = |name: &str, event: &Event<'a>| {
-            is_named_as_memo(name) || self.is_in_set_up(event.context) || self.is_first_use(event.context)
+            let is_in_wrapper = self.depth(event.context).is_none();
+            let is_named_so = is_named_as_memo(name) || self.is_in_set_up(event.context);
+            is_in_wrapper || (is_named_so && !self.is_about_scratch()) || self.is_first_use(event.context)
         };
         self.events.iter().any(|event| match event.kind {
             EventKind::Write(write) => {

@@ -230,6 +230,21 @@ impl<'r, 'a> Run<'r, 'a> {
         })
     }
 
+    /// Whether `context` lies in the `else` of a test for this `key`, which is set in `record`.
+    pub(super) fn finds_key_unset(&self, context: &'a Context<'a>, record: Value<'a>, key: &str) -> bool {
+        let Some(held) = self.field(record, key).filter(|held| held.as_bool() != Some(false)) else { return false };
+        conditions(context).any(|(test, holds)| !holds && test.alternatives().any(|tested| tested.is(held)))
+    }
+
+    /// Whether the project's own error flag was tested on the way here, so that it decides what is a failure.
+    pub(super) fn follows_own_flag(&self, context: &'a Context<'a>) -> bool {
+        let reads_flag = |choice: Span| match self.written_at(choice).map(|written| &written.kind) {
+            Some(ExprKind::If { condition, .. }) => matches!(last_name(condition), "is_error" | "isError"),
+            _ => false,
+        };
+        local_frames(context).any(|it| matches!(*it, Frame::Branch { choice, holds: false, .. } if reads_flag(choice)))
+    }
+
     /// The tests that lead straight to a throw, each with the undecided values in it.
     fn tests_before_throws(&self) -> Vec<Test<'a>> {
         let throws = self.events.iter().filter(|event| matches!(event.kind, EventKind::Throw(_)));

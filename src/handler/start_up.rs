@@ -13,7 +13,8 @@ use crate::syntax::ir::{Expr, ExprKind, StmtKind};
 
 const PRINTS: [&str; 2] = ["print", "log"];
 
-pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, server: &mut Server, events: &[Event<'a>]) {
+/// Gives the blocks that never run in a process that serves on stdio.
+pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, server: &mut Server, events: &[Event<'a>]) -> Vec<Span> {
     let libraries = Libraries::of(evaluator.language);
     let runtime = &mut server.runtime;
     // An example that uses the server's transport, as a client may, is a program of its own.
@@ -21,11 +22,19 @@ pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, server: &mut Server, event
         |evaluator: &Evaluator<'a>, place: Span| evaluator.module_of(place.file).is_some_and(|module| module.is_aside);
     let is_example = is_aside(evaluator, server.anchor);
 
+    // Beside a transport of the SDK's, standard input is read for something else, such as a prompt.
+    let calls = events.iter().filter_map(|it| if let EventKind::Call(call) = it.kind { Some(call) } else { None });
+    let mut others = calls.filter(|call| !opens_stdin(call));
+    let has_own_transport = others.any(|call| transports(evaluator, call).contains(&Transport::Stdio));
+
     let mut on_stdio = Vec::new();
     let mut elsewhere = Vec::new();
     let mut prints = Vec::new();
     for (at, event) in events.iter().enumerate() {
         let EventKind::Call(call) = event.kind else { continue };
+        if has_own_transport && opens_stdin(call) {
+            continue;
+        }
         for transport in transports(evaluator, call) {
             on_stdio.extend((transport == Transport::Stdio).then_some((at, event)));
             if !runtime.transports.contains(&(transport, call.span)) {
@@ -68,6 +77,18 @@ pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, server: &mut Server, event
             runtime.command_line_prints.push(call.span);
         }
     }
+    let passed_over = on_stdio.iter().map(|(_, serving)| blocks_passed_over(evaluator, serving));
+    passed_over.reduce(|all, more| all.into_iter().filter(|block| more.contains(block)).collect()).unwrap_or_default()
+}
+
+/// The other block of each `if` on the way to `event`.
+fn blocks_passed_over<'a>(evaluator: &Evaluator<'a>, event: &Event<'a>) -> Vec<Span> {
+    let other_block = |(choice, arm)| match &evaluator.written_at(choice)?.kind {
+        ExprKind::If { otherwise, .. } if arm == 0 => otherwise.as_ref().map(|block| block.span),
+        ExprKind::If { then, .. } => Some(then.span),
+        _ => None,
+    };
+    arms(event.context).filter_map(other_block).collect()
 }
 
 /// Prints that start-up evaluation does not tie to a server: those at the top of the `files` that
@@ -120,7 +141,7 @@ fn transports<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Vec<Tra
     let is_named = |part: &str| origin.path.split('.').any(|segment| segment.starts_with(part));
     let serving_blocks = Libraries::of(evaluator.language).conventions.serving_blocks;
     let chosen = match name {
-        "stdin" if origin.package == "tokio" && call.method().is_none() => return vec![Transport::Stdio],
+        _ if opens_stdin(call) => return vec![Transport::Stdio],
         _ if !is_of_sdk => return Vec::new(),
         "stdio_server" | "run_stdio_async" | "stdio" | "serveStdio" | "StdioServerTransport" => {
             return vec![Transport::Stdio];
@@ -164,6 +185,10 @@ fn transports<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Vec<Tra
         _ => return Vec::new(),
     };
     named_transports(chosen, 6)
+}
+
+fn opens_stdin(call: &CallTerm<'_>) -> bool {
+    call.callee.external().is_some_and(|function| function.package == "tokio" && function.last() == "stdin")
 }
 
 fn is_session_manager(call: &CallTerm<'_>) -> bool {

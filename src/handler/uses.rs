@@ -8,7 +8,7 @@ use super::claims::argument_of;
 use super::effects::CallSite;
 use super::hazards::is_from_environment;
 use super::operation::{Operation, callee_of};
-use super::run::{Parts, PublishedParameter, Run, Seen, Step, is_within, operands};
+use super::run::{Parts, PublishedParameter, Run, Seen, Step, functions, is_within, operands};
 use crate::base::Span;
 use crate::catalog::library::Libraries;
 use crate::eval::{CallTerm, Context, Event, EventKind, Frame, Term, Value, Write};
@@ -142,6 +142,7 @@ impl<'r, 'a> Run<'r, 'a> {
                 // A lookup alone, as in a destructuring, does not use the value.
                 // A wrapper looks for keys on behalf of other tools too.
                 let is_undeclared = self.parameter(path).is_none()
+                    && self.is_put_to_use(event, path, key)
                     && !self.is_in_set_up(event.context)
                     && !is_other_spelling(event)
                     && !self.is_switched_on_by_environment(event.context)
@@ -151,6 +152,12 @@ impl<'r, 'a> Run<'r, 'a> {
                 }
             }
         }
+    }
+
+    /// False for a key that a pattern only names, as one does to strip it.
+    fn is_put_to_use(&self, lookup: &Event<'a>, path: &str, key: &str) -> bool {
+        self.events.iter().any(|it| matches!(it.kind, EventKind::InputRead(read) if read == path))
+            || functions(lookup.context).next().is_some_and(|inner| self.mentions_in(inner.def.span, key) > 1)
     }
 
     /// The schema is read at its defaults, and the same setting may add to it.

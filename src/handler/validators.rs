@@ -26,7 +26,7 @@ pub(super) fn has_validator(evaluator: &Evaluator<'_>, declaration: &Declaration
     outline::walk_module(module, &mut |node| {
         let is_around = node.span().contains(place);
         is_found |= match node {
-            Node::Expr(expr) if place.contains(expr.span) => runs_own_code(expr),
+            Node::Expr(expr) if place.contains(expr.span) => runs_own_code(expr) || builds_on_own_code(expr, scope),
             Node::Function(function) if is_around => function
                 .params
                 .iter()
@@ -39,13 +39,23 @@ pub(super) fn has_validator(evaluator: &Evaluator<'_>, declaration: &Declaration
     is_found
 }
 
-fn runs_own_code(schema: &Expr) -> bool {
-    let mut calls = std::iter::successors(Some(schema), |link| match &link.kind {
+fn links(schema: &Expr) -> impl Iterator<Item = &Expr> {
+    std::iter::successors(Some(schema), |link| match &link.kind {
         ExprKind::Call(call) => Some(&call.callee),
         ExprKind::Member(inner, _) => Some(inner),
         _ => None,
-    });
-    calls.any(|link| match &link.kind {
+    })
+}
+
+/// Whether a schema starts from one that is written elsewhere, and that runs the author's code.
+fn builds_on_own_code<'a>(schema: &Expr, scope: &'a Scope<'a>) -> bool {
+    let Some(ExprKind::Name(base)) = links(schema).last().map(|first| &first.kind) else { return false };
+    let steps = scope.peek(base).into_iter().flat_map(|(base, _)| base.sources());
+    steps.filter_map(|step| step.call()?.name()).any(|name| RUNS_OWN_CODE.has(name))
+}
+
+fn runs_own_code(schema: &Expr) -> bool {
+    links(schema).any(|link| match &link.kind {
         // These only list steps, and a step that is no call of the library's may be anything.
         ExprKind::Call(call) if matches!(last_name(&call.callee), "pipe" | "check") => {
             let is_own = |step: &Expr| !matches!(step.kind, ExprKind::Call(_)) || runs_own_code(step);

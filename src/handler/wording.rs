@@ -52,7 +52,8 @@ pub(super) fn tone(text: &str) -> Tone {
         || (opening.len() <= MAX_COMPLAINT_WORDS
             && is_one_line(text)
             && PHRASES.iter().any(|phrase| has_phrase(&opening[..statement_length(line).min(opening.len())], phrase))
-            && !is_excused(&opening))
+            && !is_excused(&opening)
+            && !tells_of_a_remedy(line))
     {
         Tone::Complaint
     } else {
@@ -77,6 +78,18 @@ fn is_excused(opening: &[smol_str::SmolStr]) -> bool {
     opening.first().is_some_and(|first| first == "no")
         || ["is empty or", "or failed", "or operation failed"].iter().any(|phrase| has_phrase(opening, phrase))
         || opening.iter().any(|word| matches!(word.as_str(), "passed" | "succeeded" | "successfully" | "skipped"))
+}
+
+/// "No baseline was found. Created one.": the work was done another way.
+fn tells_of_a_remedy(line: &str) -> bool {
+    let next = line.split_once(". ").and_then(|(_, rest)| words(rest).next());
+    next.is_some_and(|verb| matches!(verb.as_str(), "created" | "used" | "using" | "falling"))
+}
+
+/// "Already registered": what was asked for holds.
+pub(super) fn is_done_already(text: &str) -> bool {
+    let opening: Vec<_> = words(text.trim_start().lines().next().unwrap_or("")).take(5).collect();
+    opening.windows(2).any(|pair| pair[0] == "already" && pair[1].ends_with("ed"))
 }
 
 /// Whether text is a sentence for a reader, in any language, and not a value.

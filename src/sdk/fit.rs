@@ -138,7 +138,7 @@ impl Install {
         let is_published = request.as_ref().is_some_and(|request| request.is_published_program);
         let victims = match (is_saved_by_lock, is_published) {
             (false, _) => "a fresh install",
-            (true, true) => "your users, whose installers ignore the lock file, get a server that",
+            (true, true) => "an install of the package, which ignores the lock file,",
             (true, false) => "without the lock file, or once it is updated, the server",
         };
         let message = format!(

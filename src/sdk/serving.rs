@@ -32,7 +32,8 @@ pub(super) struct HttpSetUp {
 
 /// Whether a file makes another server, and holds nothing of this one.
 fn is_foreign(file: FileId, server: &Server, anchors: &[Span]) -> bool {
-    server.anchor.file != file && anchors.iter().any(|anchor| anchor.file == file)
+    let transports = server.runtime.transports.iter().map(|(_, span)| span);
+    transports.chain([&server.anchor]).all(|own| own.file != file) && anchors.iter().any(|anchor| anchor.file == file)
 }
 
 impl HttpSetUp {

@@ -98,7 +98,9 @@ pub(super) fn is_unlisted_maker(registry: &Registry<'_>, module: &str, name: &st
 }
 
 pub(super) fn is_unlisted(registry: &Registry<'_>, module: &str) -> bool {
-    has_any(&name_words(module), &["mcp"])
+    let words = name_words(module);
+    has_any(&words, &["mcp"])
+        && !has_any(&words, &["client"])
         && !registry
             .habits
             .server_modules

@@ -14,7 +14,8 @@ pub(super) static RULE: Rule = Rule {
            or makes a changing HTTP request. Logs, caches and temporary files are not writes. What may be a cache \
            after all is only a `warning`: a change to the server's own memory, or data that a helper of a get, list or \
            search tool stores. So is a POST, which counts only in a tool named to create, update, delete or send. \
-           A warning about a helper that three or more tools share is one finding, at the helper.",
+           It is `info` where such a change is a helper's, to memory or a file, and the tool is not named for it. \
+           A doubt about a helper that three or more tools share is one finding, at the helper.",
     why: "Clients run read-only tools without asking, also in modes where the user has forbidden changes.",
     fix: "Setting the cautious hints is `safe`: clients only ask more often. \"Only adds\" is `manual`.",
     references: &[sources::TOOLS, sources::CLAUDE_DIRECTORY],
@@ -61,12 +62,14 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         action >= Action::Add && is_verb(verb) && (action != Action::Send || effect.target == Target::Network)
     });
     let (level, safety) = if may_be_a_cache || !effect.is_certain || (is_elsewhere && !is_named_for_it) {
-        (Level::Warning, Safety::Unsafe)
+        let is_local = matches!(effect.target, Target::Memory | Target::File);
+        let is_likely_upkeep = is_local && !tool.has_in_handler(effect) && !is_named_for_it;
+        (if is_likely_upkeep { Level::Info } else { Level::Warning }, Safety::Unsafe)
     } else {
         (Level::Error, Safety::Safe)
     };
     let is_marked = |other: &ToolView| matches!(other.annotations.hint(Hint::ReadOnly), Fact::Known(true, _));
-    let shared = place_if_shared(review, tool, effect, is_marked).filter(|_| level == Level::Warning);
+    let shared = place_if_shared(review, tool, effect, is_marked).filter(|_| level < Level::Error);
     let mut draft = with_evidence(Draft::new(shared.unwrap_or(span), message).level(level), effect);
     draft = draft.remedy(safety, "Mark as a write that may be destructive", set(&CAUTIOUS));
     if effect.action < Action::Overwrite {

@@ -4,8 +4,8 @@ use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
 use crate::text::quote;
 
 const LIMIT: usize = 2048;
-/// What is lost below this is a closing remark.
-const SLIGHT_EXCESS: usize = 100;
+/// What is lost below this is mostly a last example, or pointers to other tools.
+const SLIGHT_EXCESS: usize = 500;
 
 pub(super) static RULE: Rule = Rule {
     name: "long-description",
@@ -13,7 +13,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "A description of more than 2,048 characters",
     cost: Cost::once(Part::Description, 6.0),
     what: "Reports a published description that is longer than 2,048 characters, and says where it would be cut. \
-           It is `info` when under 100 characters are lost, indentation aside.",
+           It is `info` when under 500 characters are lost, indentation aside.",
     why: "Claude Code drops the rest without a word, and every request pays for the tokens. Put the essentials first, \
           and move a manual to a resource.",
     references: &[sources::CLAUDE_CODE],

@@ -81,7 +81,8 @@ fn absent_parameters<'a>(tool: &'a ToolView) -> Vec<&'a str> {
     };
     // Entries may describe the keys of a free-form object or of one that could not be read.
     let may_be_inside = tool.parameters.iter().any(|parameter| {
-        parameter.schema.may_have_more_properties() && parameter.types.is_empty()
+        parameter.name == "kwargs"
+            || parameter.schema.may_have_more_properties() && parameter.types.is_empty()
             || parameter.types.contains(&"object") && parameter.schema.properties().is_empty()
     });
     if entries.is_empty() || may_be_inside || Schema::root(&tool.input).may_have_more_properties() {

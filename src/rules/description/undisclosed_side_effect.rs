@@ -1,4 +1,4 @@
-use crate::model::{Action, Effect, EffectKind, Level, Part, Target};
+use crate::model::{Action, Effect, EffectKind, Json, Level, Part, Target};
 use crate::rules::annotations::suggestion::{cite, is_named_as_read, is_tidying, place_if_shared, with_evidence};
 use crate::rules::sources;
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
@@ -10,9 +10,10 @@ pub(super) static RULE: Rule = Rule {
     summary: "The handler deletes, overwrites or sends, and the text does not say so",
     cost: Cost::once(Part::Description, 8.0),
     what: "Reports a handler that certainly deletes, overwrites or sends, perhaps only under a flag, when neither the \
-           tool's name nor any of its descriptions has a word for that. Logs, caches, temporary files and \
+           tool's name nor any of its descriptions or choices has a word for that. Logs, caches, temporary files and \
            tidying up do not count, and overwriting counts only under a flag or in a tool named as a read. \
-           What a helper does to a file is `info`, since the file may be the server's own. What it does for three \
+           What a helper does to a file, or to rows in a tool that is not named as a read, is `info`, since those may \
+           be the server's own. What it does for three \
            or more readers is one finding, at the helper.",
     why: "The model, and the user who approves the call, judge its risk by the text.",
     references: &[sources::CLAUDE_DIRECTORY],
@@ -37,7 +38,7 @@ const DELETES: &[&str] = &[
     "prun", "replac", "overwrit", "cancel", "revok", "mov", "renam", "pop", "flush", "forget", "evict", "trash",
     "unlink", "uninstall", "unregist", "unsubscr", "unwatch", "unassign", "unset", "unfollow", "unpin", "unstar",
     "detach", "dequeu", "consum", "terminat", "kill", "stop", "clos", "leav", "logout", "scratch", "trim",
-    "disabl", "deactiv", "unshar", "unmark", "unfavo", "unlik", "unblock",
+    "disabl", "deactiv", "unshar", "unmark", "unfavo", "unlik", "unblock", "undo", "revert", "rollback",
 ];
 #[rustfmt::skip]
 const OVERWRITES: &[&str] = &[
@@ -70,6 +71,8 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         }
         said.extend(description.known().into_iter().flat_map(|text| words(text)));
     }
+    let choices = tool.parameters.iter().filter_map(|parameter| parameter.schema.member("enum"));
+    said.extend(choices.flat_map(|listed| listed.value.items()).filter_map(Json::as_str).flat_map(name_words));
     let flags = tool.parameters.iter().filter(|parameter| parameter.types == ["boolean"]);
     said.extend(flags.flat_map(|flag| name_words(flag.name)));
     said.extend(grave.iter().filter_map(|effect| effect.only_with.as_deref()).flat_map(name_words));
@@ -91,8 +94,9 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         tool.name,
         cite(review, effect)
     );
-    // Helpers also keep the server's own files.
-    let is_sure = tool.has_in_handler(effect) || effect.target != Target::File || effect.only_with.is_some();
+    // Helpers also keep the server's own files, indexes and cached rows.
+    let may_be_upkeep = effect.target == Target::File || (effect.target == Target::Database && !is_named_as_read(tool));
+    let is_sure = tool.has_in_handler(effect) || !may_be_upkeep || effect.only_with.is_some();
     let place = place_if_shared(review, tool, effect, is_named_as_read).unwrap_or(tool.origin.anchor);
     let draft = Draft::new(place, message).level(if is_sure { Level::Warning } else { Level::Info });
     drafts.push(with_evidence(draft, effect));

@@ -92,11 +92,22 @@ pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterVi
         && !is_common_currency(review, parameter)
     {
         Some("where to get it")
-    } else if SAY_NOTHING.contains(&last) && !is_extra && !has_example && !is_named(&last.into()) {
+    } else if SAY_NOTHING.contains(&last)
+        && !is_extra
+        && !has_example
+        && !is_named(&last.into())
+        && !lists_values(tool.text())
+    {
         Some("which values it takes")
     } else {
         None
     }
+}
+
+/// Whether a text has a list of single words after a colon, as in "Supports: audio, video, quiz".
+fn lists_values(text: &str) -> bool {
+    let is_value = |item: &&str| !item.is_empty() && item.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
+    text.split(": ").skip(1).any(|rest| rest.split(", ").take_while(is_value).count() >= 3)
 }
 
 fn is_number(schema: &Schema) -> bool {

@@ -1,6 +1,6 @@
 use crate::model::{Constraint, Intent, Json, Level, Part, Safety, UseKind};
 use crate::rules::{Check, Cost, Draft, Example, ParameterView, Review, Rule, ToolView};
-use crate::text::{is_english, or_list, quote, stated_choices};
+use crate::text::{is_english, mentions, or_list, quote, stated_choices};
 
 pub(super) static RULE: Rule = Rule {
     name: "missing-enum",
@@ -84,6 +84,9 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
     } else if let Some(mut choices) = from_prose {
         let evidence = format!("The text limits {path} to {}", listed(&choices));
         extend(&mut choices, &compared);
+        if in_english().any(|(text, _)| mentions(text, "empty") || mentions(text, "blank")) {
+            extend(&mut choices, &[String::new()]);
+        }
         (evidence, choices, Safety::Unsafe)
     } else if let Some(span) = place
         && is_selector

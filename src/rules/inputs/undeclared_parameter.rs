@@ -4,6 +4,7 @@ use crate::base::Span;
 use crate::model::{ArgumentUse, JsonKind, Level, Part, Schema, UseKind};
 use crate::rules::nodes::COMBINATORS;
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
+use crate::text::{has_any, has_phrase, name_words};
 
 pub(super) static RULE: Rule = Rule {
     name: "undeclared-parameter",
@@ -11,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "An argument that is read and never advertised",
     cost: Cost::each(Part::Inputs, 5.0, 15.0),
     what: "Reports a constant key that the handler reads from the arguments and the schema does not list. It is silent \
-           when the schema allows other properties, when several tools share the code, and for a \
+           when the schema allows other properties, when several tools share the code, for a credential, and for a \
            second spelling of a parameter that is read too. A key that another file reads, or that four or more handlers \
            read, is `info`, unless it is nearly one that the schema has.",
     why: "A model passes only what the schema lists, and zod strips the rest, so the value is always missing.",
@@ -81,7 +82,8 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
                 tool.parameters.iter().find(|other| strsim::osa_distance(&plain(&other.path), &plain(path)) <= 1);
             let step = match near {
                 Some(alias) if !alias.uses.is_empty() => continue,
-                Some(meant) => format!("The schema calls it {}", meant.path),
+                Some(meant) => format!("Declare it, or read {} if that was meant", meant.path),
+                None if is_not_for_a_model(path) => continue,
                 None => "Declare it in the schema".to_owned(),
             };
             let message = format!(
@@ -97,6 +99,13 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
             drafts.push(Draft::new(lookup.span, message).level(level).for_tool(tool.index).for_parameter(path));
         }
     }
+}
+
+/// Declaring a credential or a session would have the model supply it.
+fn is_not_for_a_model(key: &str) -> bool {
+    let words = name_words(key);
+    has_any(&words, &["secret", "password", "apikey", "credentials"])
+        || ["api key", "access token", "auth token", "session id"].iter().any(|phrase| has_phrase(&words, phrase))
 }
 
 /// Some handlers merge a free-form object of this name into the other arguments.

@@ -15,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
     what: "Reports a parameter whose schema states no type, unless its text says that any value will do, a Python parameter \
            with no annotation that is published as a string and used as something else, and an object \
            with no properties from which the handler reads fixed keys. A nested, optional or described parameter \
-           that may be meant to take anything is only `info`.",
+           that may be meant to take anything is only `info`, and so is one that another tool is said to supply.",
     why: "Models tend to send an untyped value as a string, JSON included, and cannot know the keys of an object that \
           lists none.",
     fix: "A type that follows from the default or from the handler's checks is `unsafe`, since other values are then \
@@ -136,6 +136,12 @@ fn free_form(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Opt
     // A described map of one type of value is open by design.
     let is_open_map = !parameter.description().is_absent()
         && parameter.schema.child("additionalProperties").is_some_and(|value| !value.types().is_empty());
-    let level = if is_told || is_open_map { Level::Info } else { Level::Warning };
+    // What another tool returns is handed on as it is.
+    let names_its_source = |text: &str| {
+        let mut names = text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|name| name.contains('_'));
+        names.any(|name| name != tool.name && review.tool_named(name).is_some())
+    };
+    let is_copied = tool.texts_about(parameter).any(|(text, _)| names_its_source(text));
+    let level = if is_told || is_open_map || is_copied { Level::Info } else { Level::Warning };
     Some(Draft::new(parameter.anchor, message).level(level).related(*span, "A key is read here"))
 }

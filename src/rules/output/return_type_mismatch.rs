@@ -61,7 +61,7 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
 
 /// Whether the SDK surely refuses this failure's result, which is then no success.
 pub(in crate::rules) fn is_refused(review: &Review, tool: &ToolView, failure: &Return) -> bool {
-    is_own(tool, failure) && rejection(review, tool, failure, true).is_some()
+    rejection(review, tool, failure, true).is_some()
 }
 
 /// A foreign wrapper may convert the result.

@@ -39,8 +39,8 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
                  against the known names."
             }
             Sink::StatementByFirstWord => {
-                "is taken for a read by its first word, but a write can follow WITH or a semicolon. Open the connection \
-                 read-only."
+                "is taken for a read by its first word, which lets writes through, such as one after WITH or a semicolon \
+                 in most databases. Use a read-only connection or account."
             }
             _ => continue,
         };
