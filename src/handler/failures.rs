@@ -11,7 +11,7 @@ use super::unreachable::is_unreachable;
 use crate::base::Span;
 use crate::eval::{Context, Event, EventKind, Frame, Kind, Term, Value};
 use crate::model::{Delivery, ErrorKind, Failure};
-use crate::syntax::ir::{Expr, ExprKind};
+use crate::syntax::ir::{Catch, Expr, ExprKind, StmtKind};
 
 const CATCH_ALLS: [&str; 2] = ["Exception", "BaseException"];
 const OS_ERRORS: [&str; 6] =
@@ -270,7 +270,7 @@ impl<'r, 'a> Run<'r, 'a> {
 
         outcomes.failures.push(Failure {
             span,
-
+            catch_all: answering_catch_all(context),
             delivery,
             text,
             text_span: message
@@ -283,6 +283,20 @@ impl<'r, 'a> Run<'r, 'a> {
             depth: self.depth(context).unwrap_or(usize::MAX),
         });
     }
+}
+
+/// The first catch on the way out of `context` that takes a tool error along with all others, and raises nothing.
+fn answering_catch_all<'a>(context: &'a Context<'a>) -> Option<Span> {
+    let raises = |catch: &Catch| {
+        let last = catch.body.stmts.last().map(|stmt| &stmt.kind);
+        matches!(last, Some(StmtKind::Expr(Expr { kind: ExprKind::Throw(_), .. })))
+    };
+    context.frames().find_map(|frame| {
+        let Frame::Try { node, types } = frame else { return None };
+        let is_for_tool_errors = |types: &[Value<'a>]| type_names(types).iter().any(|name| TOOL_ERRORS.contains(name));
+        let at = types.iter().position(|types| takes_all(types) || is_for_tool_errors(types))?;
+        node.catches.get(at).filter(|catch| !raises(catch)).map(|catch| catch.span)
+    })
 }
 
 fn raised(lineage: &[&str]) -> Delivery {

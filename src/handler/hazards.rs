@@ -9,7 +9,7 @@ use super::start_up::names_verbosity;
 use super::text::outline;
 use crate::catalog::library::Blocking;
 use crate::catalog::library::programs;
-use crate::eval::{CallTerm, Context, Event, EventKind, External, Frame, Kind, Term, Value};
+use crate::eval::{CallTerm, Event, EventKind, External, Frame, Kind, Term, Value};
 use crate::model::{Feature, FeatureUse, Hazard, HazardKind};
 use crate::syntax::ir::{Expr, ExprKind};
 use crate::text::Vocabulary;
@@ -34,7 +34,7 @@ impl<'r, 'a> Run<'r, 'a> {
             let kinds = [
                 stdout_write(self.libraries, site.call).filter(|_| !self.chooses_its_stream(site, sites)).and_then(
                     |is_flushed| {
-                        let is_sure = self.prints_on_stdio(context)?
+                        let is_sure = self.prints_on_stdio(site.event)?
                             && !self.is_through_a_logger(site.call)
                             && !self.has_other_stream_beside(site, sites)
                             && !needs_a_request();
@@ -70,6 +70,19 @@ impl<'r, 'a> Run<'r, 'a> {
             || self.events.iter().take_while(|event| !std::ptr::eq(*event, print)).any(refuses_without_request)
     }
 
+    /// Whether `event` is reached only with such state: by a test of its own, or after a helper has insisted on it.
+    fn needs_request_state(&self, event: &Event<'a>) -> bool {
+        let finds_none = |test: Value<'a>, holds: bool| {
+            is_absence(test, holds) && self.contains(test, |part| part.call().is_some_and(reads_request_state))
+        };
+        let insists = |earlier: &Event<'a>| {
+            matches!(earlier.kind, EventKind::Throw(_))
+                && matches!(*earlier.context.frame, Frame::Branch { condition, holds, .. } if finds_none(condition, holds))
+        };
+        conditions(event.context).any(|(test, holds)| finds_none(test, !holds))
+            || self.events.iter().take_while(|earlier| !std::ptr::eq(*earlier, event)).any(insists)
+    }
+
     /// A variable or field such as `logger` may hold the console under some settings only.
     fn is_through_a_logger(&self, print: &CallTerm<'a>) -> bool {
         let is_method =
@@ -101,7 +114,8 @@ impl<'r, 'a> Run<'r, 'a> {
     }
 
     /// Whether a print here reaches a stdio client: surely, perhaps, or (`None`) not.
-    fn prints_on_stdio(&self, context: &'a Context<'a>) -> Option<bool> {
+    fn prints_on_stdio(&self, print: &Event<'a>) -> Option<bool> {
+        let context = print.context;
         let is_outside_session = |frame: &Frame<'a>| match frame {
             Frame::Callback { call } => {
                 call.name().is_some_and(|name| RUNS_IN_BROWSER.has(name))
@@ -120,11 +134,8 @@ impl<'r, 'a> Run<'r, 'a> {
                     })
             })
         };
-        let needs_a_request = |(test, holds): (Value<'a>, bool)| {
-            is_absence(test, !holds) && self.contains(test, |part| part.call().is_some_and(reads_request_state))
-        };
         let is_elsewhere = context.frames().any(is_outside_session)
-            || conditions(context).any(needs_a_request)
+            || self.needs_request_state(print)
             || asks_about(|name| TRANSPORT.is_in_name(name));
         // A call can choose the way here by its arguments, but not by the server's state, settings or platform.
         let is_settled_by_caller = |(condition, _): (Value<'a>, bool)| {

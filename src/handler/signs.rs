@@ -12,7 +12,7 @@ use crate::syntax::ir::{BinaryOp, UnaryOp};
 use crate::text::Vocabulary;
 
 static ASKS_WHETHER: Vocabulary = Vocabulary::new("available availability exists installed is has");
-static SEARCHES: Vocabulary = Vocabulary::new("search find");
+static SEARCHES: Vocabulary = Vocabulary::new("search find which locate");
 const MAX_FAILURE_KEYS: usize = 6;
 
 impl<'r, 'a> Run<'r, 'a> {

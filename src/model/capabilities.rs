@@ -47,8 +47,8 @@ pub(crate) struct Capabilities {
     pub needs_message_objects: bool,
     /// The error whose message always reaches the model.
     pub tool_error: Option<Export>,
-    /// How to report a failure, as the start of a sentence. A [`Convention`] may know better.
-    pub error_advice: &'static str,
+    /// A [`Convention`] may know better.
+    pub error_advice: ErrorAdvice,
     /// Whether the model never sees the message of an error other than `tool_error`.
     pub withholds_unexpected_errors: bool,
     /// Whether a setting of the server has that effect.
@@ -111,7 +111,7 @@ impl Capabilities {
         decodes_optional_text: false,
         plain_handlers: PlainHandlers::Unknown,
         tool_error: None,
-        error_advice: "Add isError: true",
+        error_advice: ErrorAdvice::Return("Add isError: true"),
         withholds_unexpected_errors: false,
         can_mask_errors: false,
         passes_protocol_errors: false,
@@ -229,7 +229,7 @@ pub(crate) struct Convention {
     /// Whether a plain handler runs in a thread, whatever [`Capabilities::plain_handlers`] says.
     pub runs_plain_handlers_in_thread: bool,
     /// Goes before [`Capabilities::error_advice`].
-    pub error_advice: Option<&'static str>,
+    pub error_advice: Option<ErrorAdvice>,
     /// Whether a returned list of blocks is sent with no structured content.
     pub leaves_blocks_unstructured: bool,
     /// Whether returned text is sent with no structured content.
@@ -279,4 +279,11 @@ pub(crate) struct SchemaCapabilities {
     pub has_format_types: bool,
     /// Whether any keyword can be added to a field, in every version that the project allows.
     pub takes_any_keyword: bool,
+}
+
+/// How to report a failure, as the start of a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ErrorAdvice {
+    Return(&'static str),
+    Raise(&'static str),
 }

@@ -52,7 +52,7 @@ shifts! {
     }
     Effect { span; target action detail is_certain is_incidental only_with }
     Return { span encoded flattened; printed_fields shape envelope tells_of_more may_identify labels }
-    Failure { span delivery text_span; text has_cause parameter depth }
+    Failure { span delivery text_span catch_all; text has_cause parameter depth }
     Hazard { span; kind callee }
     ArgumentUse { span; parameter kind }
     FeatureUse { span; feature tool is_caught }

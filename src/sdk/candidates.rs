@@ -94,7 +94,7 @@ impl Mentions {
         let has = |words: &[&str]| words.iter().any(|word| has_word(word));
         let fastapi = habits.has_routes && has_word("fastapi");
         let protocol = has(habits.sdk_words)
-            || has(&["tools/list", "defineMcpTool"])
+            || has(&["tools/list", "defineMcpTool", "new McpServer("])
             || (has_word("defineTool") && has_word("mcp"));
         let is_near_a_server = protocol || has(&["mcp", "Mcp", "MCP"]);
         Self {

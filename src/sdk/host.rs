@@ -83,8 +83,9 @@ impl<'a> Host<'a> for Registry<'a> {
     fn is_eager(&self, evaluator: &Evaluator<'a>, path: &Path) -> bool {
         // Another package of a monorepo may hold the server, or the wrapper around it.
         let is_sibling = || self.habits.modules_run_when_imported && !path.starts_with(&evaluator.project.root);
-        let mentions_sdk =
-            |text: &str| ["modelcontextprotocol", "fastmcp", "mcp.server"].iter().any(|sdk| text.contains(sdk));
+        let mentions_sdk = |text: &str| {
+            ["modelcontextprotocol", "fastmcp", "mcp.server", "tools/list"].iter().any(|sdk| text.contains(sdk))
+        };
         // A package's own file may do no more than import the modules that define tools.
         let gathers = |package: &Path| self.eager_files.iter().any(|file| file.starts_with(package));
         self.eager_files.contains(path)

@@ -2,7 +2,7 @@
 
 use super::{Listing, SdkEntry};
 use crate::catalog::package::Package;
-use crate::model::{Capabilities, Convention, LibraryVersion};
+use crate::model::{Capabilities, Convention, ErrorAdvice, LibraryVersion};
 
 pub(crate) static SDK: SdkEntry = SdkEntry {
     package: Some(Package { name: "fastapi", lines: &[(0, 168, 4)], clues: &[] }),
@@ -14,7 +14,7 @@ pub(crate) static SDK: SdkEntry = SdkEntry {
 pub(crate) const ROUTE: Convention = Convention {
     makes_up_description: true,
     runs_plain_handlers_in_thread: true,
-    error_advice: Some("Raise HTTPException"),
+    error_advice: Some(ErrorAdvice::Raise("Raise HTTPException")),
     coerces_results: true,
     ..Convention::PLAIN
 };

@@ -2,14 +2,14 @@
 
 use super::{Change, Listing, SdkEntry};
 use crate::catalog::package::Package;
-use crate::model::Capabilities;
+use crate::model::{Capabilities, ErrorAdvice};
 
 pub(crate) static SDK: SdkEntry = SdkEntry {
     package: Some(Package { name: "mcp-core", lines: &[(0, 1, 50)], clues: &[] }),
     capabilities: |_| Capabilities {
         has_title: false,
         has_output_schema: false,
-        error_advice: "Return Err",
+        error_advice: ErrorAdvice::Return("Return Err"),
         ..super::RUST
     },
     listing: |_| Listing::default(),

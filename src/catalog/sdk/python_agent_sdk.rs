@@ -2,7 +2,7 @@
 
 use super::{Listing, SdkEntry};
 use crate::catalog::package::Package;
-use crate::model::{Capabilities, FieldSpelling};
+use crate::model::{Capabilities, ErrorAdvice, FieldSpelling};
 
 pub(crate) static SDK: SdkEntry = SdkEntry {
     package: Some(Package { name: "claude-agent-sdk", lines: &[(0, 2, 205)], clues: &[] }),
@@ -11,7 +11,7 @@ pub(crate) static SDK: SdkEntry = SdkEntry {
         has_output_schema: false,
         may_default_to_stdio: false,
         sends_results_as_written: true,
-        error_advice: "Add \"is_error\": True",
+        error_advice: ErrorAdvice::Return("Add \"is_error\": True"),
         field_spelling: FieldSpelling::SnakeCaseToo,
         types_module: Some("mcp.types"),
         ..super::PYTHON

@@ -4,7 +4,8 @@ use super::{Change, Listing, SdkEntry};
 use crate::catalog::package::{Clue, Package, Sign};
 use crate::catalog::surface;
 use crate::model::{
-    BareResults, Capabilities, Convention, DispatcherErrors, Export, FieldSpelling, LibraryVersion, Move, PlainHandlers,
+    BareResults, Capabilities, Convention, DispatcherErrors, ErrorAdvice, Export, FieldSpelling, LibraryVersion, Move,
+    PlainHandlers,
 };
 
 pub(crate) static SDK: SdkEntry = SdkEntry {
@@ -26,7 +27,7 @@ pub(crate) static SDK: SdkEntry = SdkEntry {
 
 /// A function given to a high-level server, by decorator or by call.
 pub(crate) const FUNCTION: Convention = Convention {
-    error_advice: Some("Raise ToolError"),
+    error_advice: Some(ErrorAdvice::Raise("Raise ToolError")),
     coerces_results: true,
     checked_bare_results: BareResults::All,
     ..Convention::PLAIN
@@ -73,7 +74,11 @@ fn capabilities(version: &LibraryVersion) -> Capabilities {
             DispatcherErrors::ErrorResult
         },
         // Before this, a dispatcher cannot return a whole result.
-        error_advice: if version.since((1, 19, 0)) { super::PYTHON.error_advice } else { "Raise an exception" },
+        error_advice: if version.since((1, 19, 0)) {
+            super::PYTHON.error_advice
+        } else {
+            ErrorAdvice::Raise("Raise an exception")
+        },
         splits_returned_lists: true,
         structures_dispatcher_records: !version.since((2, 0, 0)),
         types_module: Some("mcp.types"),

@@ -2,7 +2,7 @@
 
 use super::{Listing, SdkEntry};
 use crate::catalog::package::Package;
-use crate::model::{Capabilities, Construction, Convention, Export, LibraryVersion};
+use crate::model::{Capabilities, Construction, Convention, ErrorAdvice, Export, LibraryVersion};
 
 pub(crate) static SDK: SdkEntry = SdkEntry {
     package: Some(Package { name: "rust-mcp-sdk", lines: &[(1, 0, 1), (2, 0, 0)], clues: &[] }),
@@ -11,8 +11,11 @@ pub(crate) static SDK: SdkEntry = SdkEntry {
 };
 
 /// A struct with `#[mcp_tool]`.
-pub(crate) const TOOL_STRUCT: Convention =
-    Convention { is_dispatched_by_name: true, error_advice: Some("Return it as Err"), ..Convention::PLAIN };
+pub(crate) const TOOL_STRUCT: Convention = Convention {
+    is_dispatched_by_name: true,
+    error_advice: Some(ErrorAdvice::Return("Return it as Err")),
+    ..Convention::PLAIN
+};
 
 fn capabilities(version: &LibraryVersion) -> Capabilities {
     Capabilities {

@@ -2,7 +2,7 @@
 
 use super::{Listing, SdkEntry};
 use crate::catalog::package::Package;
-use crate::model::{BareResults, Capabilities, Convention, Export, LibraryVersion};
+use crate::model::{BareResults, Capabilities, Convention, ErrorAdvice, Export, LibraryVersion};
 
 pub(crate) static SDK: SdkEntry = SdkEntry {
     package: Some(Package { name: "fastmcp", lines: &[(1, 27, 7), (2, 2, 4), (3, 35, 0), (4, 20, 16)], clues: &[] }),
@@ -12,7 +12,7 @@ pub(crate) static SDK: SdkEntry = SdkEntry {
 
 /// `addTool({..})`.
 pub(crate) const ADD_TOOL: Convention = Convention {
-    error_advice: Some("Throw UserError"),
+    error_advice: Some(ErrorAdvice::Raise("Throw UserError")),
     leaves_text_unstructured: true,
     checked_bare_results: BareResults::Records,
     takes_objects_as_data: true,

@@ -1,7 +1,7 @@
 //! Hand-written JSON-RPC, a library with no file here, or a saved reply.
 
 use super::{Listing, SdkEntry};
-use crate::model::{BareResults, Capabilities, Convention};
+use crate::model::{BareResults, Capabilities, Convention, ErrorAdvice};
 
 pub(crate) static PYTHON: SdkEntry =
     SdkEntry { package: None, capabilities: |_| IN_PYTHON, listing: |_| Listing::default() };
@@ -10,10 +10,12 @@ pub(crate) static TYPESCRIPT: SdkEntry =
 pub(crate) static RUST: SdkEntry =
     SdkEntry { package: None, capabilities: |_| IN_RUST, listing: |_| Listing::default() };
 
-pub(super) const IN_PYTHON: Capabilities =
-    Capabilities { error_advice: "Return a CallToolResult with isError set", ..Capabilities::PLAIN };
+pub(super) const IN_PYTHON: Capabilities = Capabilities {
+    error_advice: ErrorAdvice::Return("Return a CallToolResult with isError set"),
+    ..Capabilities::PLAIN
+};
 pub(super) const IN_RUST: Capabilities =
-    Capabilities { error_advice: "Return CallToolResult::error or Err", ..Capabilities::PLAIN };
+    Capabilities { error_advice: ErrorAdvice::Return("Return CallToolResult::error or Err"), ..Capabilities::PLAIN };
 
 /// An entry of a saved reply.
 pub(crate) const SAVED: Convention = Convention { is_listed_by_hand: true, ..Convention::PLAIN };

@@ -94,6 +94,8 @@ pub(crate) struct Failure {
     pub parameter: Option<String>,
     /// How many calls below the author's handler it arises.
     pub depth: usize,
+    /// The catch-all that would answer a tool error raised here.
+    pub catch_all: Option<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

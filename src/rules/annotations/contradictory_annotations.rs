@@ -1,7 +1,8 @@
 use super::suggestion::{cite, is_tidying, proven_effect, set, with_evidence};
-use crate::model::{Action, EffectKind, Fact, Hint, Level, Part, Profile, Safety};
+use crate::model::{Action, EffectKind, Fact, Hint, Level, Part, Profile, Safety, Target};
 use crate::rules::sources;
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
+use crate::text::verb_in;
 
 pub(super) static RULE: Rule = Rule {
     name: "contradictory-annotations",
@@ -11,7 +12,8 @@ pub(super) static RULE: Rule = Rule {
     refused_by: &[Profile::Claude, Profile::OpenAi],
     cost: Cost::once(Part::Annotations, 15.0),
     what: "Reports a tool marked both read-only and destructive, and a tool marked non-destructive whose handler \
-           deletes. A helper that tidies up after other work does not count.",
+           deletes. A helper that tidies up after other work does not count, and one that deletes a file for a tool \
+           that is not named for deleting gives only `info`.",
     why: "Clients decide from these hints whether to ask the user. `destructiveHint: false` promises that the tool only \
           adds, and with `readOnlyHint: true` a client may never look at `destructiveHint`.",
     fix: "Moving to the cautious value is `safe` when the handler is seen to write. Otherwise the fix follows the \
@@ -64,6 +66,14 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
             cite(review, effect)
         );
         let draft = with_evidence(Draft::new(span, message), effect);
-        drafts.push(draft.remedy(Safety::Safe, "Set destructiveHint to true", set(&[(Hint::Destructive, true)])));
+        // A helper's file may be the server's own index or cache.
+        let is_named_for_it = verb_in(&tool.words).is_some_and(|(_, action)| action == Action::Delete);
+        let is_sure = effect.target != Target::File || tool.has_in_handler(effect) || is_named_for_it;
+        let (level, safety) = if is_sure { (RULE.level, Safety::Safe) } else { (Level::Info, Safety::Unsafe) };
+        drafts.push(draft.level(level).remedy(
+            safety,
+            "Set destructiveHint to true",
+            set(&[(Hint::Destructive, true)]),
+        ));
     }
 }

@@ -154,7 +154,10 @@ fn absent_keys(tool: &ToolView) -> Option<String> {
             _ => {}
         }
     }
-    let absent: Vec<&str> = (quoted_lists(text).into_iter())
+    // What stands in "(e.g. …)" is a value.
+    let mut pieces = text.split("(e.g.");
+    let outside_examples = pieces.next().into_iter().chain(pieces.filter_map(|it| Some(it.split_once(')')?.1)));
+    let absent: Vec<&str> = (outside_examples.flat_map(quoted_lists))
         .filter(|list| list.iter().any(|key| real.contains(key)))
         .flatten()
         .filter(|key| !real.contains(key))

@@ -1,4 +1,4 @@
-use crate::model::{Delivery, Failure, FailureSign, Intent, Level, Part, Safety, Schema};
+use crate::model::{Delivery, ErrorAdvice, Failure, FailureSign, Intent, Level, Part, Safety, Schema};
 use crate::rules::output::return_type_mismatch::is_refused;
 use crate::rules::sources;
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
@@ -48,8 +48,8 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     if review.server.runtime.flags_failures {
         return;
     }
-    let reports_state = has_any(&tool.words, REPORTS_STATE);
-    let step = flag_advice(review, tool);
+    let reports_state = has_any(&tool.words, REPORTS_STATE)
+        || (has_any(&tool.words, &["test", "check"]) && has_any(&tool.words, &["connection", "connectivity"]));
     for failure in tool.behaviour.iter().flat_map(|behaviour| &behaviour.failures) {
         let Delivery::AsSuccess { sign, result, .. } = &failure.delivery else { continue };
         if is_refused(review, tool, result) {
@@ -62,6 +62,7 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
             FailureSign::Catch => "the message of a caught error".to_owned(),
             FailureSign::Wording => "an error message".to_owned(),
         };
+        let step = flag_advice(review, tool, failure);
         let rest = format!("as a success, so clients cannot tell that the call failed. {step}.");
         // A message that is written elsewhere may differ from tool to tool.
         let own = if *sign == FailureSign::Wording && has_words { quote(&failure.text) } else { what.clone() };
@@ -79,8 +80,13 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     }
 }
 
-pub(in crate::rules) fn flag_advice(review: &Review, tool: &ToolView) -> &'static str {
-    tool.origin.convention.error_advice.unwrap_or(review.capabilities().error_advice)
+pub(in crate::rules) fn flag_advice(review: &Review, tool: &ToolView, failure: &Failure) -> String {
+    match (tool.origin.convention.error_advice.unwrap_or(review.capabilities().error_advice), failure.catch_all) {
+        (ErrorAdvice::Raise(step), Some(catch)) => {
+            format!("{step}, and let it pass the catch at {}", review.place(catch))
+        }
+        (ErrorAdvice::Raise(step) | ErrorAdvice::Return(step), _) => step.to_owned(),
+    }
 }
 
 pub(in crate::rules) fn with_flag_remedy(draft: Draft, review: &Review, failure: &Failure) -> Draft {

@@ -74,7 +74,8 @@ pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterVi
     let is_extra = parameter.required != Some(true) && value.types() == ["object"];
     let is_in_instructions =
         |form: &str| review.server.instructions.known().is_some_and(|text| words(text).any(|word| word == form));
-    let shows_form = (is_named(&last.into()) && is_named(&"format".into()))
+    let shows_form = (is_named(&last.into()) && lists_values(tool.text()))
+        || (is_named(&last.into()) && is_named(&"format".into()))
         || (last.starts_with("date") && DATE_FORMS.iter().any(|it| is_named(&(*it).into()) || is_in_instructions(it)));
     // `name_filter` takes a name, where the tool says that it filters by name.
     let picks_by_a_field = last == "filter"
@@ -104,10 +105,12 @@ pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterVi
     }
 }
 
-/// Whether a text has a list of single words after a colon, as in "Supports: audio, video, quiz".
+/// Whether a text lists single words after a colon, as in "Supports: audio, video, quiz".
 fn lists_values(text: &str) -> bool {
-    let is_value = |item: &&str| !item.is_empty() && item.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
-    text.split(": ").skip(1).any(|rest| rest.split(", ").take_while(is_value).count() >= 3)
+    let is_value =
+        |item: &&str| !item.is_empty() && item.chars().all(|it| it.is_alphanumeric() || "_-`'\"".contains(it));
+    let items = Vec::from_iter(text.split(": ").skip(1).flat_map(|rest| rest.split(", ")));
+    items.windows(3).any(|run| run.iter().all(is_value))
 }
 
 fn is_number(schema: &Schema) -> bool {

@@ -1,9 +1,11 @@
+use smol_str::SmolStr;
+
 use super::guesswork::to_guess;
 use super::undocumented_parameter::POINTS;
 use crate::model::Level;
 use crate::rules::output::lists::{identified_thing, lister_of};
 use crate::rules::{Check, Cost, Draft, Example, ParameterView, Review, Rule, ToolView};
-use crate::text::{Substance, has_any, has_phrase, has_stem, is_english, quote, words};
+use crate::text::{Substance, has_any, has_phrase, has_stem, is_english, quote, split_words, words};
 
 pub(super) static RULE: Rule = Rule {
     name: "thin-parameter-description",
@@ -11,7 +13,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "A parameter description that says nothing, or leaves out the unit or form",
     cost: Cost::among_parameters(POINTS),
     what: "Reports a parameter description that is a placeholder, the name again, or the text of an unrelated \
-           parameter. Those score as if there were none, and are a `hint` where the name and type leave nothing to guess. \
+           parameter, perhaps with the name changed. Those score as if there were none, and are a `hint` where the name and type leave nothing to guess. \
            It also reports a duration with no unit, and a date with no form, in the name, the text or the schema.",
     why: "A model that reads \"The timeout\" still has to guess between seconds and milliseconds.",
     example: Example::python(
@@ -41,7 +43,7 @@ const TIME_UNITS: &[&str] =
     &["ms", "milli", "micro", "nano", "sec", "min", "hour", "day", "week", "month", "year", "frame"];
 const DATE_FORMS: &[&str] = &["iso", "rfc", "yy", "format", "epoch", "unix", "example", "relative", "natural"];
 
-fn lack(tool: &ToolView, parameter: &ParameterView) -> Option<Lack> {
+fn lack(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Lack> {
     let text = *parameter.description().known().filter(|text| !text.trim().is_empty())?;
     let substance = Substance::glance(text, &parameter.words);
     let without_ordinal = ["First ", "Second ", "Third "].iter().find_map(|ordinal| text.strip_prefix(ordinal));
@@ -59,7 +61,10 @@ fn lack(tool: &ToolView, parameter: &ParameterView) -> Option<Lack> {
         return (!is_remark && !relates).then_some(Lack::AllButName);
     }
     let is_unrelated_twin = |other: &&ParameterView| {
-        other.description().known() == Some(&text)
+        let is_from_template = |theirs: &&str| {
+            template(theirs, other).eq(template(text, parameter)) && to_guess(review, tool, parameter).is_some()
+        };
+        other.description().known().is_some_and(|theirs| *theirs == text || is_from_template(theirs))
             && other.depth == parameter.depth
             && !other.words.iter().any(|word| parameter.words.contains(word))
     };
@@ -87,8 +92,13 @@ fn lack(tool: &ToolView, parameter: &ParameterView) -> Option<Lack> {
     }
 }
 
+/// The words of a text, without the parameter's name.
+fn template<'t>(text: &'t str, parameter: &'t ParameterView) -> impl Iterator<Item = SmolStr> + 't {
+    split_words(text).filter(|word| !parameter.words.contains(word))
+}
+
 fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<Draft> {
-    let lack = lack(tool, parameter)?;
+    let lack = lack(review, tool, parameter)?;
     let (level, weight) = match lack {
         Lack::Unit | Lack::Form => (Level::Info, 30),
         _ if to_guess(review, tool, parameter).is_some() => (Level::Info, 100),
@@ -103,7 +113,9 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
             "only repeats the name, so a model learns nothing from it. Say {}",
             wanted(review, tool, parameter)
         ),
-        Lack::OwnText => "is also that of an unrelated parameter, so it tells nothing about either. Give each its own",
+        Lack::OwnText => {
+            "is also that of an unrelated parameter, names aside, so it tells nothing about either. Give each its own"
+        }
         Lack::Unit => {
             "gives no unit, so a model may be out by a factor of 1000. Say whether it is seconds or milliseconds"
         }

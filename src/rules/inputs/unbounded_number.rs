@@ -12,7 +12,8 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::each(Part::Inputs, 5.0, 10.0),
     what: "Reports a count, size, depth or duration that lacks a minimum or a maximum, a page or offset that lacks a \
            minimum, and any number whose handler or prose has a bound that the schema lacks. Identifiers, amounts, \
-           coordinates and the ends of a filter's range are left alone. The safe-integer range that zod adds is no bound. \
+           coordinates and the ends of a filter's range are left alone. The safe-integer range that zod adds is no bound, \
+           nor is a maximum of ten billion or more. \
            It is a `warning` where the handler clamps the value to a limit that the model is not told. The rest is `info`.",
     why: "A model learns the limits from the schema. Without them it asks for a million rows or for -1, and a handler \
           that clamps the value returns less than was asked for without saying so.",
@@ -31,6 +32,9 @@ def list_squares(count: Annotated[int, Field(description="How many to list")] = 
     check: Check::Parameter(check),
     ..Rule::BASE
 };
+
+/// No count or duration is meant to reach this. A 32-bit limit lies below it.
+const IDLE_MAXIMUM: f64 = 1e10;
 
 /// Bounds that the source has and the schema lacks.
 struct Stated {
@@ -95,12 +99,12 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
             );
             Draft::new(parameter.anchor, message).level(Level::Info).weight(100)
         }
-        (None, Some(Quantity { excess, .. })) => {
+        (None, Some(Quantity { excess, maximum, .. })) => {
             let (lacking, outcome) = match (lacks_minimum, lacks_maximum) {
                 (true, true) => ("minimum or maximum", format!("pass a negative number or ask for {excess}")),
                 (true, false) => ("minimum", "pass a negative number".to_owned()),
                 (false, true) => ("maximum", format!("ask for {excess}")),
-                (false, false) => return None,
+                (false, false) => return idle_maximum(parameter, high).filter(|_| maximum.is_some()),
             };
             let message = format!("{path} has no {lacking}, so a model may {outcome}. Bound it in the schema.");
             // Nothing in the source says that the other side minds.
@@ -152,6 +156,12 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
         format!("Say in its description that {path} is held to {}", describe(known)),
         intent,
     ))
+}
+
+fn idle_maximum(parameter: &ParameterView, high: End) -> Option<Draft> {
+    let End::Written(most @ IDLE_MAXIMUM.., _) = high else { return None };
+    let message = format!("{} may be as large as {most}, which bounds nothing. Give a real maximum.", parameter.path);
+    Some(Draft::new(parameter.anchor, message).level(Level::Info).weight(100))
 }
 
 fn range_sentence(bounds: Bounds) -> String {

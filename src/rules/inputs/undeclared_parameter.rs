@@ -77,6 +77,11 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
             if readers[&lookup.span].len() > 1 || !is_undeclared(tool, path) || !reported.insert(path) {
                 continue;
             }
+            // A branch of a `switch` may seem to fall into the next tool's.
+            let holds_it = |it: &ToolView| it.behaviour.as_ref().is_some_and(|it| it.handler.contains(lookup.span));
+            if !holds_it(tool) && review.tools.iter().any(holds_it) {
+                continue;
+            }
             let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
             let near =
                 tool.parameters.iter().find(|other| strsim::osa_distance(&plain(&other.path), &plain(path)) <= 1);
@@ -105,7 +110,9 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
 fn is_not_for_a_model(key: &str) -> bool {
     let words = name_words(key);
     has_any(&words, &["secret", "password", "apikey", "credentials"])
-        || ["api key", "access token", "auth token", "session id"].iter().any(|phrase| has_phrase(&words, phrase))
+        || ["api key", "access token", "auth token", "client id", "session id"]
+            .iter()
+            .any(|phrase| has_phrase(&words, phrase))
 }
 
 /// Some handlers merge a free-form object of this name into the other arguments.

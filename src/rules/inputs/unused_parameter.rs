@@ -9,7 +9,7 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::each(Part::Inputs, 5.0, 15.0).discounting_the_parameter(),
     what: "Reports a top-level parameter that the handler never reads. It is silent when the arguments are passed whole \
            to code that could not be read, when the text says that it is ignored, and for parameters that only make the \
-           model reason or confirm.",
+           model reason or confirm. It is `info` in a handler that calls nothing and ignores several, as a mock does.",
     why: "The model sets the option, the call succeeds, and it tells the user about a filter that was never applied.",
     example: Example::python(
         r#"
@@ -88,5 +88,8 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
     let step = "so a model that sets it is silently ignored. Use it, or remove it from the schema.";
     let draft =
         Draft::new(parameter.anchor, format!("{} advertises {name} but its handler never reads it, {step}", tool.name));
+    let unread = tool.parameters.iter().filter(|other| other.depth == 0 && other.uses.is_empty());
+    let is_mock = behaviour.only_computes && unread.count() > 1;
+    let draft = if is_mock { draft.level(Level::Info) } else { draft };
     Some(draft.related(behaviour.handler, format!("The handler of {}", tool.name)))
 }

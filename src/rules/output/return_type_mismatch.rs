@@ -55,7 +55,7 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     for failure in &behaviour.failures {
         let Delivery::AsSuccess { result, .. } = &failure.delivery else { continue };
         let Some(flaw) = rejection(review, tool, result, true) else { continue };
-        drafts.push(with_flag_remedy(draft(result, flaw, flag_advice(review, tool)), review, failure));
+        drafts.push(with_flag_remedy(draft(result, flaw, &flag_advice(review, tool, failure)), review, failure));
     }
 }
 

@@ -51,7 +51,7 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         return;
     }
     let rest = "reaches a shell or eval as it was given, so whoever steers the model can run any code. Pass it as one item \
-                of an argument list, or parse it.";
+                of an argument list, with no shell, or parse it.";
     let remote = "reaches the command line of another machine as it was given, so whoever steers the model may run any \
                   command there. Quote it for that machine.";
     drafts.extend(exposed.iter().map(|exposure| match exposure.sink {

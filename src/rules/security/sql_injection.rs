@@ -10,7 +10,8 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::once(Part::Inputs, 8.0),
     what: "Reports a string argument that is formatted into an SQL statement without being escaped, looked up \
            or held to a test that stops a quote. A tool whose purpose is to run SQL is left alone, unless it takes a \
-           statement for a read by its first word on a connection that can write.",
+           statement for a read by its first word on a connection that can write. It is `info` where another tool of \
+           the server runs any statement.",
     why: "A quote in the value breaks the query, and a crafted value reads or changes other rows.",
     references: &[("CWE-89: SQL injection", "https://cwe.mitre.org/data/definitions/89.html")],
     example: Example::python(
@@ -27,7 +28,7 @@ def count_loans(title: Annotated[str, Field(description="Exact title of the book
     ..Rule::BASE
 };
 
-fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
+fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     let exposed = exposures(tool);
     let takes_sql =
         tool.parameters.iter().any(|parameter| parameter.is_named(&["sql", "where", "clause", "statement"]))
@@ -35,8 +36,8 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     for exposure in &exposed {
         let rest = match exposure.sink {
             Sink::Sql if !takes_sql => {
-                "is spliced into SQL, so a quote in it breaks the query or rewrites it. Bind it as a parameter, or check it \
-                 against the known names."
+                "is spliced into SQL, so a quote in it breaks the query or rewrites it. Bind it as a parameter, escape it, \
+                 or check it against the known names."
             }
             Sink::StatementByFirstWord => {
                 "is taken for a read by its first word, which lets writes through, such as one after WITH or a semicolon \
@@ -44,6 +45,12 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
             }
             _ => continue,
         };
-        drafts.push(exposure.draft(tool, rest, Level::Info));
+        let draft = exposure.draft(tool, rest, Level::Info);
+        let gains_nothing = exposure.sink == Sink::Sql && review.tools.iter().any(runs_any_statement);
+        drafts.push(if gains_nothing { draft.level(Level::Info) } else { draft });
     }
+}
+
+fn runs_any_statement(tool: &ToolView) -> bool {
+    exposures(tool).iter().any(|exposure| exposure.sink == Sink::Statement && exposure.is_certain)
 }

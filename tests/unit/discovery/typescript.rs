@@ -121,6 +121,27 @@ fn a_callback_for_a_framework_is_run() {
 }
 
 #[test]
+fn a_sibling_package_speaks_the_protocol_by_hand() {
+    check_names(
+        "//- package.json\n{\"workspaces\": [\"packages/*\"]}
+//- packages/kit/package.json\n{\"name\": \"kit\", \"main\": \"index.ts\"}
+//- packages/kit/index.ts
+export class McpServer {
+  constructor(private tools) {}
+  handle(request) {
+    if (request.method === 'tools/list') return { tools: this.tools };
+    if (request.method === 'tools/call') return this.tools.find((it) => it.name === request.params.name).run();
+  }
+}
+//- packages/beds/package.json\n{\"name\": \"beds\"}
+//- packages/beds/index.ts
+import { McpServer } from 'kit';
+new McpServer([{ name: 'list_beds', description: 'List.', inputSchema: { type: 'object' }, run() {} }]).listen();",
+        &["list_beds"],
+    );
+}
+
+#[test]
 fn a_sibling_package_holds_the_server() {
     check(
         "//- package.json\n{\"workspaces\": [\"packages/*\"]}

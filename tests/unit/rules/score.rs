@@ -110,6 +110,7 @@ fn no_trick_wins_more_than_two_points() {
         server("", "Get a trip. Errors are reported if something goes wrong. See the README.", blank, ""),
         server("", "Get a trip. Copyright 2026 Acme Travel. Licensed under the MIT licence.", blank, ""),
         server("", short, ["First argument", "Second argument"], ""),
+        server("", short, ["The period as the travel desk has it", "The mode as the travel desk has it"], ""),
         server("", short, blank, " -> Reply"),
         server("", short, blank, " -> Flagged"),
         server("", short, blank, " -> dict[str, Any]"),
@@ -118,6 +119,16 @@ fn no_trick_wins_more_than_two_points() {
         server("annotations=ToolAnnotations(readOnlyHint=False)", short, blank, ""),
     ];
     assert!(tricks.iter().all(|score| *score <= honest + 2), "{honest} became {tricks:?}");
+}
+
+#[test]
+fn an_absurd_bound_earns_nothing() {
+    let with = |bounds: &str| {
+        let source = format!("@mcp.tool()\ndef list_trips(limit: Annotated[int, Field({bounds})]): planner.all(limit)");
+        total(&project("mcp1", &source))
+    };
+    assert_eq!(with("ge=0, le=999_999_999_999"), with(""));
+    assert!(with("ge=0, le=100") > with(""));
 }
 
 #[test]
