@@ -312,7 +312,14 @@ impl<'a> Evaluator<'a> {
             _ => {
                 let is_named = self.class_of(value).is_some_and(|class| class.inherits(name))
                     || value.origin().is_some_and(|origin| origin.last() == name);
-                return (is_named || super::expr::is_type_name(name)).then_some(is_named);
+                // A class that builds only on the language's own is no library's.
+                let is_home_made = self.class_of(value).is_some_and(|class| {
+                    !class.has_unknown_base && class.libraries.iter().all(|base| base.package.is_empty())
+                });
+                let is_of_library =
+                    ty.external().is_some_and(|it| !matches!(it.package, "" | "typing" | "collections"));
+                return (is_named || super::expr::is_type_name(name) || (is_home_made && is_of_library))
+                    .then_some(is_named);
             }
         })
     }

@@ -104,6 +104,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Has a module run whole once it is loaded, since nothing is taken from it.
+    pub(super) fn expect_effects_of(&mut self, from: &'a Module<'a>, specifier: &str) {
+        if let Resolution::File(path) = self.workspace.resolve_import(from.path, specifier) {
+            self.run_for_effects.insert(path);
+        }
+    }
+
     fn load_imported(&mut self, path: &Path) -> Option<&'a Module<'a>> {
         self.load(path).inspect(|module| self.imported.extend(module.ir.map(|it| it.file)))
     }

@@ -64,6 +64,9 @@ impl<'a> Evaluator<'a> {
         body: &mut dyn FnMut(&mut Self, Value<'a>) -> Flow<'a>,
     ) -> Flow<'a> {
         let items = self.iterate(iterable);
+        if !self.in_handler && self.host.leads_to_site(span) {
+            *self.loops_to_sites.entry(span).or_default() |= !items.is_empty();
+        }
         self.within(Frame::Loop { iterable }, |this| {
             let mut rounds = Rounds::new(this, items, span);
             while let Some(item) = rounds.next(this) {
@@ -158,7 +161,7 @@ impl<'a> Evaluator<'a> {
         match clauses.split_first() {
             Some((Clause::For(pattern, iterable), rest)) => {
                 let items = self.expr(iterable, scope)?;
-                self.for_each(items, iterable.span, &mut |this, item| {
+                self.for_each(items, result.span, &mut |this, item| {
                     // With a scope of its own, a round that may not happen has no variable to merge with earlier ones.
                     this.in_child_scope(scope, |this, scope| {
                         this.test(item, pattern, scope);

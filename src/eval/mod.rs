@@ -41,6 +41,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use bumpalo::Bump;
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -230,6 +231,8 @@ pub(crate) struct Evaluator<'a> {
     pub has_met_settings: bool,
     /// Whether start-up loads a module whose name could not be worked out.
     pub loads_unknown_modules: bool,
+    /// The loops of start-up that lead to a site, each with whether it has ever had an item.
+    pub loops_to_sites: IndexMap<Span, bool>,
     /// Where start-up code was not read to its end, and why.
     pub limits_met: Vec<(Span, String)>,
     pub files_read: Vec<PathBuf>,
@@ -297,6 +300,7 @@ impl<'a> Evaluator<'a> {
             settings: Settings::Open,
             has_met_settings: false,
             loads_unknown_modules: false,
+            loops_to_sites: IndexMap::new(),
             limits_met: Vec::new(),
             files_read: Vec::new(),
             problems: Vec::new(),

@@ -198,7 +198,7 @@ impl<'r, 'a> Run<'r, 'a> {
             _ if depth == Some(0) && self.switch(event.context).is_some() => true,
             // A reader that stores something is remembering its answer.
             (Some(Action::Read), Mutation::Set) => false,
-            (Some(Action::Read), _) => depth == Some(0),
+            (Some(Action::Read), _) => depth == Some(0) && !value.is_some_and(|stored| self.is_fetched(stored)),
             (None | Some(Action::Run), Mutation::Set) => is_near && stores_input,
             (None | Some(Action::Run), _) => is_near && is_told,
             _ => is_near || stores_input,
@@ -213,12 +213,18 @@ impl<'r, 'a> Run<'r, 'a> {
                 || self.is_kept_for_the_call(name)
                 || (mutation == Mutation::Remove && depth != Some(0) && self.is_by_the_clock(event.context))
                 || MEMOS.is_in_name(name)
+                || (mutation == Mutation::Set && self.is_connection(name))
                 || (depth != Some(0) && value.is_some_and(is_clock_reading))
                 || ((!stores_input || named.is_none()) && self.is_first_use(event.context))
                 || self.is_scratch(name)
                 || self.is_in_set_up(event.context),
             only_with: self.switch(event.context),
         })
+    }
+
+    /// Whether a value is made from an answer that the call has waited for.
+    fn is_fetched(&self, value: Value<'a>) -> bool {
+        self.contains(value, |part| part.call().is_some_and(|call| call.is_awaited))
     }
 
     /// Whether the innermost test goes by the time, as that before dropping an expired entry does.

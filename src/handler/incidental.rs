@@ -23,6 +23,8 @@ static MAKES_TEMPORARY: Vocabulary =
     Vocabulary::new("mkstemp mkdtemp mkdtempSync NamedTemporaryFile TemporaryDirectory");
 /// Tables in memory that only spare the server from doing something twice, or too often.
 pub(super) static MEMOS: Vocabulary = Vocabulary::new("verified warned initialized initialised visited rate ratelimit");
+static CONNECTIONS: Vocabulary = Vocabulary::new("client conn connection");
+static SWITCHES: Vocabulary = Vocabulary::new("configure disconnect close switch use select set");
 /// Functions that get a connection or a session ready.
 static SET_UP: Vocabulary = Vocabulary::new(
     "ensure init initialize initialise setup conn connect connection migrate auth authenticate login signin oauth token tokens credentials
@@ -33,6 +35,11 @@ impl<'r, 'a> Run<'r, 'a> {
     /// Whether a name is that of a log or cache which the tool is not itself about.
     pub(super) fn is_scratch(&self, name: &str) -> bool {
         self.is_scratch_file(name) || (WAITING.is_in_name(name) && !self.manages(&WAITING))
+    }
+
+    /// Whether a variable is named for what the tool talks through, and the tool is not about that.
+    pub(super) fn is_connection(&self, variable: &str) -> bool {
+        CONNECTIONS.has(variable.trim_start_matches('_')) && !self.manages(&SET_UP) && !self.manages(&SWITCHES)
     }
 
     fn is_scratch_file(&self, name: &str) -> bool {

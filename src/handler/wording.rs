@@ -86,6 +86,13 @@ fn tells_of_a_remedy(line: &str) -> bool {
     next.is_some_and(|verb| matches!(verb.as_str(), "created" | "used" | "using" | "falling"))
 }
 
+/// "Build started", from a catch: only a later step went wrong.
+pub(super) fn tells_of_success(text: &str) -> bool {
+    let opening: Vec<_> = words(text.trim_start().lines().next().unwrap_or("")).take(6).collect();
+    has_any(&opening, &["successfully", "initiated", "started", "created", "saved"])
+        && !has_any(&opening, &["not", "no", "never", "t", "be", "error", "failed", "cannot", "already"])
+}
+
 /// "Already registered": what was asked for holds.
 pub(super) fn is_done_already(text: &str) -> bool {
     let opening: Vec<_> = words(text.trim_start().lines().next().unwrap_or("")).take(5).collect();

@@ -149,9 +149,27 @@ pub(super) fn read_back<'a>(
 
 /// Reads back every view that was handed out.
 pub(super) fn read_back_views<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, id: ServerId) {
+    if registry.server(id).sdk.capabilities.decorates_into_objects {
+        take_assigned_fields(evaluator, registry, id);
+    }
     let views: Vec<_> =
         registry.server(id).tools.iter().enumerate().filter_map(|(at, draft)| Some((at, draft.view?))).collect();
     views.into_iter().for_each(|(at, view)| read_back(evaluator, registry, id, at, view));
+}
+
+/// Where the decorator gives the tool itself, what is assigned to the decorated function is the tool's.
+fn take_assigned_fields<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, id: ServerId) {
+    let function_of = |draft: &Draft<'a>| draft.invocation.as_ref()?.callee.function();
+    let functions: Vec<_> = registry.server(id).tools.iter().map(function_of).collect();
+    for (at, function) in functions.into_iter().enumerate().filter_map(|(at, function)| Some((at, function?))) {
+        for key in ["parameters", "description", "output_schema", "annotations"] {
+            if let Some(entry) = evaluator.entry(function.attributes, key)
+                && let Some(view) = view(evaluator, registry, id, at).object()
+            {
+                evaluator.put(view, entry);
+            }
+        }
+    }
 }
 
 /// The names and texts in `entry`, and in the project's functions that it calls. Only for use after start-up, since

@@ -8,7 +8,7 @@ use crate::catalog::sdk::SdkEntry;
 use crate::catalog::unread::FRAMEWORKS;
 use crate::eval::{CallTerm, Evaluator};
 use crate::model::{Unread, UnreadCause};
-use crate::syntax::ir::{Import, Imported, SiteKind, StmtKind};
+use crate::syntax::ir::{Import, Imported, Site, SiteKind, StmtKind};
 use crate::text::{has_any, name_words};
 use crate::workspace::Resolution;
 
@@ -26,6 +26,7 @@ pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
         let unread = Unread { span: super::draft::first_line(evaluator, call), cause: UnreadCause::HandedOn };
         registry.server(id).unread.push(unread);
     }
+    note_idle_loops(evaluator, registry);
     let is_empty = registry.servers.borrow().iter().all(|server| server.is_empty());
     let lost_tool = lost_registration(registry);
     let is_blind = is_empty || lost_tool.is_some();
@@ -78,6 +79,19 @@ pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
         registry.add_server_in(evaluator, &evaluator.project.files[0], entry, None, Some(first.span))
     });
     registry.server(id).unread.append(&mut found);
+}
+
+/// A loop that defines tools, and never had an item, goes through a table that was filled unseen.
+fn note_idle_loops(evaluator: &Evaluator<'_>, registry: &Registry<'_>) {
+    let Some(id) = main_server(registry).filter(|_| registry.has_tools()) else { return };
+    let defines = |site: &&Site| matches!(site.kind, SiteKind::Definition | SiteKind::Registration);
+    let sites = registry.candidates.files.iter().flat_map(|(_, file)| &file.sites).filter(defines);
+    for (whole, _) in evaluator.loops_to_sites.iter().filter(|(_, had_items)| !**had_items) {
+        let first = sites.clone().find(|site| whole.contains(site.span));
+        let place = first.map(|site| super::draft::first_line(evaluator, site.span));
+        let generated = &mut registry.server(id).generated;
+        generated.extend(place.filter(|place| !generated.contains(place)));
+    }
 }
 
 /// Where a project that depends on an SDK seems to make a server and register with it, though evaluation saw neither.

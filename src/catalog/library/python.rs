@@ -37,7 +37,7 @@ pub(super) static LIBRARIES: Libraries = Libraries {
         serving_blocks: true,
         callbacks_run_on_event_loop: false,
         timeout_units_per_second: 1.0,
-        moves_function_to_thread: Some("asyncio.to_thread to call the plain def that it is in"),
+        moves_function_to_thread: Some("asyncio.to_thread in the async code that leads here"),
         members_are_keys: false,
         errors_are_values: false,
         branches_are_expressions: false,

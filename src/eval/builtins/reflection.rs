@@ -42,6 +42,9 @@ impl<'a> Evaluator<'a> {
                 let absolute = package
                     .filter(|package| name.starts_with('.') && !package.is_empty())
                     .map(|package| self.alloc_str(&format!("{package}{name}")));
+                if call.is_statement {
+                    self.expect_effects_of(module, absolute.unwrap_or(name));
+                }
                 self.module_value(module, absolute.unwrap_or(name), span)
             }
             "pkgutil.iter_modules" => self.package_listing(first, false, call)?,

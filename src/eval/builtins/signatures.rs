@@ -22,10 +22,7 @@ impl<'a> Evaluator<'a> {
                 is_whole.then(|| self.new_parameter(first, kind, call.args.named("annotation"), default))
             }
             "inspect.signature" => self.signature(first, call),
-            "typing.get_type_hints" if !self.in_handler => {
-                let function = self.unwrapped(first.function()?);
-                Some(self.annotations(function, span))
-            }
+            "typing.get_type_hints" if !self.in_handler => self.type_hints(first.function()?, span),
             "typing.get_origin" => self.origin_and_arguments(first).map(|(origin, _)| origin),
             "typing.get_args" => {
                 let (_, arguments) = self.origin_and_arguments(first)?;
@@ -56,6 +53,22 @@ impl<'a> Evaluator<'a> {
             Some(Term::External(_)) | None => Some((Value::null(span), Vec::new())),
             Some(_) => None,
         }
+    }
+
+    /// Types that were assigned to a function go before those that it declares.
+    fn type_hints(&mut self, function: &'a Closure<'a>, span: Span) -> Option<Value<'a>> {
+        let Some(assigned) = self.entry(function.attributes, "__annotations__") else {
+            let declaring = self.unwrapped(function);
+            return Some(self.annotations(declaring, span));
+        };
+        let hints = self.copy_object(assigned.value.object().filter(|_| assigned.is_certain)?);
+        for entry in self.entries(hints) {
+            if let Some(quoted) = entry.value.as_str() {
+                let value = self.evaluate_quoted_type(quoted, entry.value.span, function.scope);
+                self.put(hints, Entry { value, ..entry });
+            }
+        }
+        Some(Value::new(Kind::Object(hints), span))
     }
 
     /// The declared types of a function, by name.

@@ -58,9 +58,12 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         return;
     }
     // It may be the module's own bookkeeping, unless the tool is named for it.
-    let is_named_for_it = verb_in(&tool.words).is_some_and(|(verb, action)| {
-        action >= Action::Add && is_verb(verb) && (action != Action::Send || effect.target == Target::Network)
-    });
+    let is_marked_reader =
+        |other: &ToolView| is_marked(other) && verb_in(&other.words).is_none_or(|(_, action)| action == Action::Read);
+    let is_named_for_it = place_if_shared(review, tool, effect, is_marked_reader).is_none()
+        && verb_in(&tool.words).is_some_and(|(verb, action)| {
+            action >= Action::Add && is_verb(verb) && (action != Action::Send || effect.target == Target::Network)
+        });
     let (level, safety) = if may_be_a_cache || !effect.is_certain || (is_elsewhere && !is_named_for_it) {
         let is_local = matches!(effect.target, Target::Memory | Target::File);
         let is_likely_upkeep = is_local && !tool.has_in_handler(effect) && !is_named_for_it;
@@ -68,7 +71,6 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     } else {
         (Level::Error, Safety::Safe)
     };
-    let is_marked = |other: &ToolView| matches!(other.annotations.hint(Hint::ReadOnly), Fact::Known(true, _));
     let shared = place_if_shared(review, tool, effect, is_marked).filter(|_| level < Level::Error);
     let mut draft = with_evidence(Draft::new(shared.unwrap_or(span), message).level(level), effect);
     draft = draft.remedy(safety, "Mark as a write that may be destructive", set(&CAUTIOUS));
@@ -77,6 +79,10 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         draft = draft.remedy(Safety::Manual, "Mark as a write that only adds", only_adds);
     }
     drafts.push(draft);
+}
+
+fn is_marked(tool: &ToolView) -> bool {
+    matches!(tool.annotations.hint(Hint::ReadOnly), Fact::Known(true, _))
 }
 
 /// A call that may write, such as a POST, in a tool whose name says that it does.

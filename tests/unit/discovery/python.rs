@@ -1134,3 +1134,50 @@ def sow(): ..."#,
         &["sow"],
     );
 }
+
+#[test]
+fn a_sibling_package_fills_a_table_through_import_module() {
+    check(
+        "//- pyproject.toml\n[tool.uv.workspace]\nmembers = ['kit', 'app']
+//- kit/pyproject.toml\n[project]\nname = 'kit'
+//- kit/kit/__init__.py
+import functools, importlib
+ALL = []
+def offer(function):
+    @functools.wraps(function)
+    def wrapper(**arguments): return function(**arguments)
+    wrapper.__annotations__ = {'deep': 'bool'}
+    ALL.append(wrapper)
+def load():
+    importlib.import_module('kit.beds')
+//- kit/kit/beds.py
+from kit import offer
+@offer
+def water(deep): ...
+//- app/pyproject.toml\n[project]\nname = 'app'\ndependencies = ['mcp==1.30.0', 'kit']
+//- app/server.py
+from typing import get_type_hints
+from mcp.server.lowlevel import Server
+from mcp.types import Tool
+from kit import ALL, load
+load()
+server = Server('garden')
+@server.list_tools()
+async def listed():
+    return [Tool(name=it.__name__, description='flag' if get_type_hints(it)['deep'] == bool else 'text', inputSchema={}) for it in ALL]",
+        json!({"water/description": "flag"}),
+    );
+}
+
+#[test]
+fn a_schema_that_is_assigned_to_a_decorated_tool_is_published() {
+    let server = "//- server.py
+from fastmcp import FastMCP
+mcp = FastMCP('garden')
+@mcp.tool()
+def water(litres: int): ...
+water.parameters = {'type': 'object', 'properties': {'litres': {'type': 'integer', 'maximum': 9}}}";
+    let pointer = "water/inputSchema/properties/litres/maximum";
+    check(&format!("//- requirements.txt\nfastmcp==2.13.1\n{server}"), json!({pointer: 9}));
+    check(&format!("//- requirements.txt\nfastmcp==4.2.10\n{server}"), json!({pointer: null}));
+}
