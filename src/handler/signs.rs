@@ -3,7 +3,7 @@
 use super::outcomes::{CatchBranch, JUDGES, MESSAGE_KEYS, is_traceback};
 use super::returns::ReturnSite;
 use super::run::{Run, local_frames};
-use super::text::{is_text, kept_text, sure_outline};
+use super::text::{is_text, kept_text, outline, sure_outline};
 use super::wording::{Tone, is_done_already, is_empty_answer, is_message, tells_of_cancelling, tells_of_success, tone};
 use crate::base::Span;
 use crate::eval::{CallTerm, Frame, Term, Value};
@@ -59,7 +59,7 @@ impl<'r, 'a> Run<'r, 'a> {
         }
         let is_picked_out = !catch.takes_all || !catch.is_direct;
         let offers_more = text.contains(" instead") && text.ends_with(crate::text::HOLE) && !self.has_cause(message);
-        if is_picked_out && (is_empty_answer(&text) || is_done_already(&text) || offers_more) {
+        if is_picked_out && (is_empty_answer(&text) || is_done_already(&outline(message)) || offers_more) {
             return None;
         }
         // A helper that the catch branch calls may build a whole other answer.

@@ -89,7 +89,7 @@ fn tells_of_a_remedy(line: &str) -> bool {
 /// "Build started", from a catch: only a later step went wrong.
 pub(super) fn tells_of_success(text: &str) -> bool {
     let opening: Vec<_> = words(text.trim_start().lines().next().unwrap_or("")).take(6).collect();
-    has_any(&opening, &["successfully", "initiated", "started", "created", "saved"])
+    has_any(&opening, &["successfully", "initiated", "started", "created", "saved", "completed"])
         && !has_any(&opening, &["not", "no", "never", "t", "be", "error", "failed", "cannot", "already"])
 }
 
