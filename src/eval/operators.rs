@@ -44,6 +44,12 @@ impl<'a> Evaluator<'a> {
     fn is_surely_truthy(&self, value: Value<'a>) -> bool {
         match value.untyped().term() {
             Some(Term::Text(parts)) => parts.iter().any(|part| part.as_str().is_some_and(|text| !text.is_empty())),
+            Some(Term::Call(call))
+                if let Some((text, "strip" | "trim")) = call.method()
+                    && let Some(Term::Text(parts)) = text.untyped().term() =>
+            {
+                call.args.0.is_empty() && parts.iter().filter_map(|part| part.as_str()).any(|it| !it.trim().is_empty())
+            }
             Some(Term::Call(call)) if !self.in_handler => {
                 let is_constructor = call
                     .callee

@@ -3,13 +3,18 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::argument_of;
+use super::run::{functions, name_of};
 use crate::base::Span;
 use crate::eval::{Event, EventKind, Frame, Term, Value};
 use crate::model::Tool;
 use crate::syntax::ir::{self, BinaryOp, Block, Expr, ExprKind, Pattern, PatternKind, StmtKind};
+use crate::text::Vocabulary;
 
 /// More than a handler compares a reply's status with.
 const MANY_LABELS: usize = 16;
+
+/// A function so named may pick by the tool's name too, before the dispatcher does.
+static PREPARES: Vocabulary = Vocabulary::new("validate normalize normalise sanitize sanitise coerce");
 
 /// A function or a dispatcher's branch that a call goes through.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +29,7 @@ pub(super) fn candidates(events: &[Event<'_>], is_dispatched: bool) -> Vec<Candi
     let mut candidates = Vec::new();
     let mut seen = FxHashSet::default();
     let mut last = None;
+    let mut preparations = Vec::new();
     for event in events {
         if is_dispatched && last.replace(std::ptr::from_ref(event.context)) != Some(std::ptr::from_ref(event.context)) {
             let case = event.context.frames().take(4).position(|frame| matches!(frame, Frame::Case { .. }));
@@ -31,11 +37,9 @@ pub(super) fn candidates(events: &[Event<'_>], is_dispatched: bool) -> Vec<Candi
             if let Some(Frame::Case { span }) = case.and_then(|_| outer.next())
                 && seen.insert(*span)
             {
-                let dispatcher =
-                    outer.find_map(
-                        |frame| if let Frame::Call { closure, .. } = frame { Some(closure.def.span) } else { None },
-                    );
-                candidates.push(Candidate { span: *span, dispatcher });
+                let function = functions(event.context).find(|function| function.def.span.contains(*span));
+                preparations.extend(function.filter(|it| PREPARES.is_in_name(name_of(it))).map(|_| *span));
+                candidates.push(Candidate { span: *span, dispatcher: function.map(|it| it.def.span) });
             }
         }
         if let EventKind::Enter(closure) = event.kind
@@ -44,6 +48,9 @@ pub(super) fn candidates(events: &[Event<'_>], is_dispatched: bool) -> Vec<Candi
         {
             candidates.push(Candidate { span: closure.def.span, dispatcher: None });
         }
+    }
+    if candidates.iter().any(|it| it.dispatcher.is_some() && !preparations.contains(&it.span)) {
+        candidates.retain(|it| !preparations.contains(&it.span));
     }
     candidates
 }

@@ -253,7 +253,7 @@ impl<'r, 'a> Run<'r, 'a> {
         message: Option<Value<'a>>,
         outcomes: &mut Outcomes<'a>,
     ) {
-        if matches!(delivery, Delivery::AsSuccess { .. }) && is_unreachable(self, context) {
+        if matches!(delivery, Delivery::AsSuccess { .. } | Delivery::Raised { .. }) && is_unreachable(self, context) {
             return;
         }
         let text = message.map(sure_outline).unwrap_or_default();

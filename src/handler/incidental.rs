@@ -72,14 +72,15 @@ impl<'r, 'a> Run<'r, 'a> {
         self.contains(path, |part| part.external().is_some_and(|item| TEMPORARY.is_in_name(item.path)))
     }
 
-    /// Whether a statement runs on a database that the same function makes for it, in a file or in memory.
+    /// Whether a statement runs on a database that this call makes for it, in a file or in memory.
     pub(super) fn is_on_temporary_database(&self, site: &CallSite<'r, 'a>) -> bool {
         let is_here = |call: &CallTerm<'a>| functions(site.event.context).any(|it| it.def.span.contains(call.span));
         let is_made_here = |call: &CallTerm<'a>| call.name().is_some_and(|it| MAKES_TEMPORARY.has(it)) && is_here(call);
         let Some(opening) = chain(site.call).skip(1).last() else { return false };
+        let is_opened_now = || self.calls().any(|(call, _)| call.span == opening.span);
         let is_kept = || self.writes().filter_map(|write| write.value?.call()).any(|it| it.span == opening.span);
         let is_temporary = |path: Value<'a>| {
-            (path.as_str() == Some(":memory:") && is_here(opening) && !is_kept())
+            (path.as_str() == Some(":memory:") && is_opened_now() && !is_kept())
                 || self.contains(path, |part| part.call().is_some_and(is_made_here))
         };
         opening.args.at(0).is_some_and(|path| path.alternatives().all(is_temporary))

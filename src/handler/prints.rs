@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::envelope::encoded_by;
 use super::operation::callee_of;
 use super::run::chain;
 use crate::base::{SourceFile, Span};
@@ -20,7 +21,7 @@ const PROGRAM_SIGNS: [&str; 4] = ["argv", "argparse", "commander", "parseArgs"];
 /// Whether a call writes to stdout, and then whether it flushes.
 pub(super) fn stdout_write<'a>(libraries: &Libraries, call: &'a CallTerm<'a>) -> Option<bool> {
     let goes_there = |key: &str| call.args.named(key).map_or(call.args.more_names().is_none(), is_stdout);
-    match libraries.prints.find(callee_of(call.callee)).next()? {
+    match libraries.prints.find(callee_of(call.callee)).next().filter(|_| !prints_a_message(call))? {
         Print::Flushed => Some(true),
         Print::Buffered => Some(false),
         // With a logger's keyword it raises, and prints nothing.
@@ -39,6 +40,12 @@ pub(super) fn stdout_write<'a>(libraries: &Libraries, call: &'a CallTerm<'a>) ->
         }
         Print::Formatter => None,
     }
+}
+
+/// Whether all that a call prints is a message of the protocol.
+fn prints_a_message(print: &CallTerm<'_>) -> bool {
+    let encoded = print.args.at(0).and_then(Value::call).and_then(encoded_by).and_then(|(record, _)| record.object());
+    print.args.at(1).is_none() && encoded.is_some_and(|record| record.has("jsonrpc"))
 }
 
 fn is_stdout(stream: Value<'_>) -> bool {

@@ -80,7 +80,8 @@ impl<'r, 'a> Run<'r, 'a> {
         };
         let is_bare = |value: Value<'a>| value.is_nullish() || value.as_str() == Some("") || value.input().is_some();
         let entries = self.entries(object);
-        entries.iter().all(|entry| is_bare(entry.value) || self.has_cause(entry.value)) && self.has_cause(record)
+        let is_salvaged = entries.iter().any(|entry| entry.key == "warning");
+        !is_salvaged && entries.iter().all(|it| is_bare(it.value) || self.has_cause(it.value)) && self.has_cause(record)
     }
 
     /// Whether a message gives a response's status, in the branch where that status is a bad one.

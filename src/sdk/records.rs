@@ -14,6 +14,8 @@ use crate::handler::Invocation;
 use crate::model::{Fact, Hint, Json, ToolForm, Wiring};
 use crate::schema;
 
+/// Records that make up less of a server than this are taken for strays.
+const STRAYS_ONE_IN: usize = 10;
 const NAME_KEYS: [&str; 5] = ["name", "toolName", "tool_name", "NAME", "TOOL_NAME"];
 const DESCRIPTION_KEYS: [&str; 2] = ["description", "DESCRIPTION"];
 const SCHEMA_KEYS: [&str; 9] =
@@ -175,8 +177,13 @@ fn add_tools<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, mut fou
         {
             draft.tool.origin.wiring = Wiring::Untraced;
             registry.add_tool(id, Draft { is_known_by_shape: true, ..draft });
-            registry.server(id).generated.clear();
         }
+    }
+    // A few stray records beside a long list may well not be the entries that were lost.
+    let server = &mut *registry.server(id);
+    let adopted = server.tools.iter().filter(|draft| draft.is_known_by_shape).count();
+    if adopted > 0 && STRAYS_ONE_IN * adopted >= server.tools.len() {
+        server.generated.clear();
     }
 }
 

@@ -12,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
     what: "Reports a handler that certainly deletes, overwrites or sends, perhaps only under a flag, when neither the \
            tool's name nor any of its descriptions or choices has a word for that. Logs, caches, temporary files and \
            tidying up do not count, and overwriting counts only under a flag or in a tool named as a read. \
-           What a helper does to a file, or to rows in a tool that is not named as a read, is `info`, since those may \
+           What a helper does to a file or to rows is `info`, since those may \
            be the server's own. What it does for three \
            or more readers is one finding, at the helper.",
     why: "The model, and the user who approves the call, judge its risk by the text.",
@@ -95,7 +95,7 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         cite(review, effect)
     );
     // Helpers also keep the server's own files, indexes and cached rows.
-    let may_be_upkeep = effect.target == Target::File || (effect.target == Target::Database && !is_named_as_read(tool));
+    let may_be_upkeep = matches!(effect.target, Target::File | Target::Database);
     let is_sure = tool.has_in_handler(effect) || !may_be_upkeep || effect.only_with.is_some();
     let place = place_if_shared(review, tool, effect, is_named_as_read).unwrap_or(tool.origin.anchor);
     let draft = Draft::new(place, message).level(if is_sure { Level::Warning } else { Level::Info });

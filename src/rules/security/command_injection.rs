@@ -52,10 +52,13 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     }
     let rest = "reaches a shell or eval as it was given, so whoever steers the model can run any code. Pass it as one item \
                 of an argument list, with no shell, or parse it.";
+    let guarded = "reaches a shell or eval, where its characters may run as code. Pass it as one item of an argument \
+                   list, with no shell, or parse it.";
     let remote = "reaches the command line of another machine as it was given, so whoever steers the model may run any \
                   command there. Quote it for that machine.";
     drafts.extend(exposed.iter().map(|exposure| match exposure.sink {
         Sink::RemoteShell => exposure.draft(tool, remote, Level::Warning).level(Level::Warning),
-        _ => exposure.draft(tool, rest, Level::Warning).grave(true),
+        _ if exposure.is_certain => exposure.draft(tool, rest, Level::Warning).grave(true),
+        _ => exposure.draft(tool, guarded, Level::Warning).grave(true),
     }));
 }

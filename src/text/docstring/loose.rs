@@ -29,10 +29,15 @@ pub(super) fn parse(text: &str) -> Docstring {
                 && (indent(line) > indent(lines[*above]) || line.starts_with(char::is_lowercase))
         });
         let is_underlined = lines.get(at + 1).is_some_and(|next| is_underline(next));
-        // Any title in capitals ends a list of parameters.
+        // Any title in capitals, or a bold one on another topic, ends a list of parameters.
+        let is_in_capitals = line.trim_end().strip_suffix(':').is_some_and(|it| !it.contains(char::is_lowercase));
+        let is_bold = line
+            .trim_start()
+            .strip_prefix("**")
+            .is_some_and(|it| it.starts_with(char::is_uppercase) && !it.contains("arameter"));
         let ends_list = headings.last().is_some_and(|(_, heading)| heading.topic == Topic::Parameters)
             && !is_item
-            && line.trim_end().strip_suffix(':').is_some_and(|title| !title.contains(char::is_lowercase));
+            && (is_in_capitals || is_bold);
         let other = ends_list.then_some(Heading { topic: Topic::Other, inline: "" });
         if !in_code && let Some(heading) = heading(line.trim(), is_underlined, is_item).or(other) {
             headings.push((at, heading));

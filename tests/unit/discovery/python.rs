@@ -1181,3 +1181,18 @@ water.parameters = {'type': 'object', 'properties': {'litres': {'type': 'integer
     check(&format!("//- requirements.txt\nfastmcp==2.13.1\n{server}"), json!({pointer: 9}));
     check(&format!("//- requirements.txt\nfastmcp==4.2.10\n{server}"), json!({pointer: null}));
 }
+
+#[test]
+fn a_tool_that_is_removed_may_be_added_again() {
+    let source = "mcp = FastMCP('garden')
+@mcp.tool(description='Old.')
+def water(): ...
+@mcp.tool()
+def prune(): ...
+def water_deeply(): ...
+mcp.remove_tool('prune')
+mcp.remove_tool('water')
+mcp.add_tool(water_deeply, name='water', description='New.')";
+    check_names(&format!("{OFFICIAL}{source}"), &["water"]);
+    check(&format!("{OFFICIAL}{source}"), json!({"water/description": "New."}));
+}
