@@ -19,7 +19,7 @@ static RUNS_IN_BROWSER: Vocabulary =
 static RUNS_AT_EXIT: Vocabulary = Vocabulary::new("atexit.register signal.signal process.on process.once");
 const SHORT_SECONDS: f64 = 5.0;
 static ENVIRONMENT: Vocabulary = Vocabulary::new("env environ getenv dotenv argv");
-static TRANSPORT: Vocabulary = Vocabulary::new("transport stdio");
+static MODES: Vocabulary = Vocabulary::new("transport stdio jest vitest pytest");
 
 impl<'r, 'a> Run<'r, 'a> {
     pub(super) fn hazards(&self, sites: &[CallSite<'r, 'a>]) -> Vec<Hazard> {
@@ -136,7 +136,7 @@ impl<'r, 'a> Run<'r, 'a> {
         };
         let is_elsewhere = context.frames().any(is_outside_session)
             || self.needs_request_state(print)
-            || asks_about(|name| TRANSPORT.is_in_name(name));
+            || asks_about(|name| MODES.is_in_name(name));
         // A call can choose the way here by its arguments, but not by the server's state, settings or platform.
         let is_settled_by_caller = |(condition, _): (Value<'a>, bool)| {
             self.first_input(condition).is_some()

@@ -128,6 +128,8 @@ impl<'a> Run<'_, 'a> {
             CallKind::File(FileCall::Does(FileAccess::Overwrite)) if self.keeps_old_file(call) => {
                 Some(file_operation(FileCall::Does(FileAccess::Append), call))
             }
+            // Records are unlinked from each other.
+            CallKind::File(_) if name == "unlink" && call.method().is_some() && call.args.at(1).is_some() => None,
             CallKind::File(file_call) => Some(file_operation(file_call, call)),
             // A text that a path gave has a `replace` too.
             CallKind::OnPath(FileCall::Transfers(_)) if call.args.0.len() != 1 => None,

@@ -207,6 +207,9 @@ fn read<'a>(
     if record.library.is_some() && record.class.is_none() {
         return listed::read(evaluator, registry, id, record);
     }
+    if evaluator.entry(record, "hidden").is_some_and(|entry| entry.value.as_bool() == Some(true)) {
+        return None;
+    }
     let mut name = field(evaluator, record, &NAME_KEYS);
     if let Some(class) = record.class.filter(|_| name.as_str().is_none()) {
         let stated =

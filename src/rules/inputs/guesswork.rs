@@ -105,12 +105,15 @@ pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterVi
     }
 }
 
-/// Whether a text lists single words after a colon, as in "Supports: audio, video, quiz".
+/// Whether a text lists single words, as in "Supports: audio, video, quiz" or "once/daily/cron".
 fn lists_values(text: &str) -> bool {
     let is_value =
         |item: &&str| !item.is_empty() && item.chars().all(|it| it.is_alphanumeric() || "_-`'\"".contains(it));
-    let items = Vec::from_iter(text.split(": ").skip(1).flat_map(|rest| rest.split(", ")));
-    items.windows(3).any(|run| run.iter().all(is_value))
+    let has_run = |items: Vec<&str>| items.windows(3).any(|run| run.iter().all(is_value));
+    text.split([':', '(']).skip(1).any(|rest| has_run(rest.split([',', ')']).map(str::trim).collect()))
+        || text
+            .split([' ', '(', ')', '.', ','])
+            .any(|word| !word.starts_with('/') && has_run(word.split('/').collect()))
 }
 
 fn is_number(schema: &Schema) -> bool {

@@ -73,7 +73,11 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
         }
         (_, Some(guess)) => (
             // The tool's text or its object's may settle it, in words that we do not follow or cannot see.
-            if tool.description.is_unknown() || mentions(tool.text(), parameter.name) || is_in_described_object() {
+            if tool.description.is_unknown()
+                || mentions(tool.text(), parameter.name)
+                || is_in_described_object()
+                || is_unread(tool, parameter)
+            {
                 Level::Info
             } else {
                 Level::Warning
@@ -100,6 +104,12 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
         }
         None => draft.remedy(Safety::Manual, format!("Describe {path}"), Intent::DescribeParameter(String::new())),
     })
+}
+
+/// Whatever text a model guesses for it changes nothing.
+fn is_unread(tool: &ToolView, parameter: &ParameterView) -> bool {
+    let is_followed = tool.behaviour.as_ref().is_some_and(|it| !it.arguments_escape && it.stopped_at.is_none());
+    is_followed && parameter.depth == 0 && parameter.uses.is_empty() && parameter.is_only("string")
 }
 
 /// Whether the published description says something about it, beyond its name.

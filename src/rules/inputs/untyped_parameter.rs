@@ -15,7 +15,8 @@ pub(super) static RULE: Rule = Rule {
     what: "Reports a parameter whose schema states no type, unless its text says that any value will do, a Python parameter \
            with no annotation that is published as a string and used as something else, and an object \
            with no properties from which the handler reads fixed keys. A nested, optional or described parameter \
-           that may be meant to take anything is only `info`, and so is one that another tool is said to supply.",
+           that may be meant to take anything is only `info`, and so is one that another tool is said to supply, or \
+           whose keys only a helper of several tools reads.",
     why: "Models tend to send an untyped value as a string, JSON included, and cannot know the keys of an object that \
           lists none.",
     fix: "A type that follows from the default or from the handler's checks is `unsafe`, since other values are then \
@@ -142,6 +143,9 @@ fn free_form(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Opt
         names.any(|name| name != tool.name && review.tool_named(name).is_some())
     };
     let is_copied = tool.texts_about(parameter).any(|(text, _)| names_its_source(text));
-    let level = if is_told || is_open_map || is_copied { Level::Info } else { Level::Warning };
+    // A helper of several tools looks for the keys of each.
+    let is_read_there = |other: &&ToolView| other.behaviour.iter().flat_map(|it| &it.uses).any(|it| it.span == *span);
+    let is_shared = !parameter.description().is_absent() && review.tools.iter().filter(is_read_there).count() > 1;
+    let level = if is_told || is_open_map || is_copied || is_shared { Level::Info } else { Level::Warning };
     Some(Draft::new(parameter.anchor, message).level(level).related(*span, "A key is read here"))
 }

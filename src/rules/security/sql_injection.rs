@@ -1,6 +1,7 @@
 use super::exposure::exposures;
 use crate::model::{Level, Part, Sink};
-use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
+use crate::rules::{Check, Cost, Draft, Example, ParameterView, Review, Rule, ToolView};
+use crate::text::mentions;
 
 pub(super) static RULE: Rule = Rule {
     name: "sql-injection",
@@ -31,7 +32,7 @@ def count_loans(title: Annotated[str, Field(description="Exact title of the book
 fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     let exposed = exposures(tool);
     let takes_sql =
-        tool.parameters.iter().any(|parameter| parameter.is_named(&["sql", "where", "clause", "statement"]))
+        tool.parameters.iter().any(|it| it.is_named(&["sql", "where", "clause", "statement"]) || is_told_as_sql(it))
             || exposed.iter().any(|exposure| matches!(exposure.sink, Sink::Statement | Sink::StatementByFirstWord));
     for exposure in &exposed {
         let rest = match exposure.sink {
@@ -49,6 +50,10 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
         let gains_nothing = exposure.sink == Sink::Sql && review.tools.iter().any(runs_any_statement);
         drafts.push(if gains_nothing { draft.level(Level::Info) } else { draft });
     }
+}
+
+fn is_told_as_sql(parameter: &ParameterView) -> bool {
+    parameter.is_named(&["query"]) && parameter.description().known().is_some_and(|text| mentions(text, "SQL"))
 }
 
 fn runs_any_statement(tool: &ToolView) -> bool {
