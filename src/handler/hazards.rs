@@ -75,9 +75,9 @@ impl<'r, 'a> Run<'r, 'a> {
         let finds_none = |test: Value<'a>, holds: bool| {
             is_absence(test, holds) && self.contains(test, |part| part.call().is_some_and(reads_request_state))
         };
-        let insists = |earlier: &Event<'a>| {
-            matches!(earlier.kind, EventKind::Throw(_))
-                && matches!(*earlier.context.frame, Frame::Branch { condition, holds, .. } if finds_none(condition, holds))
+        let insists = |earlier: &Event<'a>| match (earlier.kind, *earlier.context.frame) {
+            (EventKind::Throw(_), Frame::Branch { condition, holds, .. }) => finds_none(condition, holds),
+            _ => false,
         };
         conditions(event.context).any(|(test, holds)| finds_none(test, !holds))
             || self.events.iter().take_while(|earlier| !std::ptr::eq(*earlier, event)).any(insists)

@@ -44,8 +44,8 @@ fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
 fn beyond_the_sdk(review: &Review) -> Option<Draft> {
     let package = review.server.sdk.package.filter(|_| review.capabilities().publishes_inputs_only)?;
     let message = format!(
-        "{package} publishes no annotations for the tools that it makes, so clients treat every tool as destructive and ask before each call. \
-         Register the tools with an MCP SDK to set them."
+        "{package} publishes no annotations for the tools that it makes, so clients treat every tool as destructive \
+         and ask before each call. Register the tools with an MCP SDK to set them."
     );
     Some(Draft::new(review.server.anchor, message))
 }

@@ -10,12 +10,12 @@ pub(super) static RULE: Rule = Rule {
     has_fix: true,
     refused_by: &[Profile::Claude, Profile::OpenAi],
     cost: Cost::once(Part::Annotations, 15.0),
-    what: "Reports `readOnlyHint: true` on a tool whose handler certainly writes a file, changes rows, sends a message \
-           or makes a changing HTTP request. Logs, caches and temporary files are not writes. What may be a cache \
-           after all is only a `warning`: a change to the server's own memory, or data that a helper of a get, list or \
-           search tool stores. So is a POST, which counts only in a tool named to create, update, delete or send. \
-           It is `info` where such a change is a helper's, to memory or a file, and the tool is not named for it. \
-           A doubt about a helper that three or more tools share is one finding, at the helper.",
+    what: "Reports `readOnlyHint: true` on a tool whose handler certainly writes a file, changes rows, sends a \
+           message or makes a changing HTTP request. Logs, caches and temporary files are not writes. What may be a \
+           cache after all is only a `warning`: a change to the server's own memory, or data that a helper of a get, \
+           list or search tool stores. So is a POST, which counts only in a tool named to create, update, delete or \
+           send. It is `info` where such a change is a helper's, to memory or a file, and the tool is not named for \
+           it. A doubt about a helper that three or more tools share is one finding, at the helper.",
     why: "Clients run read-only tools without asking, also in modes where the user has forbidden changes.",
     fix: "Setting the cautious hints is `safe`: clients only ask more often. \"Only adds\" is `manual`.",
     references: &[sources::TOOLS, sources::CLAUDE_DIRECTORY],

@@ -12,8 +12,8 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "A description of more than 2,048 characters",
     cost: Cost::once(Part::Description, 6.0),
-    what: "Reports a published description that is longer than 2,048 characters, and says where it would be cut. \
-           It is `info` when under 500 characters are lost, indentation aside.",
+    what: "Reports a published description that is longer than 2,048 characters, and says where it would be cut. It \
+           is `info` when under 500 characters are lost, indentation aside.",
     why: "Claude Code drops the rest without a word, and every request pays for the tokens. Put the essentials first, \
           and move a manual to a resource.",
     references: &[sources::CLAUDE_CODE],

@@ -11,10 +11,9 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::once(Part::Description, 8.0),
     what: "Reports a handler that certainly deletes, overwrites or sends, perhaps only under a flag, when neither the \
            tool's name nor any of its descriptions or choices has a word for that. Logs, caches, temporary files and \
-           tidying up do not count, and overwriting counts only under a flag or in a tool named as a read. \
-           What a helper does to a file or to rows is `info`, since those may \
-           be the server's own. What it does for three \
-           or more readers is one finding, at the helper.",
+           tidying up do not count, and overwriting counts only under a flag or in a tool named as a read. What a \
+           helper does to a file or to rows is `info`, since those may be the server's own. What it does for three or \
+           more readers is one finding, at the helper.",
     why: "The model, and the user who approves the call, judge its risk by the text.",
     references: &[sources::CLAUDE_DIRECTORY],
     example: Example::python(

@@ -13,8 +13,9 @@ pub(super) static RULE: Rule = Rule {
     summary: "A parameter description that says nothing, or leaves out the unit or form",
     cost: Cost::among_parameters(POINTS),
     what: "Reports a parameter description that is a placeholder, the name again, or the text of an unrelated \
-           parameter, perhaps with the name changed. Those score as if there were none, and are a `hint` where the name and type leave nothing to guess. \
-           It also reports a duration with no unit, and a date with no form, in the name, the text or the schema.",
+           parameter, perhaps with the name changed. Those score as if there were none, and are a `hint` where the \
+           name and type leave nothing to guess. It also reports a duration with no unit, and a date with no form, in \
+           the name, the text or the schema.",
     why: "A model that reads \"The timeout\" still has to guess between seconds and milliseconds.",
     example: Example::python(
         r#"

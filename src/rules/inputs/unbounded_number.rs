@@ -12,9 +12,9 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::each(Part::Inputs, 5.0, 10.0),
     what: "Reports a count, size, depth or duration that lacks a minimum or a maximum, a page or offset that lacks a \
            minimum, and any number whose handler or prose has a bound that the schema lacks. Identifiers, amounts, \
-           coordinates and the ends of a filter's range are left alone. The safe-integer range that zod adds is no bound, \
-           nor is a maximum of ten billion or more. \
-           It is a `warning` where the handler clamps the value to a limit that the model is not told. The rest is `info`.",
+           coordinates and the ends of a filter's range are left alone. The safe-integer range that zod adds is no \
+           bound, nor is a maximum of ten billion or more. It is a `warning` where the handler clamps the value to a \
+           limit that the model is not told. The rest is `info`.",
     why: "A model learns the limits from the schema. Without them it asks for a million rows or for -1, and a handler \
           that clamps the value returns less than was asked for without saying so.",
     fix: "Publishing bounds outside which the handler already fails is `safe`. A clamp accepts any value, so its `safe` \

@@ -11,10 +11,10 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "An argument that is read and never advertised",
     cost: Cost::each(Part::Inputs, 5.0, 15.0),
-    what: "Reports a constant key that the handler reads from the arguments and the schema does not list. It is silent \
-           when the schema allows other properties, when several tools share the code, for a credential, and for a \
-           second spelling of a parameter that is read too. A key that another file reads, or that four or more handlers \
-           read, is `info`, unless it is nearly one that the schema has.",
+    what: "Reports a constant key that the handler reads from the arguments and the schema does not list. It is \
+           silent when the schema allows other properties, when several tools share the code, for a credential, and \
+           for a second spelling of a parameter that is read too. A key that another file reads, or that four or more \
+           handlers read, is `info`, unless it is nearly one that the schema has.",
     why: "A model passes only what the schema lists, and zod strips the rest, so the value is always missing.",
     example: Example::listed(
         r#"

@@ -12,11 +12,11 @@ pub(super) static RULE: Rule = Rule {
     summary: "A parameter with no type, or a free-form object whose keys the handler knows",
     has_fix: true,
     cost: Cost::each(Part::Inputs, 5.0, 15.0),
-    what: "Reports a parameter whose schema states no type, unless its text says that any value will do, a Python parameter \
-           with no annotation that is published as a string and used as something else, and an object \
-           with no properties from which the handler reads fixed keys. A nested, optional or described parameter \
-           that may be meant to take anything is only `info`, and so is one that another tool is said to supply, or \
-           whose keys only a helper of several tools reads.",
+    what: "Reports a parameter whose schema states no type, unless its text says that any value will do, a Python \
+           parameter with no annotation that is published as a string and used as something else, and an object with \
+           no properties from which the handler reads fixed keys. A nested, optional or described parameter that may \
+           be meant to take anything is only `info`, and so is one that another tool is said to supply, or whose keys \
+           only a helper of several tools reads.",
     why: "Models tend to send an untyped value as a string, JSON included, and cannot know the keys of an object that \
           lists none.",
     fix: "A type that follows from the default or from the handler's checks is `unsafe`, since other values are then \

@@ -7,9 +7,10 @@ pub(super) static RULE: Rule = Rule {
     level: Level::Warning,
     summary: "A parameter that is advertised and never read",
     cost: Cost::each(Part::Inputs, 5.0, 15.0).discounting_the_parameter(),
-    what: "Reports a top-level parameter that the handler never reads. It is silent when the arguments are passed whole \
-           to code that could not be read, when the text says that it is ignored, and for parameters that only make the \
-           model reason or confirm. It is `info` in a handler that calls nothing and ignores several, as a mock does.",
+    what: "Reports a top-level parameter that the handler never reads. It is silent when the arguments are passed \
+           whole to code that could not be read, when the text says that it is ignored, and for parameters that only \
+           make the model reason or confirm. It is `info` in a handler that calls nothing and ignores several, as a \
+           mock does.",
     why: "The model sets the option, the call succeeds, and it tells the user about a filter that was never applied.",
     example: Example::python(
         r#"

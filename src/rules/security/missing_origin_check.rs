@@ -44,8 +44,8 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
     let on_http = runtime.transports.iter().find(|(transport, _)| *transport != Transport::Stdio);
     if let Some((_, span)) = on_http.filter(|_| review.capabilities().trusts_any_origin && !runtime.checks_callers) {
         let message = format!(
-            "This serves HTTP, and neither {} nor the code checks the Host, Origin or Authorization header, so a web page can call the \
-             tools by DNS rebinding. Allow only your own hosts, or ask for a token.",
+            "This serves HTTP, and neither {} nor the code checks the Host, Origin or Authorization header, so a web \
+             page can call the tools by DNS rebinding. Allow only your own hosts, or ask for a token.",
             review.server.sdk
         );
         drafts.push(Draft::new(*span, message));

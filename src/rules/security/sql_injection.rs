@@ -9,8 +9,8 @@ pub(super) static RULE: Rule = Rule {
     summary: "Free text is spliced into SQL",
     reads_all_definitions: true,
     cost: Cost::once(Part::Inputs, 8.0),
-    what: "Reports a string argument that is formatted into an SQL statement without being escaped, looked up \
-           or held to a test that stops a quote. A tool whose purpose is to run SQL is left alone, unless it takes a \
+    what: "Reports a string argument that is formatted into an SQL statement without being escaped, looked up or held \
+           to a test that stops a quote. A tool whose purpose is to run SQL is left alone, unless it takes a \
            statement for a read by its first word on a connection that can write. It is `info` where another tool of \
            the server runs any statement.",
     why: "A quote in the value breaks the query, and a crafted value reads or changes other rows.",
