@@ -56,9 +56,7 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Whether the handler leaves by a test of state that middleware for HTTP mostly sets, and that stdio then lacks.
     fn may_stop_without_a_request(&self, print: &Event<'a>, calls: &[CallSite<'r, 'a>]) -> bool {
-        let tests_it = |(condition, _): (Value<'a>, bool)| {
-            self.contains(condition, |part| part.call().is_some_and(reads_request_state))
-        };
+        let tests_it = |(condition, _): (Value<'a>, bool)| self.asks_for_request_state(condition);
         let mut exits = self.events.iter().filter(|it| matches!(it.kind, EventKind::Throw(_) | EventKind::Return(_)));
         let is_of_request = |part: Value<'a>| matches!(part.term(), Some(Term::Member(_, "requestInfo" | "authInfo")));
         let refuses_without_request = |event: &Event<'a>| {
@@ -72,15 +70,17 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Whether `event` is reached only with such state: by a test of its own, or after a helper has insisted on it.
     fn needs_request_state(&self, event: &Event<'a>) -> bool {
-        let finds_none = |test: Value<'a>, holds: bool| {
-            is_absence(test, holds) && self.contains(test, |part| part.call().is_some_and(reads_request_state))
-        };
+        let finds_none = |test: Value<'a>, holds: bool| is_absence(test, holds) && self.asks_for_request_state(test);
         let insists = |earlier: &Event<'a>| match (earlier.kind, *earlier.context.frame) {
             (EventKind::Throw(_), Frame::Branch { condition, holds, .. }) => finds_none(condition, holds),
             _ => false,
         };
         conditions(event.context).any(|(test, holds)| finds_none(test, !holds))
             || self.events.iter().take_while(|earlier| !std::ptr::eq(*earlier, event)).any(insists)
+    }
+
+    fn asks_for_request_state(&self, test: Value<'a>) -> bool {
+        self.contains(test, |part| part.call().is_some_and(reads_request_state))
     }
 
     /// A variable or field such as `logger` may hold the console under some settings only.

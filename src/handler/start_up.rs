@@ -24,15 +24,16 @@ pub(super) fn read<'a>(evaluator: &mut Evaluator<'a>, server: &mut Server, event
 
     // Beside a transport of the SDK's, standard input is read for something else, such as a prompt.
     let calls = events.iter().filter_map(|it| if let EventKind::Call(call) = it.kind { Some(call) } else { None });
-    let mut others = calls.filter(|call| !opens_stdin(call));
-    let has_own_transport = others.any(|call| transports(evaluator, call).contains(&Transport::Stdio));
+    let mut others = calls.clone().filter(|call| !opens_stdin(call));
+    let has_prompt =
+        calls.clone().any(opens_stdin) && others.any(|call| transports(evaluator, call).contains(&Transport::Stdio));
 
     let mut on_stdio = Vec::new();
     let mut elsewhere = Vec::new();
     let mut prints = Vec::new();
     for (at, event) in events.iter().enumerate() {
         let EventKind::Call(call) = event.kind else { continue };
-        if has_own_transport && opens_stdin(call) {
+        if has_prompt && opens_stdin(call) {
             continue;
         }
         for transport in transports(evaluator, call) {

@@ -33,7 +33,7 @@ pub(super) enum Tone {
 }
 
 pub(super) fn tone(text: &str) -> Tone {
-    let line = text.trim_start().lines().next().unwrap_or("");
+    let line = first_line(text);
     let line = line.char_indices().nth(240).map_or(line, |(cut, _)| &line[..cut]);
     let opening: Vec<_> = words(line.split(". ").next().unwrap_or(line)).collect();
     let starts_known = !line.starts_with(HOLE);
@@ -88,15 +88,19 @@ fn tells_of_a_remedy(line: &str) -> bool {
 
 /// "Build started", from a catch: only a later step went wrong.
 pub(super) fn tells_of_success(text: &str) -> bool {
-    let opening: Vec<_> = words(text.trim_start().lines().next().unwrap_or("")).take(6).collect();
+    let opening: Vec<_> = words(first_line(text)).take(6).collect();
     has_any(&opening, &["successfully", "initiated", "started", "created", "saved", "completed"])
         && !has_any(&opening, &["not", "no", "never", "t", "be", "error", "failed", "cannot", "already"])
 }
 
 /// "Already registered": what was asked for holds.
 pub(super) fn is_done_already(text: &str) -> bool {
-    let opening: Vec<_> = words(text.trim_start().lines().next().unwrap_or("")).take(5).collect();
+    let opening: Vec<_> = words(first_line(text)).take(5).collect();
     opening.windows(2).any(|pair| pair[0] == "already" && pair[1].ends_with("ed"))
+}
+
+fn first_line(text: &str) -> &str {
+    text.trim_start().lines().next().unwrap_or("")
 }
 
 /// Whether text is a sentence for a reader, in any language, and not a value.

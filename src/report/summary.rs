@@ -24,7 +24,7 @@ pub(super) struct Recommendation<'a> {
 
 impl Recommendation<'_> {
     pub(super) fn is_about_security(&self) -> bool {
-        crate::rules::find(self.rule).is_some_and(|rule| rule.is_about_security())
+        rules::find(self.rule).is_some_and(|rule| rule.is_about_security())
     }
 
     pub(super) fn summary(&self) -> &'static str {

@@ -2,7 +2,7 @@
 
 use super::{Change, Listing, SdkEntry};
 use crate::catalog::package::Package;
-use crate::model::{Capabilities, Convention, ErrorAdvice};
+use crate::model::{Capabilities, Convention};
 
 pub(crate) static SDK: SdkEntry = SdkEntry {
     package: Some(Package { name: "@mastra/mcp", lines: &[(0, 14, 5), (1, 0, 0), (2, 11, 0)], clues: &[] }),
@@ -17,12 +17,7 @@ pub(crate) static SDK: SdkEntry = SdkEntry {
     listing: |_| Listing::default(),
 };
 
-/// Its handler returns plain data, and throws to fail.
-pub(crate) const TOOL: Convention = Convention {
-    error_advice: Some(ErrorAdvice::Raise("Throw an error")),
-    takes_objects_as_data: true,
-    ..Convention::PLAIN
-};
+pub(crate) const TOOL: Convention = super::RETURNS_DATA_OR_THROWS;
 
 /// From here a handler is given its arguments, and not a record that holds them.
 pub(crate) const PLAIN_ARGUMENTS: Change = Change { sdk: &SDK, since: (1, 0, 0) };

@@ -2,7 +2,7 @@
 
 use super::{Change, Listing, SdkEntry};
 use crate::catalog::package::Package;
-use crate::model::{Capabilities, Convention, ErrorAdvice};
+use crate::model::{Capabilities, Convention};
 
 pub(crate) static SDK: SdkEntry = SdkEntry {
     package: Some(Package { name: "mcp-framework", lines: &[(0, 1, 29), (0, 2, 22)], clues: &[] }),
@@ -19,9 +19,4 @@ pub(crate) static SDK: SdkEntry = SdkEntry {
 /// A described field keeps its type inside `optional` and `default`, and may be required. Before, it was then text.
 pub(crate) const WRAPPED_TYPES: Change = Change { sdk: &SDK, since: (0, 2, 12) };
 
-/// Its handler returns plain data, and throws to fail.
-pub(crate) const TOOL: Convention = Convention {
-    error_advice: Some(ErrorAdvice::Raise("Throw an error")),
-    takes_objects_as_data: true,
-    ..Convention::PLAIN
-};
+pub(crate) const TOOL: Convention = super::RETURNS_DATA_OR_THROWS;

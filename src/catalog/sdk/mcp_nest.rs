@@ -2,7 +2,7 @@
 
 use super::{Listing, SdkEntry};
 use crate::catalog::package::Package;
-use crate::model::{Capabilities, Convention, ErrorAdvice};
+use crate::model::{Capabilities, Convention};
 
 pub(crate) static SDK: SdkEntry = SdkEntry {
     package: Some(Package { name: "@rekog/mcp-nest", lines: &[(1, 9, 0), (2, 0, 9)], clues: &[] }),
@@ -17,9 +17,4 @@ pub(crate) static SDK: SdkEntry = SdkEntry {
     listing: |_| Listing::default(),
 };
 
-/// Its handler returns plain data, and throws to fail.
-pub(crate) const TOOL: Convention = Convention {
-    error_advice: Some(ErrorAdvice::Raise("Throw an error")),
-    takes_objects_as_data: true,
-    ..Convention::PLAIN
-};
+pub(crate) const TOOL: Convention = super::RETURNS_DATA_OR_THROWS;

@@ -24,7 +24,7 @@ pub(crate) mod xmcp;
 use super::package::Package;
 use super::schema::SchemaEntry;
 use super::surface::Surface;
-use crate::model::{Capabilities, LibraryVersion, Move, PlainHandlers, Release};
+use crate::model::{Capabilities, Convention, ErrorAdvice, LibraryVersion, Move, PlainHandlers, Release};
 
 /// An SDK. Each is a `static`, and equal only to itself.
 #[derive(Debug)]
@@ -96,4 +96,11 @@ const RUST: Capabilities = Capabilities {
     sends_results_as_written: false,
     has_protocol_types: true,
     ..unknown::IN_RUST
+};
+
+/// A handler that returns plain data, and throws to fail.
+const RETURNS_DATA_OR_THROWS: Convention = Convention {
+    error_advice: Some(ErrorAdvice::Raise("Throw an error")),
+    takes_objects_as_data: true,
+    ..Convention::PLAIN
 };

@@ -119,8 +119,9 @@ impl<'a> Advice<'a> {
         if !lead.tool_names().any(|name| lead.finding.message.contains(name)) {
             text = format!("{}: {text}", self.subject(lead));
         }
-        if let Some(title) = concrete_change(lead) {
-            text += &format!(" Fix: {}.", escape(&title));
+        let lead_change = concrete_change(lead);
+        if let Some(title) = &lead_change {
+            text += &format!(" Fix: {}.", escape(title));
         }
         let mut by_change: IndexMap<Option<String>, IndexSet<String>> = IndexMap::new();
         let mut named = IndexSet::from([self.subject(lead)]);
@@ -137,7 +138,7 @@ impl<'a> Advice<'a> {
         for (title, subjects) in by_change {
             let subjects = Vec::from_iter(subjects).join(", ");
             clauses.push(match title {
-                Some(title) if Some(&title) != concrete_change(lead).as_ref() => {
+                Some(title) if Some(&title) != lead_change.as_ref() => {
                     format!("{subjects} ({})", escape(&title))
                 }
                 _ => subjects,

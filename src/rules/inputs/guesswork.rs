@@ -74,8 +74,7 @@ pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterVi
     let is_extra = parameter.required != Some(true) && value.types() == ["object"];
     let is_in_instructions =
         |form: &str| review.server.instructions.known().is_some_and(|text| words(text).any(|word| word == form));
-    let shows_form = (is_named(&last.into()) && lists_values(tool.text()))
-        || (is_named(&last.into()) && is_named(&"format".into()))
+    let shows_form = (is_named(&last.into()) && (lists_values(tool.text()) || is_named(&"format".into())))
         || (last.starts_with("date") && DATE_FORMS.iter().any(|it| is_named(&(*it).into()) || is_in_instructions(it)));
     // `name_filter` takes a name, where the tool says that it filters by name.
     let picks_by_a_field = last == "filter"
