@@ -39,6 +39,7 @@ pub(super) struct Limits {
     close_reading: u64,
     /// Where the call began, if it has steps of its own.
     unbilled_from: Option<u64>,
+    side_path_start: Option<u64>,
 }
 
 /// A run of code that start-up did not call, in search of definitions. It may well be code that serves requests.
@@ -73,7 +74,12 @@ impl<'a> Evaluator<'a> {
 
     /// Sets the limits for one call, and gives those to go back to.
     pub(super) fn begin_call(&mut self, closure: &'a Closure<'a>, args: Arguments<'a>) -> Limits {
-        let mut outer = Limits { steps: self.step_limit, close_reading: self.close_reading_limit, unbilled_from: None };
+        let mut outer = Limits {
+            steps: self.step_limit,
+            close_reading: self.close_reading_limit,
+            unbilled_from: None,
+            side_path_start: self.side_path_start,
+        };
         if self.in_handler {
             if !self.may_lead_to_handler(closure) {
                 // A third is kept for the code after the call.
@@ -83,7 +89,7 @@ impl<'a> Evaluator<'a> {
             self.step_limit = self.step_limit.min(self.steps + SIDE_CALL_STEPS);
         } else if self.steps < MAX_START_UP_STEPS && self.host.leads_to_site(closure.def.span) {
             outer.unbilled_from = Some(self.steps);
-            self.step_limit = self.steps + START_UP_STEPS;
+            (self.step_limit, self.side_path_start) = (self.steps + START_UP_STEPS, None);
         } else {
             self.step_limit = self.step_limit.min(self.steps + self.side_allowance(closure, args));
         }
@@ -94,10 +100,12 @@ impl<'a> Evaluator<'a> {
         let unbilled = outer.unbilled_from.map_or(0, |start| self.steps - start);
         self.step_limit = outer.steps.saturating_add(unbilled);
         self.close_reading_limit = outer.close_reading;
+        self.side_path_start = outer.side_path_start.map(|start| start + unbilled);
     }
 
     fn side_allowance(&self, closure: &'a Closure<'a>, args: Arguments<'a>) -> u64 {
-        let has_data = args.values().any(is_data);
+        let fields = closure.receiver.and_then(Value::object).into_iter().flat_map(|object| object.table.values());
+        let has_data = args.values().any(is_data) || fields.filter_map(Value::object).any(|it| it.table.is_large());
         match self.side_path_start {
             Some(start) if !has_data => {
                 let spent = self.side_path_steps + (self.steps - start);

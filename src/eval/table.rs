@@ -98,6 +98,10 @@ impl<'a> Table<'a> {
         self.slot(key)?.value()
     }
 
+    pub(super) fn is_large(&self) -> bool {
+        self.count.get() > UNINDEXED_ENTRIES
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         !self.newest_first().any(Slot::is_set)
     }

@@ -66,16 +66,14 @@ fn caller_of<'a>(context: &'a Context<'a>) -> Option<*const Context<'a>> {
 
 impl<'r, 'a> Returns<'r, 'a> {
     pub(super) fn new(run: &Run<'r, 'a>) -> Self {
-        let root = run
-            .events
-            .iter()
-            .find(|event| matches!(event.kind, EventKind::Enter(_)))
-            .map(|entry| caller_of(entry.context));
+        let first = run.events.iter().find(|event| matches!(event.kind, EventKind::Enter(_)));
+        let root = first.map(|entry| caller_of(entry.context));
         let mut returns =
             Self { by_value: FxHashMap::default(), outermost: Vec::new(), tests_before_throws: OnceCell::new() };
         for event in run.events {
             let EventKind::Return(result) = &event.kind else { continue };
-            let is_outermost = root == Some(caller_of(event.context));
+            // What the SDK calls beside the handler gives an argument, and no result.
+            let is_outermost = root == Some(caller_of(event.context)) && first.map(Event::entry) == Some(event.entry());
             let mut add = |value: &'r Value<'a>, when: &'a Context<'a>| {
                 let returned = Returned { value, event, when };
                 returns.by_value.entry(value.span).or_default().push(returned);

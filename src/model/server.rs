@@ -128,6 +128,8 @@ pub(crate) enum UnreadCause {
     Transform,
     /// The server is an argument of code that was not read, and that may register tools.
     HandedOn,
+    /// A handler registers a tool.
+    Late,
     /// A server is made, or its SDK imported, and no definition was found.
     NothingFound,
     /// This framework serves MCP, and has no reader.

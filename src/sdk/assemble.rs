@@ -57,10 +57,7 @@ pub(super) fn servers<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>
             .collect::<FxHashSet<_>>()
     };
     let identities: Vec<_> = servers.iter().map(|found| identity(&found.server)).collect();
-    let is_aside = |file| {
-        evaluator.module_of(file).is_some_and(|module| module.is_aside) || spares::is_named_as_spare(evaluator, file)
-    };
-    let is_real: Vec<_> = servers.iter().map(|it| !is_aside(it.server.anchor.file)).collect();
+    let is_real: Vec<_> = servers.iter().map(|it| !spares::is_sample(evaluator, it.server.anchor.file)).collect();
     let is_covered = |ours: usize, theirs: usize| {
         let is_larger =
             (is_real[theirs], identities[theirs].len(), ours) > (is_real[ours], identities[ours].len(), theirs);

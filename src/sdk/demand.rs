@@ -110,8 +110,8 @@ impl<'m, 'a> Demand<'m, 'a> {
         }
     }
 
-    /// The function that tests for this method of the protocol, ready to call.
-    pub(super) fn handling(&self, evaluator: &mut Evaluator<'a>, method: &str) -> Option<Value<'a>> {
+    /// For each file, the function that tests for this method of the protocol, ready to call; the largest first.
+    pub(super) fn handling(&self, evaluator: &mut Evaluator<'a>, method: &str) -> Vec<Value<'a>> {
         let names_method = |site: &ir::Site| {
             site.kind == SiteKind::Method
                 && evaluator.workspace.source(site.span.file).is_some_and(|source| source.slice(site.span) == method)
@@ -119,9 +119,12 @@ impl<'m, 'a> Demand<'m, 'a> {
         let handlers = self.map.functions.iter().filter(|function| function.sites.iter().any(names_method));
         let is_predicate =
             |def: &ir::Function| def.returns.as_ref().is_some_and(|ty| last_name(ty).starts_with("bool"));
-        let handlers = handlers.filter(|function| !sends(function.def, method) && !is_predicate(function.def));
-        let largest = handlers.max_by_key(|function| function.def.span.range().len())?;
-        callable(evaluator, largest, &closures_by_span(evaluator))
+        let mut handlers =
+            Vec::from_iter(handlers.filter(|function| !sends(function.def, method) && !is_predicate(function.def)));
+        handlers.sort_by_key(|function| function.def.span.range().len());
+        let (mut files, closures) = (FxHashSet::default(), closures_by_span(evaluator));
+        let largest = handlers.into_iter().rev().filter(|function| files.insert(function.def.span.file));
+        largest.filter_map(|function| callable(evaluator, function, &closures)).collect()
     }
 
     /// The functions that lead to `goal`, and that no other unread one calls or contains; nearest first.

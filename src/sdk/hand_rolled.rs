@@ -1,10 +1,12 @@
 //! Servers that speak JSON-RPC themselves.
 
+use rustc_hash::FxHashSet;
+
 use super::demand::Demand;
 use super::draft;
 use super::listed::{self, INPUT_KEYS, entries, field};
 use super::registry::{Registry, Request};
-use crate::eval::{Evaluator, Item, Value};
+use crate::eval::{Closure, Evaluator, Item, Value};
 
 const LIST: &str = "tools/list";
 const CALL: &str = "tools/call";
@@ -12,20 +14,38 @@ const CALL: &str = "tools/call";
 /// Gives a server the tools of each reply that its code for `tools/list` makes.
 pub(super) fn adopt<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, demand: &Demand<'_, 'a>) {
     let stored = fullest_stored_lister(evaluator, registry);
-    let Some(lister) = stored.or_else(|| demand.handling(evaluator, LIST)).and_then(Value::function) else { return };
-    let is_of_its_server = |function: &Value<'a>| {
-        function.function().and_then(|it| it.receiver).zip(lister.receiver).is_some_and(|(a, b)| a.is(b))
-    };
-    let dispatcher = stored_under(registry, CALL).into_iter().max_by_key(is_of_its_server);
-    let dispatcher = dispatcher.or_else(|| demand.handling(evaluator, CALL));
-    let mut replies = registry.records.replies();
-    // A client names the method too, and so does a proxy. Neither writes tools into a reply.
-    if stored.is_none() && dispatcher.is_none() {
-        replies.retain(|reply| lister.def.span.contains(reply.span) && names_a_tool(evaluator, *reply));
-        if replies.is_empty() {
-            return;
-        }
+    let listers = stored.map_or_else(|| demand.handling(evaluator, LIST), |lister| vec![lister]);
+    if listers.is_empty() {
+        return;
     }
+    let dispatchers = demand.handling(evaluator, CALL);
+    let replies = registry.records.replies();
+    for lister in listers.into_iter().filter_map(Value::function) {
+        let is_of_its_server = |function: &Value<'a>| {
+            function.function().and_then(|it| it.receiver).zip(lister.receiver).is_some_and(|(a, b)| a.is(b))
+        };
+        let beside = dispatchers.iter().find(|function| function.span.file == lister.def.span.file);
+        let dispatcher = stored_under(registry, CALL).into_iter().max_by_key(is_of_its_server);
+        let dispatcher = dispatcher.or(beside.or(dispatchers.first()).copied());
+        let mut replies = replies.clone();
+        // A client names the method too, and so does code that passes another server's list on.
+        if (stored.is_none() && dispatcher.is_none()) || registry.has_tools() {
+            replies.retain(|it| lister.def.span.contains(it.span) && names_a_new_tool(evaluator, registry, *it));
+            if replies.is_empty() {
+                continue;
+            }
+        }
+        add_server(evaluator, registry, lister, dispatcher, replies);
+    }
+}
+
+fn add_server<'a>(
+    evaluator: &mut Evaluator<'a>,
+    registry: &Registry<'a>,
+    lister: &'a Closure<'a>,
+    dispatcher: Option<Value<'a>>,
+    replies: Vec<Value<'a>>,
+) {
     let module = lister.scope.module;
     let anchor = lister.def.name.as_ref().map_or(draft::first_line(evaluator, lister.def.span), |name| name.span);
     let existing = registry.server_ids().find(|id| registry.server(*id).has_gaps);
@@ -64,7 +84,9 @@ fn tools_in<'a>(evaluator: &mut Evaluator<'a>, reply: Value<'a>) -> Vec<Item<'a>
     if records.any(|record| INPUT_KEYS.iter().any(|key| record.has(key))) { items } else { Vec::new() }
 }
 
-fn names_a_tool<'a>(evaluator: &mut Evaluator<'a>, reply: Value<'a>) -> bool {
-    let first = tools_in(evaluator, reply).first().and_then(|item| item.value.object());
-    first.is_some_and(|record| field(evaluator, record, &["name"]).as_str().is_some())
+fn names_a_new_tool<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, reply: Value<'a>) -> bool {
+    let known: FxHashSet<_> =
+        registry.servers.borrow().iter().flat_map(|server| &server.tools).map(|it| it.tool.name.clone()).collect();
+    let mut records = tools_in(evaluator, reply).into_iter().filter_map(|item| item.value.object());
+    records.any(|record| field(evaluator, record, &["name"]).as_str().is_some_and(|name| !known.contains(name)))
 }

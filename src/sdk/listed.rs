@@ -1,11 +1,14 @@
 //! Tools that are sent as written: the entries that a list handler returns.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::draft::{self, Draft, Place};
 use super::habits::{Habits, RecordOptions};
 use super::registry::{Registry, ServerId};
 use super::rewrite;
+use crate::catalog::package::Sign;
 use crate::eval::{Evaluator, Flavor, Item, Kind, Object, Value};
-use crate::model::{Defect, DefectKind, Fact, Json, Slot, SlotKind, ToolForm};
+use crate::model::{Defect, DefectKind, Fact, Json, Slot, SlotKind, ToolForm, Wiring};
 use crate::schema::zod;
 use crate::syntax::ir::ExprKind;
 
@@ -57,8 +60,27 @@ pub(super) fn run_listers<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry
                     registry.server_ids().for_each(|inner| rewrite::blur(evaluator, registry, inner, lister.function));
                 }
                 Some(name) => registry.add_gap(id, name, draft::first_line(evaluator, lister.span)),
-                None => {}
+                // The rest of its tools come with a later list.
+                None if changes_its_list(registry) => registry.server(id).has_gaps |= !was_high_level,
+                None => doubt_those_left_out(evaluator, registry, id, &items),
             }
+        }
+    }
+}
+
+fn changes_its_list(registry: &Registry<'_>) -> bool {
+    let announcers = ["sendToolListChanged", "send_tool_list_changed", "notify_tool_list_changed"];
+    announcers.into_iter().any(|name| registry.candidates.find(Sign::Name(name)).is_some())
+}
+
+/// A registered tool that the list leaves out may still be called by name.
+fn doubt_those_left_out<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, id: ServerId, items: &[Item<'a>]) {
+    let records = items.iter().flat_map(|item| item.value.alternatives()).filter_map(Value::object);
+    let names = records.map(|record| field(evaluator, record, &["name"])).collect::<Vec<_>>();
+    let names: FxHashSet<_> = names.into_iter().filter_map(|name| draft::likely_text(evaluator, name)).collect();
+    for draft in registry.server(id).tools.iter_mut().filter(|_| !names.is_empty()) {
+        if !names.contains(draft.tool.name.as_str()) {
+            draft.tool.origin.wiring = Wiring::Unnamed;
         }
     }
 }
@@ -82,7 +104,7 @@ pub(super) fn adopt<'a>(
     id: ServerId,
     items: &[Item<'a>],
 ) -> Option<Value<'a>> {
-    let registered: rustc_hash::FxHashMap<_, _> =
+    let registered: FxHashMap<_, _> =
         registry.server(id).tools.iter().enumerate().map(|(at, it)| (it.tool.name.clone(), at)).collect();
     let (mut unknown, mut lost_schema) = (None, None);
     for item in items {

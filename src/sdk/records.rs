@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::DiscoveryOptions;
 use super::draft::{self, Draft, Place};
@@ -163,8 +163,11 @@ fn add_tools<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, mut fou
     };
     let id =
         with_gaps.unwrap_or_else(|| registry.add_server(evaluator, module, registry.habits.unknown_sdk, None, None));
-    let mut names: rustc_hash::FxHashSet<_> =
+    let mut names: FxHashSet<_> =
         registry.servers.borrow().iter().flat_map(|it| &it.tools).map(|it| it.tool.name.clone()).collect();
+    // The record from which a listed tool was made may spell its name otherwise.
+    let text = |draft: &Draft<'a>| draft.tool.description.span().zip(draft.tool.description.known().cloned());
+    let texts: FxHashSet<_> = registry.servers.borrow().iter().flat_map(|it| &it.tools).filter_map(text).collect();
     // Of several records for one name, the protocol's own say most, and a builder's last step.
     found.sort_by_cached_key(|record| {
         let size = record.library.map(|_| (evaluator.entries(record).len(), record.span.range().len()));
@@ -173,6 +176,7 @@ fn add_tools<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, mut fou
     for record in found {
         if let Some(mut draft) = evaluator
             .run_start_up(record.span, |evaluator| read(evaluator, registry, id, record, module.scope()))
+            .filter(|draft| text(draft).is_none_or(|text| !texts.contains(&text)))
             .filter(|draft| names.insert(draft.tool.name.clone()))
         {
             draft.tool.origin.wiring = Wiring::Untraced;

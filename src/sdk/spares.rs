@@ -45,7 +45,11 @@ pub(super) fn doubt(evaluator: &Evaluator<'_>, servers: &mut [Server]) {
     }
 }
 
-pub(super) fn is_named_as_spare(evaluator: &Evaluator<'_>, file: FileId) -> bool {
+pub(super) fn is_sample(evaluator: &Evaluator<'_>, file: FileId) -> bool {
+    evaluator.module_of(file).is_some_and(|module| module.is_aside) || is_named_as_spare(evaluator, file)
+}
+
+fn is_named_as_spare(evaluator: &Evaluator<'_>, file: FileId) -> bool {
     let workspace = evaluator.workspace;
     let is_spare = |path: &Path| {
         let mut folders = path.parent()?.strip_prefix(&evaluator.project.root).ok()?.iter();

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
+use super::draft::first_line;
 use super::registry::{Registry, ServerDraft, ServerId, is_foreign, is_from_unseen_caller};
+use super::spares::is_sample;
 use crate::base::Span;
 use crate::catalog::sdk::SdkEntry;
 use crate::catalog::unread::FRAMEWORKS;
@@ -23,11 +25,19 @@ pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
     let has_untraced =
         registry.servers.borrow().iter().any(|server| server.anchor.is_none() && !server.tools.is_empty());
     for (id, call) in registry.handed_on.take().into_iter().filter(|_| !has_untraced && registry.has_tools()) {
-        let unread = Unread { span: super::draft::first_line(evaluator, call), cause: UnreadCause::HandedOn };
+        let unread = Unread { span: first_line(evaluator, call), cause: UnreadCause::HandedOn };
         registry.server(id).unread.push(unread);
     }
     note_idle_loops(evaluator, registry);
-    let is_empty = registry.servers.borrow().iter().all(|server| server.is_empty());
+    note_late_registrations(evaluator, registry);
+    let anchors = Vec::from_iter(registry.servers.borrow().iter().filter_map(|server| server.anchor));
+    let real = anchors.iter().copied().find(|anchor| !is_sample(evaluator, anchor.file));
+    // A sample's tools are no sight of the real server.
+    let has_only_samples = |server: &ServerDraft<'_>| {
+        let mut files = server.tools.iter().map(|draft| draft.tool.name_span.file);
+        real.is_some() && !server.tools.is_empty() && files.all(|file| is_sample(evaluator, file))
+    };
+    let is_empty = registry.servers.borrow().iter().all(|server| server.is_empty() || has_only_samples(server));
     let lost_tool = lost_registration(registry);
     let is_blind = is_empty || lost_tool.is_some();
     let mut found = Vec::new();
@@ -49,31 +59,29 @@ pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
     }
     let is_among_sites = |place: &Span| registry.sites.leads_to_site(Span { start: 0, end: u32::MAX, ..*place });
     for (place, cause) in evaluator.limits_met.iter().filter(|(place, _)| is_blind || is_among_sites(place)) {
-        found.push(Unread {
-            span: super::draft::first_line(evaluator, *place),
-            cause: UnreadCause::File(cause.clone()),
-        });
+        found.push(Unread { span: first_line(evaluator, *place), cause: UnreadCause::File(cause.clone()) });
     }
     let framework = FRAMEWORKS.iter().find_map(|(name, signs)| {
         let places = signs.iter().map(|sign| registry.candidates.find(*sign)).collect::<Option<Vec<_>>>()?;
         Some(Unread { span: places[0], cause: UnreadCause::Framework((*name).to_owned()) })
     });
-    let made = registry.servers.borrow().iter().find_map(|server| server.anchor);
+    let made = real.or(anchors.first().copied());
     found.extend(framework.filter(|_| is_blind || made.is_none()));
     if (is_empty || made.is_none()) && found.is_empty() {
         found.extend(unlisted_framework(evaluator, registry, lost_tool.is_some() || has_untraced));
     }
     let made = made.or_else(|| untraced_server(evaluator, registry).filter(|_| is_empty));
     if is_blind && found.is_empty() {
-        let span = made.map(|anchor| super::draft::first_line(evaluator, anchor));
+        let span = made.map(|anchor| first_line(evaluator, anchor));
         let lost = lost_tool
             .filter(|_| !is_empty)
-            .map(|span| Unread { span: super::draft::first_line(evaluator, span), cause: UnreadCause::UnknownName });
+            .map(|span| Unread { span: first_line(evaluator, span), cause: UnreadCause::UnknownName });
         found.extend(span.map(|span| lost.unwrap_or(Unread { span, cause: UnreadCause::NothingFound })));
     }
     found.dedup();
     let Some(first) = found.first() else { return };
-    let id = main_server(registry).unwrap_or_else(|| {
+    let unseen = registry.server_ids().find(|id| is_empty && real.is_some() && registry.server(*id).anchor == real);
+    let id = unseen.or_else(|| main_server(registry)).unwrap_or_else(|| {
         let declared = registry.habits.declared_sdk(evaluator.workspace, evaluator.project);
         let entry: &'static SdkEntry = declared.unwrap_or(registry.habits.unknown_sdk);
         registry.add_server_in(evaluator, &evaluator.project.files[0], entry, None, Some(first.span))
@@ -88,9 +96,22 @@ fn note_idle_loops(evaluator: &Evaluator<'_>, registry: &Registry<'_>) {
     let sites = registry.candidates.files.iter().flat_map(|(_, file)| &file.sites).filter(defines);
     for (whole, _) in evaluator.loops_to_sites.iter().filter(|(_, had_items)| !**had_items) {
         let first = sites.clone().find(|site| whole.contains(site.span));
-        let place = first.map(|site| super::draft::first_line(evaluator, site.span));
+        let place = first.map(|site| first_line(evaluator, site.span));
         let generated = &mut registry.server(id).generated;
         generated.extend(place.filter(|place| !generated.contains(place)));
+    }
+}
+
+/// A registration that no start-up reaches stands in a handler, so its tool comes with a later list.
+fn note_late_registrations(evaluator: &Evaluator<'_>, registry: &Registry<'_>) {
+    let Some(id) = main_server(registry).filter(|_| registry.has_tools()) else { return };
+    for function in registry.sites.functions.iter().filter(|function| !evaluator.was_entered(function.def)) {
+        let adds_a_tool = |site: &&Site| {
+            let source = evaluator.workspace.source(site.span.file);
+            source.is_some_and(|it| matches!(it.slice(site.word), "registerTool" | "addTool" | "add_tool"))
+        };
+        let places = function.sites.iter().filter(adds_a_tool).map(|site| first_line(evaluator, site.span));
+        registry.server(id).unread.extend(places.map(|span| Unread { span, cause: UnreadCause::Late }));
     }
 }
 

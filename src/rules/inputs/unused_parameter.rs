@@ -1,6 +1,6 @@
 use crate::model::{Behaviour, Declaration, Level, Part};
 use crate::rules::{Check, Cost, Draft, Example, ParameterView, Review, Rule, ToolView};
-use crate::text::{has_any, words};
+use crate::text::{has_any, mentions, sentences, words};
 
 pub(super) static RULE: Rule = Rule {
     name: "unused-parameter",
@@ -74,8 +74,9 @@ fn check(review: &Review, tool: &ToolView, parameter: &ParameterView) -> Option<
         || parameter.schema.member("properties").is_some_and(|fields| fields.value.members().is_empty());
     let is_retired =
         behaviour.uses.is_empty() && has_any(tool.description_words(), &["deprecated", "unavailable", "discontinued"]);
-    let is_excused =
-        tool.texts_about(parameter).flat_map(|(text, _)| words(text)).any(|word| EXCUSES.contains(&word.as_str()));
+    let remarks = sentences(tool.text()).filter(|sentence| mentions(sentence, name));
+    let texts = tool.texts_about(parameter).map(|(text, _)| text).chain(remarks);
+    let is_excused = texts.flat_map(words).any(|word| EXCUSES.contains(&word.as_str()));
     if is_read_in_part
         || has_one_value
         || is_retired

@@ -1,7 +1,9 @@
-use super::exposure::exposures;
+use indexmap::IndexSet;
+
+use super::exposure::{DOUBT, draft_for, exposures};
 use crate::model::{Level, Part, Sink};
 use crate::rules::{Check, Cost, Draft, Example, Review, Rule, ToolView};
-use crate::text::{has_any, has_stem, name_words};
+use crate::text::{and_list, has_any, has_stem, name_words};
 
 pub(super) static RULE: Rule = Rule {
     name: "command-injection",
@@ -11,7 +13,7 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::once(Part::Inputs, 15.0),
     what: "Reports a string argument that reaches a shell command, AppleScript, PowerShell or `eval` unquoted. Each test \
            on the way is tried on sample attacks, and counts only if it stops them all. Behind a test that cannot be \
-           read, or a test that such a file exists, it is a `warning`. So it is over SSH, where the shell is not known. \
+           read, or a test that such a file exists, it is one `warning` for the call. It is a `warning` over SSH too, where the shell is not known. \
            A tool whose purpose is to run the caller's \
            command or code is left alone. The error holds the server's score under 60.",
     why: "Any page or file that the model has read can steer the argument, and so run commands as the user.",
@@ -52,13 +54,25 @@ fn check(_: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     }
     let rest = "reaches a shell or eval as it was given, so whoever steers the model can run any code. Pass it as one item \
                 of an argument list, with no shell, or parse it.";
-    let guarded = "reaches a shell or eval, where its characters may run as code. Pass it as one item of an argument \
-                   list, with no shell, or parse it.";
     let remote = "reaches the command line of another machine as it was given, so whoever steers the model may run any \
                   command there. Quote it for that machine.";
-    drafts.extend(exposed.iter().map(|exposure| match exposure.sink {
-        Sink::RemoteShell => exposure.draft(tool, remote, Level::Warning).level(Level::Warning),
-        _ if exposure.is_certain => exposure.draft(tool, rest, Level::Warning).grave(true),
-        _ => exposure.draft(tool, guarded, Level::Warning).grave(true),
-    }));
+    for exposure in &exposed {
+        let at_same_call = Vec::from_iter(exposed.iter().filter(|other| other.used.span == exposure.used.span));
+        // One change mends the call, so a doubtful argument adds nothing to a certain one, or to the first.
+        let leads = at_same_call.iter().all(|it| !it.is_certain) && std::ptr::eq(at_same_call[0], exposure);
+        drafts.push(match exposure.sink {
+            Sink::RemoteShell => exposure.draft(tool, remote, Level::Warning).level(Level::Warning),
+            _ if exposure.is_certain => exposure.draft(tool, rest, Level::Warning).grave(true),
+            _ if leads => {
+                let names = IndexSet::<_>::from_iter(at_same_call.iter().map(|it| &it.used.parameter));
+                let message = format!(
+                    "A shell or eval is given {}, whose characters may run as code. Pass each argument as one item of \
+                     a list, with no shell, or parse it. {DOUBT}",
+                    and_list(names)
+                );
+                draft_for(tool, exposure.used, message).level(Level::Warning).grave(true)
+            }
+            _ => continue,
+        });
+    }
 }

@@ -3,6 +3,8 @@
 use crate::model::{ArgumentUse, Guard, Level, Sink, UseKind};
 use crate::rules::{Draft, ParameterView, ToolView};
 
+pub(super) const DOUBT: &str = "A test or schema on the way could not be read, and may prevent this.";
+
 /// Free text from a caller, at a place where its characters have a meaning.
 pub(super) struct Exposure<'a> {
     pub used: &'a ArgumentUse,
@@ -27,10 +29,11 @@ pub(super) fn exposures<'a>(tool: &ToolView<'a>) -> Vec<Exposure<'a>> {
 impl Exposure<'_> {
     /// `rest` follows the parameter's name. What is not certain is reported at `lower`.
     pub(super) fn draft(&self, tool: &ToolView, rest: &str, lower: Level) -> Draft {
-        let doubt =
-            if self.is_certain { "" } else { " A test or schema on the way could not be read, and may prevent this." };
-        let draft = draft_for(tool, self.used, format!("{} {rest}{doubt}", self.used.parameter));
-        if self.is_certain { draft } else { draft.level(lower) }
+        let message = format!("{} {rest}", self.used.parameter);
+        match self.is_certain {
+            true => draft_for(tool, self.used, message),
+            false => draft_for(tool, self.used, format!("{message} {DOUBT}")).level(lower),
+        }
     }
 }
 

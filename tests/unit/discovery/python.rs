@@ -1196,3 +1196,51 @@ mcp.add_tool(water_deeply, name='water', description='New.')";
     check_names(&format!("{OFFICIAL}{source}"), &["water"]);
     check(&format!("{OFFICIAL}{source}"), json!({"water/description": "New."}));
 }
+
+#[test]
+fn a_large_registry_gives_the_tools_that_a_setting_adds() {
+    let analysed = analyse(
+        r#"//- server.py
+import os
+from mcp.server.fastmcp import FastMCP
+from store import Store
+store = Store()
+for row in range(400):
+    store.add(f"bed_{row}", row % 2 == 1)
+mcp = FastMCP("garden")
+for name in store.select(os.getenv("WRITES"), os.getenv("SKIPPED", "")):
+    mcp.add_tool(lambda: "", name=name)
+//- store.py
+class Store:
+    def __init__(self):
+        self.entries = {}
+    def add(self, name, writes):
+        self.entries[name] = writes
+    def select(self, allows_writes, skipped):
+        chosen = []
+        for name, writes in self.entries.items():
+            if name in skipped or (writes and not allows_writes):
+                continue
+            chosen.append(name)
+        return chosen"#,
+    );
+    assert_eq!(analysed.tools().len(), 400);
+}
+
+#[test]
+fn a_function_that_defines_tools_has_its_steps_in_a_branch_that_was_skimmed() {
+    check(
+        r#"//- server.py
+import sys
+from mcp.server.fastmcp import FastMCP
+mcp = FastMCP("garden")
+def describe():
+    return [f"Sows row {row}." for row in range(5000)][-1]
+def build():
+    mcp.add_tool(lambda: "", name="sow", description=describe())
+COMMANDS = {"serve": build}
+if sys.stdin.isatty():
+    COMMANDS["serve"]()"#,
+        json!({"sow/description": "Sows row 4999."}),
+    );
+}

@@ -618,3 +618,44 @@ export const label = "sow";"#,
         &["sow"],
     );
 }
+
+const LOW_LEVEL: &str = r#"//- server.ts
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+const server = new Server({ name: "garden", version: "1" }, { capabilities: { tools: {} } });
+const tool = (name) => ({ name, description: "Works a bed. " + name, inputSchema: { type: "object" } });
+"#;
+
+#[test]
+fn a_list_that_is_announced_to_change_has_its_later_tools_too() {
+    let listing = r#"const all = [tool("sow"), tool("weed")];
+const active = new Set(["sow"]);
+server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: all.filter((it) => active.has(it.name)) }));
+"#;
+    check_names(&[LOW_LEVEL, listing].concat(), &["sow"]);
+    let switch = "export function enable(name) { active.add(name); server.sendToolListChanged(); }";
+    check_names(&[LOW_LEVEL, listing, switch].concat(), &["sow", "weed"]);
+}
+
+#[test]
+fn a_record_that_was_listed_under_another_name_is_no_second_tool() {
+    let listing = r#"import { more } from "elsewhere";
+const action = { name: "sowSeed", description: "Sows one row.", inputSchema: { type: "object" } };
+server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [{ ...action, name: "sow_seed" }, ...more] }));"#;
+    check_names(&[LOW_LEVEL, listing].concat(), &["sow_seed"]);
+}
+
+#[test]
+fn a_hand_written_server_beside_an_sdk_counts_if_it_has_tools_of_its_own() {
+    let project = |name: &str| {
+        let listing = r#"server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [tool("sow")] }));
+//- worker.ts
+export function answer({ method }) {
+  if (method === "tools/list") return { tools: [{ name: "NAME", inputSchema: { type: "object" } }] };
+  if (method === "tools/call") return { content: [] };
+}"#;
+        [LOW_LEVEL, &listing.replace("NAME", name)].concat()
+    };
+    check_names(&project("weed"), &["sow", "weed"]);
+    check_names(&project("sow"), &["sow"]);
+}
