@@ -12,6 +12,7 @@ pub(crate) const FRAMEWORKS: &[(&str, &[Sign<'static>])] = &[
     ("django-mcp-server", &[Sign::Import("mcp_server.MCPToolset")]),
     ("django-mcp-server", &[Sign::Import("mcp_server.ModelQueryToolset")]),
     ("django-mcp-server", &[Sign::Import("mcp_server.mcp_server")]),
+    ("django-mcp-server", &[Sign::Import("mcp_server.djangomcp")]),
     ("Arcade", &[Sign::Import("arcade_mcp_server")]),
     ("toolregistry-server", &[Sign::Import("toolregistry_server")]),
     ("@effect/ai", &[Sign::Import("@effect/ai.McpServer")]),

@@ -89,7 +89,7 @@ impl<'a> Evaluator<'a> {
             self.step_limit = self.step_limit.min(self.steps + SIDE_CALL_STEPS);
         } else if self.steps < MAX_START_UP_STEPS && self.host.leads_to_site(closure.def.span) {
             outer.unbilled_from = Some(self.steps);
-            (self.step_limit, self.side_path_start) = (self.steps + START_UP_STEPS, None);
+            self.step_limit = self.steps + START_UP_STEPS;
         } else {
             self.step_limit = self.step_limit.min(self.steps + self.side_allowance(closure, args));
         }
@@ -100,6 +100,7 @@ impl<'a> Evaluator<'a> {
         let unbilled = outer.unbilled_from.map_or(0, |start| self.steps - start);
         self.step_limit = outer.steps.saturating_add(unbilled);
         self.close_reading_limit = outer.close_reading;
+        // Nor do those steps count against a side path.
         self.side_path_start = outer.side_path_start.map(|start| start + unbilled);
     }
 

@@ -11,7 +11,7 @@ use crate::catalog::library::Blocking;
 use crate::catalog::library::programs;
 use crate::eval::{CallTerm, Event, EventKind, External, Frame, Kind, Term, Value};
 use crate::model::{Feature, FeatureUse, Hazard, HazardKind};
-use crate::syntax::ir::{Expr, ExprKind};
+use crate::syntax::ir::{BinaryOp, Expr, ExprKind};
 use crate::text::Vocabulary;
 
 static RUNS_IN_BROWSER: Vocabulary =
@@ -136,7 +136,8 @@ impl<'r, 'a> Run<'r, 'a> {
         };
         let is_elsewhere = context.frames().any(is_outside_session)
             || self.needs_request_state(print)
-            || asks_about(|name| MODES.is_in_name(name));
+            || asks_about(|name| MODES.is_in_name(name))
+            || conditions(context).any(|(test, holds)| holds && picks_stdout(test));
         // A call can choose the way here by its arguments, but not by the server's state, settings or platform.
         let is_settled_by_caller = |(condition, _): (Value<'a>, bool)| {
             self.first_input(condition).is_some()
@@ -304,4 +305,9 @@ fn is_brief(site: &CallSite<'_, '_>) -> bool {
                 && site.call.args.at(0).and_then(|time| time.as_f64()).is_some_and(|seconds| seconds <= 0.1)
         }
     }
+}
+
+/// Whether a test asks for stdout by name, as `LOG_TARGET == "stdout"` does.
+fn picks_stdout(test: Value<'_>) -> bool {
+    matches!(test.term(), Some(Term::Binary(BinaryOp::Equal, _, name)) if name.as_str() == Some("stdout"))
 }

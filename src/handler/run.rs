@@ -66,6 +66,7 @@ pub(super) struct PublishedParameter<'r> {
     pub is_literal: bool,
     /// Whether it is a map whose values are any text.
     pub is_map_of_texts: bool,
+    pub is_list_of_texts: bool,
     /// Whether the handler gets another type than the published one.
     pub is_converted: bool,
 }
@@ -143,6 +144,7 @@ fn published_parameters<'t>(evaluator: &Evaluator<'_>, tool: &'t Tool) -> Vec<Pu
             is_map_of_texts: schema
                 .child("additionalProperties")
                 .is_some_and(|value| value.types() == ["string"] && value.member("pattern").is_none()),
+            is_list_of_texts: schema.child("items").is_some_and(|item| item.types() == ["string"] && !item.nullable),
             declared: parents.join("."),
             types: schema.types(),
             is_always_set,

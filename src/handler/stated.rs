@@ -90,9 +90,13 @@ pub(super) fn stated_action(tool: &Tool) -> Option<(Action, Evidence)> {
         (Some((Action::Read, _)), Some(described)) if !leads && matches!(described.0, Action::Add | Action::Send) => {
             Some(described)
         }
-        // In `search_document_upload` the first word names a product.
-        (Some((Action::Read, _)), Some((action, Evidence::Description(verb))))
-            if action >= Action::Add && name.last().is_some_and(|last| *last == verb) =>
+        // In `search_document_upload` the first word names a product, and in `archive_list` the last a thing.
+        (Some((Action::Read, Evidence::Name(named))), Some((action, Evidence::Description(verb))))
+            if action >= Action::Add
+                && (name.last().is_some_and(|last| *last == verb)
+                    || (name.iter().any(|word| *word == verb)
+                        && !leads
+                        && name.last().is_some_and(|last| *last == named))) =>
         {
             Some((action, Evidence::Description(verb)))
         }

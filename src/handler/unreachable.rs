@@ -15,7 +15,7 @@ pub(super) fn is_unreachable<'a>(run: &Run<'_, 'a>, context: &'a Context<'a>) ->
         add_simple_tests(condition, holds, MAX_DEPTH, &mut tests);
     }
     let (held, failed): (Vec<_>, Vec<_>) = tests.into_iter().partition(|(_, holds)| *holds);
-    is_ruled_out(&held, &failed) || needs_unlisted_value(run, &failed)
+    is_ruled_out(&held, &failed) || needs_unlisted_value(run, &failed) || needs_other_type(run, &failed)
 }
 
 /// Whether the way here needs one test of the arguments both to hold and to fail. An argument may have been changed
@@ -43,6 +43,31 @@ fn needs_unlisted_value<'a>(run: &Run<'_, 'a>, failed: &[(Value<'a>, bool)]) -> 
         let choices = run.parameter(path).filter(|it| it.is_always_set).and_then(|it| it.enforced_choices.as_ref());
         choices.is_some_and(|choices| choices.iter().all(|choice| excluded.contains(choice)))
     })
+}
+
+/// Whether the way here needs a text that the SDK has checked to be something else.
+fn needs_other_type<'a>(run: &Run<'_, 'a>, failed: &[(Value<'a>, bool)]) -> bool {
+    let is_checked_text = |subject: Value<'a>| {
+        let (whole, is_item) = match subject.untyped().term() {
+            Some(Term::Element(list)) => (*list, true),
+            _ => (subject, false),
+        };
+        let parameter = whole.input().and_then(|path| run.parameter(path)).filter(|it| !it.is_converted);
+        parameter
+            .is_some_and(|it| if is_item { it.is_list_of_texts } else { it.is_always_set && it.types == ["string"] })
+    };
+    let is_about_text = |(test, _): &(Value<'a>, bool)| match test.untyped().term() {
+        Some(Term::Call(call)) if call.name() == Some("isinstance") => {
+            call.args.at(1).and_then(Value::external).is_some_and(|class| class.path == "str")
+                && call.args.at(0).is_some_and(is_checked_text)
+        }
+        Some(Term::Binary(BinaryOp::Equal, kind, name)) => {
+            name.as_str() == Some("string")
+                && matches!(kind.term(), Some(Term::Unary(UnaryOp::TypeOf, subject)) if is_checked_text(*subject))
+        }
+        _ => false,
+    };
+    run.tool.validates_input && failed.iter().any(is_about_text)
 }
 
 fn add_simple_tests<'a>(condition: Value<'a>, holds: bool, depth: usize, tests: &mut Vec<(Value<'a>, bool)>) {

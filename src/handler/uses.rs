@@ -13,7 +13,8 @@ use crate::base::Span;
 use crate::catalog::library::Libraries;
 use crate::eval::{CallTerm, Context, Event, EventKind, Frame, Term, Value, Write};
 use crate::model::{ArgumentUse, Encoding, UseKind};
-use crate::syntax::ir::{Expr, ExprKind};
+use crate::syntax::ir::{Expr, ExprKind, Stmt, StmtKind};
+use crate::syntax::outline::{self, Node};
 use crate::text::{Vocabulary, word_places};
 
 /// Methods with which Rust code goes on after a failure.
@@ -145,6 +146,7 @@ impl<'r, 'a> Run<'r, 'a> {
                     && self.is_put_to_use(event, path, key)
                     && !self.is_in_set_up(event.context)
                     && !is_other_spelling(event)
+                    && !self.is_only_dropped(event.span)
                     && !self.is_switched_on_by_environment(event.context)
                     && !self.events[..position].iter().any(|earlier| self.stores_argument(earlier, key));
                 if is_undeclared || uses.iter().any(|known| is_within(&known.parameter, &parameter)) {
@@ -158,6 +160,14 @@ impl<'r, 'a> Run<'r, 'a> {
     fn is_put_to_use(&self, lookup: &Event<'a>, path: &str, key: &str) -> bool {
         self.events.iter().any(|it| matches!(it.kind, EventKind::InputRead(read) if read == path))
             || functions(lookup.context).next().is_some_and(|inner| self.mentions_in(inner.def.span, key) > 1)
+    }
+
+    /// Whether the lookup at `place` is a whole statement, as `options.pop("id", None)` is.
+    fn is_only_dropped(&self, place: Span) -> bool {
+        let around = self.evaluator.borrow().lowered(place.file).map(|file| outline::around(file, place));
+        let is_whole =
+            |node: &Node<'_>| matches!(node, Node::Stmt(Stmt { kind: StmtKind::Expr(it), .. }) if it.span == place);
+        around.iter().flatten().any(is_whole)
     }
 
     /// The schema is read at its defaults, and the same setting may add to it.

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
 use super::registry::Registry;
-use crate::model::{Json, JsonKind, Schema, Tool};
+use crate::model::{Json, JsonKind, Schema, Tool, Wiring};
 use crate::schema::JsonExt;
 
 pub(super) fn may_tell_more(registry: &Registry<'_>) -> bool {
@@ -58,7 +58,8 @@ pub(super) fn take_over(open: &Registry<'_>, usual: &Registry<'_>) {
                 take_definition(&mut draft.tool, &usual.tool);
             }
             // Namesakes that are all there by default do meet, whatever settings could keep them apart.
-            let usual_namesakes = || theirs.tools.iter().filter(|other| other.tool.name == usual.tool.name).count();
+            let is_usual = |tool: &Tool| tool.name == usual.tool.name && tool.origin.wiring == Wiring::Trusted;
+            let usual_namesakes = || theirs.tools.iter().filter(|other| is_usual(&other.tool)).count();
             if usual.tool.conditions.is_empty() && (namesakes.len() == 1 || usual_namesakes() == namesakes.len()) {
                 draft.tool.conditions.clear();
             }
@@ -90,8 +91,8 @@ fn take_definition(tool: &mut Tool, usual: &Tool) {
 fn drop_parameters_of_settings(open: &mut [Draft<'_>], usual: &[Draft<'_>]) {
     let places =
         |tool: &Tool| FxHashSet::from_iter(Schema::root(&tool.input).properties().iter().map(|it| it.key_span));
-    let usual: FxHashMap<_, _> =
-        usual.iter().filter(|it| !it.tool.input.is_unknown()).map(|it| (&it.tool.name, places(&it.tool))).collect();
+    let usual = usual.iter().filter(|it| !it.tool.input.is_unknown() && !it.is_known_by_shape);
+    let usual: FxHashMap<_, _> = usual.map(|it| (&it.tool.name, places(&it.tool))).collect();
     let in_use: FxHashSet<_> = usual.values().flatten().collect();
     let of_usual_tools = open.iter().filter(|it| usual.contains_key(&it.tool.name)).flat_map(|it| places(&it.tool));
     let added: FxHashSet<_> = of_usual_tools.filter(|place| !in_use.contains(place)).collect();

@@ -4,6 +4,8 @@
 //! A site is reached from the outermost of its unread callers, so a wrapper is worked out once for each use. Each run
 //! has steps of its own. Where that does not get there, the function that holds the site runs alone.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Registry;
@@ -11,6 +13,7 @@ use super::draft::Draft;
 use super::habits::Habits;
 use super::sites::{Function, MAX_CALLERS, SiteMap};
 use crate::base::Span;
+use crate::catalog::package::Sign;
 use crate::eval::{Class, Evaluator, Kind, Module, PATIENCE, Value, last_name};
 use crate::model::Wiring;
 use crate::syntax::ir::{self, ExprKind, SiteKind};
@@ -54,11 +57,28 @@ impl<'m, 'a> Demand<'m, 'a> {
 
     /// Runs whatever leads to a site of these kinds that has not been reached, callers first.
     pub(super) fn reach(&mut self, evaluator: &mut Evaluator<'a>, kinds: &[SiteKind]) {
+        self.reach_where(evaluator, |function| function.holds(kinds));
+    }
+
+    /// Likewise for the functions that answer a method of the protocol with a list of their own, in a file with no SDK.
+    pub(super) fn reach_own_lists(&mut self, evaluator: &mut Evaluator<'a>) {
+        let candidates = self.registry.candidates;
+        let modules = self.registry.habits.server_modules.iter();
+        let with_sdk = LazyCell::new(|| {
+            FxHashSet::from_iter(modules.flat_map(|(name, _)| candidates.places(Sign::Import(name))).map(|it| it.file))
+        });
+        self.reach_where(evaluator, |function| {
+            function.holds(&[SiteKind::Method])
+                && writes_tools(function.def)
+                && !with_sdk.contains(&function.def.span.file)
+        });
+    }
+
+    fn reach_where(&mut self, evaluator: &mut Evaluator<'a>, is_goal: impl Fn(&Function<'a>) -> bool) {
         let functions = &self.map.functions;
-        let holds =
-            |index: usize, kinds: &[SiteKind]| functions[index].sites.iter().any(|site| kinds.contains(&site.kind));
         for _ in 0..MAX_ROUNDS {
-            let goals = (0..functions.len()).filter(|&index| holds(index, kinds) && self.is_unread(evaluator, index));
+            let goals =
+                (0..functions.len()).filter(|&index| is_goal(&functions[index]) && self.is_unread(evaluator, index));
             let runs: Vec<_> = goals
                 .flat_map(|goal| self.outermost_callers(evaluator, goal).into_iter().map(move |caller| (caller, goal)))
                 .collect();
@@ -70,7 +90,9 @@ impl<'m, 'a> Demand<'m, 'a> {
                 // A wrapper has more callers than the first, and each may register tools of its own.
                 if self.is_handler(caller, goal) {
                     self.tried.insert(functions[caller].def.span);
-                } else if holds(goal, &[SiteKind::Registration]) || !evaluator.was_entered(functions[goal].def) {
+                } else if functions[goal].holds(&[SiteKind::Registration])
+                    || !evaluator.was_entered(functions[goal].def)
+                {
                     self.run(evaluator, caller, &closures);
                 }
             }
@@ -280,15 +302,27 @@ fn sends(function: &ir::Function, method: &str) -> bool {
                 _ => false,
             });
         }
-        if let Node::Expr(ir::Expr { kind: ExprKind::Object(entries), .. }) = node {
-            is_sent |= entries.iter().any(|entry| match entry {
-                ir::Entry::Pair(key, value) => {
-                    matches!((&key.kind, &value.kind), (ExprKind::Str(key), ExprKind::Str(name)) if key == "method" && name == method)
-                }
-                ir::Entry::Spread(_) => false,
-            });
-        }
+        is_sent |=
+            written_under(node, "method").is_some_and(|it| matches!(&it.kind, ExprKind::Str(name) if name == method));
         !is_sent
     });
     is_sent
+}
+
+fn writes_tools(function: &ir::Function) -> bool {
+    let mut is_written = false;
+    Node::Function(function).walk(&mut |node| {
+        is_written |= written_under(node, "tools").is_some();
+        !is_written
+    });
+    is_written
+}
+
+/// What an object literal has under `key`.
+fn written_under<'a>(node: Node<'a>, key: &str) -> Option<&'a ir::Expr> {
+    let Node::Expr(ir::Expr { kind: ExprKind::Object(entries), .. }) = node else { return None };
+    entries.iter().find_map(|entry| match entry {
+        ir::Entry::Pair(ir::Expr { kind: ExprKind::Str(own), .. }, value) if own == key => Some(value),
+        _ => None,
+    })
 }

@@ -60,8 +60,7 @@ pub(super) fn run_listers<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry
                     registry.server_ids().for_each(|inner| rewrite::blur(evaluator, registry, inner, lister.function));
                 }
                 Some(name) => registry.add_gap(id, name, draft::first_line(evaluator, lister.span)),
-                // The rest of its tools come with a later list.
-                None if changes_its_list(registry) => registry.server(id).has_gaps |= !was_high_level,
+                None if changes_its_list(registry) => registry.server(id).lists_more_later = !was_high_level,
                 None => doubt_those_left_out(evaluator, registry, id, &items),
             }
         }

@@ -206,7 +206,11 @@ fn start_up<'a>(arena: &'a Arena, inputs: Inputs<'a>, settings: Settings) -> Sta
 
     listed::run_listers(&mut evaluator, &registry);
     others::run_listers(&mut evaluator, &registry);
-    demand.reach(&mut evaluator, &[SiteKind::Method]);
+    if registry.has_tools() {
+        demand.reach_own_lists(&mut evaluator);
+    } else {
+        demand.reach(&mut evaluator, &[SiteKind::Method]);
+    }
     hand_rolled::adopt(&mut evaluator, &registry, &demand);
     if registry.has_gaps() || !registry.has_tools() {
         demand.reach(&mut evaluator, &[SiteKind::Definition]);

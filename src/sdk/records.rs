@@ -116,7 +116,8 @@ pub(super) fn given_to<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -
 /// Gives the records and classes that look like tools to the server that is missing some.
 pub(super) fn adopt<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
     let (records, has_gaps) = (registry.records.records.take(), registry.has_gaps());
-    let shaped = records.iter().filter(|(record, is_declared)| *is_declared || (has_gaps && is_tool_shaped(record)));
+    let lacks_some = has_gaps || registry.servers.borrow().iter().any(|server| server.lists_more_later);
+    let shaped = records.iter().filter(|(record, is_declared)| *is_declared || (lacks_some && is_tool_shaped(record)));
     let mut found: Vec<_> = shaped.map(|(record, _)| *record).collect();
     for class in evaluator.classes.clone() {
         let is_framework =
@@ -157,7 +158,11 @@ fn describes_a_function(record: &Object<'_>) -> bool {
 }
 
 fn add_tools<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>, mut found: Vec<&'a Object<'a>>) {
-    let with_gaps = registry.server_ids().find(|id| registry.server(*id).has_gaps).or(registry.server_ids().next());
+    let need = |id: &ServerId| {
+        let server = registry.server(*id);
+        (server.has_gaps, server.lists_more_later)
+    };
+    let with_gaps = registry.server_ids().rev().max_by_key(need);
     let Some(module) = found.first().and_then(|record| evaluator.module_of(record.span.file)) else {
         return;
     };

@@ -71,6 +71,8 @@ pub(super) struct ServerDraft<'a> {
     pub unread: Vec<Unread>,
     /// Whether a registration was met whose tool has no known name.
     pub has_gaps: bool,
+    /// Whether its list handler may give other tools after a call.
+    pub lists_more_later: bool,
     /// With the prefix and its separator.
     pub mounts: Vec<(ServerId, Option<String>)>,
     pub hidden: Vec<&'a str>,
@@ -253,6 +255,7 @@ impl<'a> Registry<'a> {
             generated: Vec::new(),
             unread: Vec::new(),
             has_gaps: false,
+            lists_more_later: false,
             mounts: Vec::new(),
             hidden: Vec::new(),
             listers: Vec::new(),

@@ -24,6 +24,12 @@ pub(super) struct Function<'a> {
     pub sites: Vec<ir::Site>,
 }
 
+impl Function<'_> {
+    pub(super) fn holds(&self, kinds: &[ir::SiteKind]) -> bool {
+        self.sites.iter().any(|site| kinds.contains(&site.kind))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct SiteMap<'a> {
     pub functions: Vec<Function<'a>>,

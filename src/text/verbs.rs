@@ -66,8 +66,8 @@ const VERBS: &[(Sense, Usage, &str)] = &[
         sort start stop sync toggle transfer trigger upsert watch"),
     (Does(Change), Rare, "accept acknowledge activate adjust allocate alter ban checkin checkout complete compress
         customise customize deactivate decline decrement demote detach disassociate disconnect dismiss dismount drag
-        enroll escalate expire fill finalise finalize finish fix freeze grant halt hide increment interact interrupt
-        kick launch lock login logout migrate mute pause pin play press promote protect quit reactivate reassign rebase
+        enroll escalate exclude expire fill finalise finalize finish fix freeze grant halt hide increment interact interrupt
+        kick launch lock login logout migrate mutate mute pause pin play press promote protect quit reactivate reassign rebase
         reboot rebuild recompile reconnect recover redo reindex reject reload renumber reopen reorder rerun reschedule
         resize resume retry revert rewind rollback rotate scale scroll sell shutdown snooze star suspend swipe switch
         tap tick transition unassign undo unenroll ungroup unhide unlink unlock unmerge unmount unmute unpin unprotect

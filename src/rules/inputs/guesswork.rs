@@ -2,9 +2,9 @@
 
 use smol_str::SmolStr;
 
-use crate::model::{Json, JsonKind, Schema};
+use crate::model::{Json, JsonKind, Schema, UseKind};
 use crate::rules::{ParameterView, Review, ToolView};
-use crate::text::{sentences, stem, words};
+use crate::text::{mentions, sentences, stem, words};
 
 #[rustfmt::skip]
 const MEASURES: &[&str] = &[
@@ -97,11 +97,25 @@ pub(super) fn to_guess(review: &Review, tool: &ToolView, parameter: &ParameterVi
         && !has_example
         && !is_named(&last.into())
         && !lists_values(tool.text())
+        && !names_known_choices(tool, parameter)
+        && !(matches!(last, "data" | "payload")
+            && value.types() == ["string"]
+            && qualifiers.last().is_some_and(is_named))
     {
         Some("which values it takes")
     } else {
         None
     }
+}
+
+/// Whether the tool's text names each value that the handler tells apart.
+fn names_known_choices(tool: &ToolView, parameter: &ParameterView) -> bool {
+    parameter.uses.iter().any(|used| match &used.kind {
+        UseKind::OneOf { choices, .. } => {
+            choices.len() > 1 && choices.iter().all(|choice| mentions(tool.text(), choice))
+        }
+        _ => false,
+    })
 }
 
 /// Whether a text lists single words, as in "Supports: audio, video, quiz" or "once/daily/cron".

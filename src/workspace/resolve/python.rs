@@ -14,7 +14,10 @@ const STANDARD: &str = "argparse array ast base64 calendar cmd code codecs concu
     email errno glob gzip hashlib html ipaddress keyword locale math mimetypes numbers operator pickle platform \
     profile queue random resource secrets select shlex shutil signal site socket sqlite3 ssl stat statistics string \
     struct tarfile tempfile threading token tomllib trace traceback urllib uuid warnings xml zipfile";
-const SDK_MODULES: &str = "cli client os server shared types";
+const SDK_MODULES: &str = "cli client os shared types";
+/// Those in `mcp.server`, which a project may have a folder of its own for.
+const SDK_SERVER_MODULES: &str = "auth context elicitation experimental fastmcp lowlevel mcpserver models session sse \
+    stdio streamable_http streamable_http_manager transport_security websocket";
 /// Without a manifest, how many folders above a file may be where Python was started.
 const LOOSE_ANCESTORS: usize = 3;
 
@@ -31,7 +34,12 @@ impl Workspace {
         }
         let mut steps = name.split('.');
         let top = steps.next().unwrap_or_default();
-        if lists(ESSENTIAL, top) || (top == "mcp" && steps.next().is_none_or(|inner| lists(SDK_MODULES, inner))) {
+        let is_of_sdk = match (top, steps.next()) {
+            ("mcp", Some("server")) => steps.next().is_none_or(|inner| lists(SDK_SERVER_MODULES, inner)),
+            ("mcp", inner) => inner.is_none_or(|inner| lists(SDK_MODULES, inner)),
+            _ => false,
+        };
+        if is_of_sdk || lists(ESSENTIAL, top) {
             return Resolution::External;
         }
         let is_library = || lists(STANDARD, top) || self.dependency(from, top).is_some();

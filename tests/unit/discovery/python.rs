@@ -1228,19 +1228,36 @@ class Store:
 }
 
 #[test]
-fn a_function_that_defines_tools_has_its_steps_in_a_branch_that_was_skimmed() {
+fn steps_that_define_tools_do_not_use_up_those_of_a_skimmed_branch() {
     check(
         r#"//- server.py
 import sys
 from mcp.server.fastmcp import FastMCP
 mcp = FastMCP("garden")
-def describe():
-    return [f"Sows row {row}." for row in range(5000)][-1]
-def build():
-    mcp.add_tool(lambda: "", name="sow", description=describe())
-COMMANDS = {"serve": build}
+def describe(bed):
+    return [f"Sows row {row} of bed {bed}." for row in range(500)][-1]
+def add(bed):
+    mcp.add_tool(lambda: "", name=f"sow_{bed}", description=describe(bed))
+COMMANDS = {"add": add}
 if sys.stdin.isatty():
-    COMMANDS["serve"]()"#,
-        json!({"sow/description": "Sows row 4999."}),
+    for bed in range(100):
+        COMMANDS["add"](bed)"#,
+        json!({"sow_99/description": "Sows row 499 of bed 99."}),
+    );
+}
+
+#[test]
+fn a_folder_named_as_the_sdk_may_hold_modules_of_the_project() {
+    check_names(
+        r#"//- mcp/__init__.py
+//- mcp/server/__init__.py
+//- mcp/server/beds.py
+TOOLS = [{"name": "sow", "inputSchema": {"type": "object"}}]
+//- mcp/server/main.py
+from mcp.server.beds import TOOLS
+def answer(method):
+    if method == "tools/list":
+        return {"tools": TOOLS}"#,
+        &["sow"],
     );
 }

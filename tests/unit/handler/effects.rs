@@ -161,6 +161,7 @@ fn the_name_and_description_speak_when_the_handler_does_not() {
         (tool("get_or_create_user", ""), "write guessed"),
         (tool("get_delete_marker", ""), "read guessed"),
         (tool("search_document_upload", "Upload documents to an index."), "write guessed"),
+        (tool("mail_archive_list", "Archive a list of contacts."), "write guessed"),
         (tool("build_status", "Returns the state of a build."), "read guessed"),
         (tool("commit_list", ""), "read guessed"),
         (tool("view_delete", ""), "destroy guessed"),
