@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::heap::Birth;
 use super::table::{Content, Slot};
-use super::{Alternative, Context, Evaluator, Exit, Flow, Frame, Kind, Value};
+use super::{Alternative, Context, Evaluator, EventKind, Exit, Flow, Frame, Kind, Value};
 use crate::base::Span;
 
 /// How many tests that an arm has passed are carried out of it. Each level of nesting copies them.
@@ -225,6 +225,9 @@ impl<'a> Evaluator<'a> {
 
     fn rejoin(&mut self, choice: Span, ways: &[Way<'a>], outcomes: &[Outcome<'a>]) -> Flow<'a> {
         self.merge_writes(outcomes, choice);
+        if let Some(way) = ways.first().filter(|way| way.condition.may_hold_input) {
+            self.record_in_handler(EventKind::Tested(way.condition), choice);
+        }
         let exits = || outcomes.iter().filter_map(|outcome| outcome.flow.err());
         if exits().any(|exit| exit == Exit::OutOfSteps) {
             return Err(Exit::OutOfSteps);

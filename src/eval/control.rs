@@ -226,7 +226,10 @@ impl<'a> Evaluator<'a> {
             return Ok(Value::undefined(span));
         }
         let hits = self.dispatch_hits();
-        let value = self.condition(condition, scope)?;
+        let mut value = self.condition(condition, scope)?;
+        if self.truth(value).is_some() && self.may_switch_definitions(condition, scope, span) {
+            value = Value::unknown(condition.span);
+        }
         let arm = |this: &mut Self, holds: bool| match otherwise {
             _ if holds => this.block(then, scope),
             Some(otherwise) => this.block(otherwise, outer),

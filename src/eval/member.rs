@@ -332,6 +332,11 @@ impl<'a> Evaluator<'a> {
                     if self.outlives_run(object.table.birth) {
                         self.keep_for_later_calls(value);
                     }
+                    // Any flag of a table of flags may be meant.
+                    if !self.in_handler && value.as_bool().is_some() {
+                        let flags = self.entries(object).into_iter().filter(|entry| entry.value.as_bool().is_some());
+                        flags.for_each(|entry| self.put(object, Entry { value, is_certain: false, ..entry }));
+                    }
                     self.mark_open(object, Some(self.derived(&[key, value], written)));
                 }
                 (None, Some(name), Some(table)) => self.write(self.named_slot(table, name), Content::Set(value)),

@@ -107,6 +107,9 @@ pub(crate) trait Host<'a>: Conventions {
     /// Whether the code at `span` holds a site, or names a function that may lead to one.
     fn leads_to_site(&self, span: Span) -> bool;
 
+    /// Whether the code that runs now answers a request for a list.
+    fn is_listing(&self) -> bool;
+
     /// How many servers, tools, resources and prompts have been found so far.
     fn count_definitions(&self) -> usize;
 

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{CallTerm, Evaluator, Kind, Module, Scope, Value};
+use super::{CallTerm, Evaluator, Kind, Module, Scope, Settings, Value, last_name};
+use crate::base::Span;
 use crate::syntax::ir::{self, ArgKind, ExprKind, PatternKind, StmtKind};
 use crate::syntax::outline::{self, Node};
 
@@ -46,6 +47,38 @@ impl<'a> Evaluator<'a> {
             });
         }
         is_changed
+    }
+
+    /// Whether the `if` at `whole` decides about definitions by a flag that some function sets. That function may be a
+    /// handler, or a callback that start-up hands to a library.
+    pub(super) fn may_switch_definitions(
+        &mut self,
+        condition: &'a ir::Expr,
+        scope: &'a Scope<'a>,
+        whole: Span,
+    ) -> bool {
+        let may_define = || self.calls.is_empty() || self.host.is_listing() || self.host.leads_to_site(whole);
+        if self.in_handler || self.settings != Settings::Open || !may_define() {
+            return false;
+        }
+        let mut flags = Vec::new();
+        Node::Expr(condition).walk(&mut |node| {
+            let Node::Expr(expr) = node else { return true };
+            let is_flag = match &expr.kind {
+                ExprKind::Member(owner, _) => matches!(owner.kind, ExprKind::Name(_)),
+                kind => matches!(kind, ExprKind::Name(_)),
+            };
+            flags.extend(is_flag.then_some(expr));
+            true
+        });
+        let function = self.calls.last().map(|active| active.def.span);
+        flags.into_iter().any(|flag| {
+            self.is_reassigned(last_name(flag), Some(scope.module)) && {
+                let value = self.evaluate(flag, scope);
+                let is_own = function.is_some_and(|function| function.contains(value.span));
+                (value.as_bool().is_some() || matches!(value.kind, Kind::Null | Kind::Undefined)) && !is_own
+            }
+        })
     }
 
     /// The variables that a loop's body counts up or down.

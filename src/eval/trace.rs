@@ -72,6 +72,8 @@ pub(crate) enum EventKind<'a> {
     Skipped { closure: &'a Closure<'a>, args: Arguments<'a>, is_summarised: bool },
     /// A comparison, membership test or slice whose outcome is unknown; the value is its term.
     Operation(Value<'a>),
+    /// A choice by this test of an argument has ended.
+    Tested(Value<'a>),
     /// A `return`, a function's tail, or a `?` that may pass an error on. The span is the value's
     /// expression.
     Return(Value<'a>),

@@ -5,6 +5,7 @@ use super::incidental::{MEMOS, is_passing_file, is_temporary_table};
 use super::operation::Operation;
 use super::run::{Run, conditions};
 use super::text::outline;
+use super::unreachable::is_unreachable;
 use crate::eval::{CallTerm, Context, Event, EventKind, Flavor, Frame, Kind, Mutation, Term, Value, Write};
 use crate::model::{Action, Effect, EffectDetail, FileAccess, HttpMethod, MemoryChange, Target};
 use crate::syntax::ir::UnaryOp;
@@ -119,9 +120,14 @@ impl<'r, 'a> Run<'r, 'a> {
                     && process
                         .command
                         .last()
-                        .is_some_and(|word| word.as_str().is_none() && self.is_temporary_path(*word));
+                        .filter(|word| word.as_str().is_none())
+                        .into_iter()
+                        .copied()
+                        .chain(self.option(call, "cwd"))
+                        .any(|place| self.is_temporary_path(place));
                 (Target::Process, action, detail, action != Action::Run, is_scratch)
             }
+            _ if shared_mutation(call).is_some() && self.is_on_own_copy(site) => return None,
             _ if let Some(mutation) = shared_mutation(call) => {
                 return self.memory_effect(event, call.callee, call.subject(), mutation, call.args.values().last());
             }
@@ -144,7 +150,9 @@ impl<'r, 'a> Run<'r, 'a> {
             || (action > Action::Read && (is_scratch || (!is_asked_for && self.is_upkeep(event.context, action))));
         let only_with = if action > Action::Read { self.switch(event.context) } else { None };
         let is_guess = |(condition, _): (Value<'a>, bool)| matches!(condition.term(), Some(Term::Guess));
-        let is_certain = is_certain && !conditions(event.context).any(is_guess);
+        let is_certain = is_certain
+            && !conditions(event.context).any(is_guess)
+            && (action == Action::Read || !(self.is_rehearsed(site, all) || is_unreachable(self, event.context)));
         Some(Effect { target, action, detail, span: event.span, is_certain, is_incidental, only_with })
     }
 

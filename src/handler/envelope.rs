@@ -141,6 +141,9 @@ impl<'a> Run<'_, 'a> {
         };
         if let Some(builder) = chain(call).find(|link| link.name() == Some("with_structured_content")) {
             unwrapped.structured = builder.args.at(0);
+        } else if chain(call).any(|link| link.method().is_some_and(|(_, name)| name != "with_meta")) {
+            // A method that the project adds to the SDK's type may set anything.
+            (unwrapped.structured, unwrapped.is_flagged) = (Some(Value::unknown(call.span)), true);
         }
         for event in self.events {
             match event.kind {

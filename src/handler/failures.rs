@@ -9,9 +9,9 @@ use super::run::{Run, Step, functions, local_frames};
 use super::text::{is_text, main_span, sure_outline, sure_pieces};
 use super::unreachable::is_unreachable;
 use crate::base::Span;
-use crate::eval::{Context, Event, EventKind, Frame, Kind, Term, Value};
+use crate::eval::{Context, Event, EventKind, Frame, Kind, Term, Value, last_name};
 use crate::model::{Delivery, ErrorKind, Failure};
-use crate::syntax::ir::{Catch, Expr, ExprKind, StmtKind};
+use crate::syntax::ir::{ArgKind, Call, Catch, Expr, ExprKind, StmtKind};
 
 const CATCH_ALLS: [&str; 2] = ["Exception", "BaseException"];
 const OS_ERRORS: [&str; 6] =
@@ -157,6 +157,7 @@ impl<'r, 'a> Run<'r, 'a> {
             let delivery = match handling {
                 Handling::Absorbed => continue,
                 Handling::Retold => Delivery::Flagged,
+                Handling::Escapes if self.is_awaited_elsewhere(event.context) => Delivery::Flagged,
                 Handling::Escapes => raised(&names),
             };
             if !may_be_answered {
@@ -168,17 +169,34 @@ impl<'r, 'a> Run<'r, 'a> {
 
     /// Whether an error goes into a promise or a task that is handed on, as to `catch` or `gather`.
     fn is_in_a_promise(&self, context: &'a Context<'a>) -> bool {
+        self.takers_of_promises(context).next().is_some()
+    }
+
+    /// Whether that promise goes to code that may catch its error, and is not just waited for.
+    fn is_awaited_elsewhere(&self, context: &'a Context<'a>) -> bool {
+        let only_waits = |call: &Call| {
+            matches!(last_name(&call.callee), "wait_for" | "gather" | "shield" | "run" | "run_until_complete")
+                && !call
+                    .args
+                    .iter()
+                    .any(|arg| matches!(&arg.kind, ArgKind::Named(key) if key.name == "return_exceptions"))
+        };
+        self.takers_of_promises(context).any(|taker| matches!(&taker.kind, ExprKind::Call(call) if !only_waits(call)))
+    }
+
+    /// The expressions that take the result of an async function on the way to `context`, which nothing has waited for.
+    fn takers_of_promises(&self, context: &'a Context<'a>) -> impl Iterator<Item = &'a Expr> {
         let takes_it = |call: Span, outer: &Expr| match &outer.kind {
             ExprKind::Call(outer) => outer.args.iter().any(|arg| arg.value.span == call),
             kind => matches!(kind, ExprKind::Member(..) | ExprKind::List(..)),
         };
         let is_pending =
             |call| matches!(self.written_at(call), Some(Expr { kind: ExprKind::Call(it), .. }) if !it.is_awaited);
-        context.frames().any(|frame| match *frame {
+        context.frames().filter_map(move |frame| match *frame {
             Frame::Call { closure, span, .. } if closure.def.is_async && is_pending(span) => {
-                self.written_outside(span).next().is_some_and(|outer| takes_it(span, outer))
+                self.written_outside(span).next().filter(|outer| takes_it(span, outer))
             }
-            _ => false,
+            _ => None,
         })
     }
 
@@ -207,7 +225,11 @@ impl<'r, 'a> Run<'r, 'a> {
         // An error that `?` converts on its way out may change its class.
         let is_direct = route.exits.len() == 1 || self.depth(exit.event.context) == Some(0);
         let names = if is_direct { lineage(error) } else { Vec::new() };
-        outcomes.refusals.push(exit.context);
+        // A `?` on an unknown result lets some calls of this branch through.
+        let is_by_chance = matches!(error.term(), Some(Term::ErrorOf(_))) || self.has_cause(error);
+        if !(is_by_chance && std::ptr::eq(exit.context, exit.event.context)) {
+            outcomes.refusals.push(exit.context);
+        }
         self.add_failure(exit.span, exit.context, raised(&names), self.error_message(error), outcomes);
     }
 

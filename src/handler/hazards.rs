@@ -11,6 +11,7 @@ use crate::catalog::library::Blocking;
 use crate::catalog::library::programs;
 use crate::eval::{CallTerm, Event, EventKind, External, Frame, Kind, Term, Value};
 use crate::model::{Feature, FeatureUse, Hazard, HazardKind};
+use crate::schema::pydantic::decorator_name;
 use crate::syntax::ir::{BinaryOp, Expr, ExprKind};
 use crate::text::Vocabulary;
 
@@ -26,7 +27,12 @@ impl<'r, 'a> Run<'r, 'a> {
         let mut hazards: Vec<Hazard> = Vec::new();
         for (position, site) in sites.iter().enumerate() {
             let context = site.event.context;
-            let is_handed_over = || context.frames().any(|frame| matches!(frame, Frame::Callback { .. }));
+            let is_handed_over = || {
+                context.frames().any(|frame| matches!(frame, Frame::Callback { .. }))
+                    || functions(context)
+                        .flat_map(|it| &it.def.decorators)
+                        .any(|it| decorator_name(it).ends_with("sync_to_async"))
+            };
             let in_async = || functions(context).any(|function| function.def.is_async);
             let is_on_event_loop = || self.libraries.conventions.callbacks_run_on_event_loop || !is_handed_over();
             let blocks = self.blocking_remedy(site).filter(|_| is_on_event_loop());

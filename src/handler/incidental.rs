@@ -6,9 +6,10 @@ use super::operation::Operation;
 use super::run::{Run, Step, arms, chain, functions, local_frames, name_of};
 use super::text::{is_text, outline, pieces};
 use super::wording::is_message;
-use crate::eval::{CallTerm, Closure, Context, Event, EventKind, Frame, Kind, Mutation, Term, Value, Write};
+use crate::eval::{CallTerm, Closure, Context, Event, EventKind, Frame, Kind, Mutation, Term, Value, Write, last_name};
 use crate::model::{Action, FileAccess, HttpMethod};
-use crate::syntax::ir::{BinaryOp, UnaryOp};
+use crate::syntax::ir::{BinaryOp, Expr, ExprKind, PatternKind, Stmt, StmtKind, UnaryOp};
+use crate::syntax::outline::Node;
 use crate::text::{Vocabulary, verb_in};
 
 /// What is written to these is not the tool's work.
@@ -79,11 +80,57 @@ impl<'r, 'a> Run<'r, 'a> {
         let Some(opening) = chain(site.call).skip(1).last() else { return false };
         let is_opened_now = || self.calls().any(|(call, _)| call.span == opening.span);
         let is_kept = || self.writes().filter_map(|write| write.value?.call()).any(|it| it.span == opening.span);
+        let is_passing = || is_opened_now() && !is_kept();
         let is_temporary = |path: Value<'a>| {
-            (path.as_str() == Some(":memory:") && is_opened_now() && !is_kept())
+            (path.as_str() == Some(":memory:") && is_passing())
                 || self.contains(path, |part| part.call().is_some_and(is_made_here))
         };
-        opening.args.at(0).is_some_and(|path| path.alternatives().all(is_temporary))
+        match opening.args.at(0) {
+            Some(path) => path.alternatives().all(is_temporary),
+            None => opening.name() == Some("open_in_memory") && is_passing(),
+        }
+    }
+
+    /// Whether a write is rolled back in any case, or asks its service for a dry run.
+    pub(super) fn is_rehearsed(&self, site: &CallSite<'r, 'a>, all: &[CallSite<'r, 'a>]) -> bool {
+        let says = |other: &CallSite<'r, 'a>, word: &str| {
+            let statement = other.call.args.at(0).and_then(Value::as_str);
+            other.call.name().into_iter().chain(statement).any(|it| it.eq_ignore_ascii_case(word))
+        };
+        let is_sure = |other: &CallSite<'r, 'a>| {
+            arms(other.event.context).all(|arm| arms(site.event.context).any(|open| open == arm))
+                && !other.event.context.frames().any(|frame| matches!(frame, Frame::Catch { .. }))
+        };
+        match site.operation {
+            Operation::Sql { .. } => {
+                all.iter().skip(before(site, all).count()).any(|later| says(later, "rollback") && is_sure(later))
+                    && !all.iter().any(|other| says(other, "commit"))
+            }
+            Operation::Http { url, .. } => {
+                let fixed = self.option(site.call, "params").and_then(|params| self.field(params, "dryRun"));
+                fixed.and_then(Value::as_str).is_some() || url.is_some_and(|url| outline(url).contains("dryRun=All"))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a method is called on a variable that holds a clone. Evaluation takes a clone for its original.
+    pub(super) fn is_on_own_copy(&self, site: &CallSite<'r, 'a>) -> bool {
+        let Some(Expr { kind: ExprKind::Name(name), .. }) = site.call.target else { return false };
+        let mut is_copy = false;
+        for function in functions(site.event.context).take(1) {
+            Node::Function(function.def).walk(&mut |node| {
+                if let Node::Stmt(Stmt { kind: StmtKind::Let(binding), span }) = node
+                    && span.start < site.call.span.start
+                    && matches!(&binding.pattern.kind, PatternKind::Bind(bound) if bound == name)
+                {
+                    is_copy = matches!(binding.value.as_ref().map(|it| &it.kind), Some(ExprKind::Call(maker))
+                        if matches!(last_name(&maker.callee), "clone" | "to_owned" | "to_vec" | "to_path_buf"));
+                }
+                true
+            });
+        }
+        is_copy
     }
 
     /// Whether this call puts something into a table in memory, and a `finally` takes it out again.

@@ -1,5 +1,7 @@
 //! What one call into a library does, from the rows of the catalog and the call's arguments.
 
+use smol_str::SmolStr;
+
 use super::process::{self, Process};
 use super::run::{Run, chain};
 use super::text::{kept_text, outline, sure_pieces};
@@ -12,6 +14,11 @@ use crate::syntax::ir::BinaryOp;
 use crate::text::{Vocabulary, action_of_word, has_any, name_words};
 
 static CONNECTIONS: Vocabulary = Vocabulary::new("socket sock stream req request response");
+/// The verbs that tell what a method of any library does.
+static TELLING: Vocabulary = Vocabulary::new(
+    "get list search find query fetch create insert upload update upsert save put post patch delete remove destroy drop
+     send publish commit",
+);
 
 pub(super) enum Operation<'a> {
     /// Changes nothing outside the call.
@@ -244,9 +251,13 @@ fn file_operation<'a>(file_call: FileCall, call: &'a CallTerm<'a>) -> Operation<
             Operation::File { access, path }
         }
         FileCall::OpensWithOptions => {
-            let is_set = |option: &str| chain(call).any(|earlier| earlier.name() == Some(option));
+            let is_set = |option: &str| {
+                let mut settings = chain(call).filter(|earlier| earlier.name() == Some(option));
+                settings.any(|setting| setting.args.at(0).and_then(Value::as_bool) != Some(false))
+            };
             let access = match (is_set("append"), is_set("write")) {
                 (true, _) => FileAccess::Append,
+                (false, true) if is_set("read") && !is_set("truncate") => FileAccess::Open,
                 (false, true) => FileAccess::Overwrite,
                 (false, false) => FileAccess::Read,
             };
@@ -288,9 +299,15 @@ fn is_on_decoded_reply(call: &CallTerm<'_>) -> bool {
     call.callee.sources().filter_map(|source| source.call()?.name()).any(|name| name == "json")
 }
 
+/// `findOneAndUpdate` does what its second verb says.
+fn main_verb(words: &[SmolStr]) -> Option<&SmolStr> {
+    let second = words.windows(2).find(|pair| pair[0] == "and" && TELLING.has(&pair[1]));
+    second.map(|pair| &pair[1]).or(words.first())
+}
+
 fn store_command<'a>(name: &str) -> Option<Operation<'a>> {
     let words = name_words(name);
-    let verb = words.first()?.as_str();
+    let verb = main_verb(&words)?.as_str();
     let action = action_of_word(verb)?;
     // Stores also make clients, sessions and queries, with names like `create_engine`.
     let is_certain = action == Action::Read
@@ -309,16 +326,9 @@ fn message_command<'a>(name: &str, call: &CallTerm<'a>) -> Option<Operation<'a>>
 
 /// A method of a library that has no rows, judged by its first word.
 fn guessed_command<'a>(name: &str) -> Operation<'a> {
-    static TELLING: Vocabulary = Vocabulary::new(
-        "get list search find query fetch create insert upload update upsert save put post patch delete remove destroy
-         drop send publish commit",
-    );
     let words = name_words(name);
-    // `findOneAndUpdate` does what its second verb says.
-    let second = words.windows(2).find(|pair| pair[0] == "and" && TELLING.has(&pair[1])).map(|pair| &pair[1]);
     let is_about_listeners = words.last().is_some_and(|last| last.starts_with("listener"));
-    match second
-        .or(words.first())
+    match main_verb(&words)
         .filter(|verb| !is_about_listeners && TELLING.has(verb))
         .and_then(|verb| action_of_word(verb))
     {

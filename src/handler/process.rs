@@ -154,12 +154,8 @@ impl<'a> Process<'a> {
             Some(word) => (word, &READING_COMMANDS, &WRITING_COMMANDS, &REMOVING_COMMANDS),
             None => (program, &READERS, &WRITERS, &REMOVERS),
         };
-        let is_rehearsal = self.command.iter().any(|part| {
-            outline(*part).split_whitespace().any(|flag| {
-                flag.contains("dry-run")
-                    || matches!((word, flag), ("clean", "-n" | "-nd" | "-dn") | ("kill", "-0") | ("fmt", "--check"))
-            })
-        });
+        let mut parts = self.command.iter().flat_map(|part| part.alternatives()).map(outline);
+        let is_rehearsal = parts.any(|part| part.split_whitespace().any(|flag| programs::rehearses(word, flag)));
         let action = match word {
             _ if line.contains(['>', ';', '|', '&']) || is_rehearsal => Action::Run,
             _ if reads.has(word) => Action::Read,

@@ -15,7 +15,7 @@ static CHANGES_ITS_RECEIVER: Vocabulary = Vocabulary::new(
     "add append appendleft clear compare_exchange dedup delete discard drain extend fetch_add fetch_and fetch_max fetch_min
      fetch_or fetch_sub fill get_or_insert get_or_insert_with insert move_to_end or_default or_insert or_insert_with pop
      pop_back pop_front popitem popleft push push_back push_front push_str remove retain reverse rotate set setdefault
-     shift sort splice store subtract swap swap_remove truncate unshift update",
+     shift sort splice split_off store subtract swap swap_remove truncate unshift update",
 );
 static CHANGES_ITS_ARGUMENT: Vocabulary = Vocabulary::new(
     "next setattr delattr Object.assign bisect.insort heapq.heapify heapq.heappop heapq.heappush heapq.heapreplace

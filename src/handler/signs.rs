@@ -4,7 +4,9 @@ use super::outcomes::{CatchBranch, JUDGES, MESSAGE_KEYS, is_traceback};
 use super::returns::ReturnSite;
 use super::run::{Run, local_frames};
 use super::text::{is_text, kept_text, outline, sure_outline};
-use super::wording::{Tone, is_done_already, is_empty_answer, is_message, tells_of_cancelling, tells_of_success, tone};
+use super::wording::{
+    Tone, is_calm, is_done_already, is_empty_answer, is_message, tells_of_cancelling, tells_of_success, tone,
+};
 use crate::base::Span;
 use crate::eval::{CallTerm, Frame, Term, Value};
 use crate::model::FailureSign;
@@ -54,7 +56,7 @@ impl<'r, 'a> Run<'r, 'a> {
                     && tone(&text) == Tone::Answer
                     && !self.words.iter().any(|word| word.starts_with("valid")))
         })?;
-        if tells_of_success(&text) {
+        if tells_of_success(&text) || (is_calm(&text) && !self.has_cause(message)) {
             return None;
         }
         let is_picked_out = !catch.takes_all || !catch.is_direct;

@@ -144,6 +144,12 @@ fn transports<'a>(evaluator: &mut Evaluator<'a>, call: &CallTerm<'a>) -> Vec<Tra
     let chosen = match name {
         _ if opens_stdin(call) => return vec![Transport::Stdio],
         _ if !is_of_sdk => return Vec::new(),
+        // It is given a stream of its own to write to, such as a socket.
+        "StdioServerTransport"
+            if call.args.at(1).is_some_and(|out| out.origin().is_none_or(|it| it.path != "process.stdout")) =>
+        {
+            return Vec::new();
+        }
         "stdio_server" | "run_stdio_async" | "stdio" | "serveStdio" | "StdioServerTransport" => {
             return vec![Transport::Stdio];
         }
@@ -269,7 +275,15 @@ fn shares_arm<'a>(event: &Event<'a>, other: &Event<'a>) -> bool {
 }
 
 /// Whether the program ends right after the first of `events`.
-fn ends_in_exit(events: &[Event<'_>]) -> bool {
-    let mut same_block = events.iter().take(40).take_while(|event| std::ptr::eq(event.context, events[0].context));
-    same_block.any(|event| matches!(event.kind, EventKind::Throw(_)))
+fn ends_in_exit<'a>(events: &[Event<'a>]) -> bool {
+    let follows_surely = |event: &&Event<'a>| {
+        let outwards = std::iter::successors(Some(event.context), |inner| inner.parent);
+        let mut beyond_calls = outwards
+            .skip_while(|open| !std::ptr::eq(*open, events[0].context) && matches!(open.frame, Frame::Call { .. }));
+        beyond_calls.next().is_some_and(|open| std::ptr::eq(open, events[0].context))
+    };
+    events.iter().take(40).take_while(follows_surely).any(|event| match event.kind {
+        EventKind::Call(call) => call.name() == Some("exit"),
+        kind => matches!(kind, EventKind::Throw(_)),
+    })
 }

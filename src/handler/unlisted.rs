@@ -41,7 +41,11 @@ pub(super) fn settle_dispatch(evaluator: &Evaluator<'_>, server: &mut Server, re
     let taken = cases.iter().map(|(span, _)| *span).collect();
     let mut searched = FxHashSet::default();
     let names: FxHashSet<&str> = server.tools.iter().map(|tool| tool.name.as_str()).collect();
-    let is_listed = |label: &str| names.contains(label) || names.iter().any(|name| ends_in_words(name, label));
+    let is_listed = |label: &str| {
+        names.contains(label)
+            || names.contains(&*label.replace('_', "-"))
+            || names.iter().any(|name| ends_in_words(name, label))
+    };
     for (_, dispatcher) in
         cases.iter().filter(|(_, function)| server.generated.is_empty() && searched.insert(*function))
     {

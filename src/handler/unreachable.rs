@@ -14,8 +14,8 @@ pub(super) fn is_unreachable<'a>(run: &Run<'_, 'a>, context: &'a Context<'a>) ->
     for (condition, holds) in conditions(context).filter(|(condition, _)| condition.may_hold_input) {
         add_simple_tests(condition, holds, MAX_DEPTH, &mut tests);
     }
-    let (held, failed): (Vec<_>, Vec<_>) = tests.into_iter().partition(|(_, holds)| *holds);
-    is_ruled_out(&held, &failed) || needs_unlisted_value(run, &failed) || needs_other_type(run, &failed)
+    let (held, failed): (Vec<_>, Vec<_>) = tests.iter().partition(|(_, holds)| *holds);
+    is_ruled_out(&held, &failed) || needs_unlisted_value(run, &tests) || needs_other_type(run, &failed)
 }
 
 /// Whether the way here needs one test of the arguments both to hold and to fail. An argument may have been changed
@@ -25,24 +25,24 @@ fn is_ruled_out<'a>(held: &[(Value<'a>, bool)], failed: &[(Value<'a>, bool)]) ->
 }
 
 /// Whether the way here needs an argument to be none of the values that the SDK lets through.
-fn needs_unlisted_value<'a>(run: &Run<'_, 'a>, failed: &[(Value<'a>, bool)]) -> bool {
-    let mut excluded = FxHashMap::<&str, Vec<&str>>::default();
-    for (test, _) in failed {
+fn needs_unlisted_value<'a>(run: &Run<'_, 'a>, tests: &[(Value<'a>, bool)]) -> bool {
+    let mut left = FxHashMap::<&str, Vec<&str>>::default();
+    for (test, holds) in tests {
         let (subject, values) = match test.untyped().term() {
-            Some(Term::Binary(BinaryOp::Equal, subject, value)) => (subject, vec![*value]),
-            Some(Term::Binary(BinaryOp::In, subject, list)) if let Some(list) = list.list() => {
-                (subject, list.items().into_iter().map(|item| item.value).collect())
-            }
+            Some(Term::Binary(BinaryOp::Equal, subject, value)) => (subject, Some(vec![*value])),
+            Some(Term::Binary(BinaryOp::In, subject, list)) if let Some(list) = list.list() => (subject, list.exact()),
             _ => continue,
         };
-        if let Some(argument) = argument_of(*subject).filter(|it| it.is_as_given) {
-            excluded.entry(argument.path).or_default().extend(values.into_iter().filter_map(Value::as_str));
+        let texts = values.and_then(|values| values.into_iter().map(Value::as_str).collect::<Option<Vec<_>>>());
+        if let Some((argument, texts)) = argument_of(*subject).filter(|it| it.is_as_given).zip(texts)
+            && let Some(parameter) = run.parameter(argument.path).filter(|it| it.is_always_set)
+            && let Some(choices) = &parameter.enforced_choices
+        {
+            let choices = left.entry(argument.path).or_insert_with(|| choices.clone());
+            choices.retain(|choice| texts.contains(choice) == *holds);
         }
     }
-    excluded.into_iter().any(|(path, excluded)| {
-        let choices = run.parameter(path).filter(|it| it.is_always_set).and_then(|it| it.enforced_choices.as_ref());
-        choices.is_some_and(|choices| choices.iter().all(|choice| excluded.contains(choice)))
-    })
+    left.values().any(Vec::is_empty)
 }
 
 /// Whether the way here needs a text that the SDK has checked to be something else.

@@ -186,6 +186,10 @@ impl<'r, 'a> Run<'r, 'a> {
             ExprKind::Index(_, keys) => matches!(&keys[..], [Expr { kind: ExprKind::Str(text), .. }] if text == key),
             _ => false,
         };
+        if let EventKind::Call(call) = event.kind {
+            let is_on_arguments = call.method().is_some_and(|(on, name)| name == "setdefault" && on.input().is_some());
+            return is_on_arguments && call.args.at(0).and_then(Value::as_str) == Some(key);
+        }
         matches!(event.kind, EventKind::Write(write) if write.target.input().is_some())
             && matches!(self.written_at(event.span), Some(Expr { kind: ExprKind::Assign { target, .. }, .. }) if is_to_key(target))
     }

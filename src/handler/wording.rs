@@ -86,6 +86,13 @@ fn tells_of_a_remedy(line: &str) -> bool {
     next.is_some_and(|verb| matches!(verb.as_str(), "created" | "used" | "using" | "falling"))
 }
 
+/// "You have no notes yet" and "Using the defaults" are answers, whatever error led to them.
+pub(super) fn is_calm(text: &str) -> bool {
+    let all: Vec<_> = words(first_line(text).split(". ").next().unwrap_or_default()).collect();
+    (has_any(&all, &["no", "nothing"]) && all.last().is_some_and(|last| last == "yet"))
+        || starts_with_phrase(&all, "using")
+}
+
 /// "Build started", from a catch: only a later step went wrong.
 pub(super) fn tells_of_success(text: &str) -> bool {
     let opening: Vec<_> = words(first_line(text)).take(6).collect();
@@ -96,7 +103,9 @@ pub(super) fn tells_of_success(text: &str) -> bool {
 /// "Already registered": what was asked for holds.
 pub(super) fn is_done_already(text: &str) -> bool {
     let opening: Vec<_> = words(first_line(text)).take(5).collect();
-    opening.windows(2).any(|pair| pair[0] == "already" && pair[1].ends_with("ed"))
+    opening
+        .windows(2)
+        .any(|pair| pair[0] == "already" && (pair[1].ends_with("ed") || matches!(&*pair[1], "there" | "empty")))
 }
 
 fn first_line(text: &str) -> &str {

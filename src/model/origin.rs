@@ -25,16 +25,28 @@ pub(crate) struct Origin {
     /// Whether a decorator that was not read stands between the SDK and that function.
     pub has_foreign_wrapper: bool,
     pub wiring: Wiring,
+    pub occasion: Occasion,
     /// The call or record that the SDK reads. Many tools may share it.
     pub registration: Span,
     /// Whether the definition has a description, as another server of the project shows, that this one is not given.
     pub loses_description: bool,
+    /// The parameters that are published only under some settings.
+    pub parameters_of_settings: Vec<String>,
     /// Where each option that is not set could be written so that it reaches the client, for
     /// this tool alone.
     pub annotations_slot: Option<Slot>,
     pub title_slot: Option<Slot>,
     pub description_slot: Option<Slot>,
     pub output_slot: Option<Slot>,
+}
+
+/// When a definition was registered. Those of different occasions may never be on one server together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Occasion {
+    /// How often the place that makes the server had made one before.
+    pub earlier_builds: u32,
+    /// The function that led here, unless start-up was seen to call it.
+    pub entry: Option<Span>,
 }
 
 /// How sure it is that a definition is served, from the surest.

@@ -34,9 +34,10 @@ shifts! {
         name validates_input
     }
     Origin {
-        anchor definition registration signature doc annotations_slot title_slot description_slot output_slot;
-        form convention declared_name has_foreign_wrapper wiring loses_description
+        anchor definition occasion registration signature doc annotations_slot title_slot description_slot output_slot;
+        form convention declared_name has_foreign_wrapper wiring loses_description parameters_of_settings
     }
+    Occasion { entry; earlier_builds }
     Slot { container; key kind }
     Branch { choice; arm }
     Annotations { published lost left_behind }

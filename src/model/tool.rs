@@ -51,6 +51,12 @@ impl Tool {
             .any(|ours| other.conditions.iter().any(|theirs| ours.choice == theirs.choice && ours.arm != theirs.arm))
     }
 
+    /// Whether a run that registers one of the two surely registers the other.
+    pub(crate) fn surely_meets(&self, other: &Tool) -> bool {
+        let implies = |a: &Tool, b: &Tool| b.conditions.iter().all(|branch| a.conditions.contains(branch));
+        self.origin.occasion == other.origin.occasion && (implies(self, other) || implies(other, self))
+    }
+
     /// The entry of `tools/list`, and a JSON pointer to each part that could not be worked out.
     pub(crate) fn to_wire(&self) -> (Map<String, Value>, Vec<String>) {
         let mut unknown = Vec::new();

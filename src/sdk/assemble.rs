@@ -298,12 +298,7 @@ fn separate_duplicates<'a>(drafts: Vec<Draft<'a>>, sdk: &UsedSdk) -> (Vec<Draft<
         if same_name.iter().any(|at| is_repeat(&listed[*at])) || shadowed.iter().any(is_repeat) {
             continue;
         }
-        // Two registrations under different conditions may never meet.
-        let surely_meet = |other: &Draft<'a>| {
-            let (ours, theirs) = (&draft.tool.conditions, &other.tool.conditions);
-            ours.iter().all(|branch| theirs.contains(branch)) || theirs.iter().all(|branch| ours.contains(branch))
-        };
-        match same_name.iter().find(|at| surely_meet(&listed[**at])) {
+        match same_name.iter().find(|at| draft.tool.surely_meets(&listed[**at].tool)) {
             Some(&at) => {
                 if last_wins {
                     std::mem::swap(&mut listed[at], &mut draft);

@@ -83,6 +83,9 @@ fn take_definition(tool: &mut Tool, usual: &Tool) {
     };
     let usual_unknowns = unknowns(usual);
     if usual_unknowns == 0 || usual_unknowns <= unknowns(tool) {
+        let keys = Schema::root(&tool.input).properties().iter().map(|it| it.key.to_string());
+        let is_usual = |key: &String| Schema::root(&usual.input).properties().iter().any(|it| it.key == key);
+        tool.origin.parameters_of_settings = keys.filter(|key| !is_usual(key)).collect();
         *tool = Tool { origin: tool.origin.clone(), conditions: tool.conditions.clone(), ..usual.clone() };
     }
 }

@@ -206,6 +206,8 @@ impl<'m, 'a> Demand<'m, 'a> {
         self.tried.insert(span);
         tracing::debug!(at = %evaluator.location(span), function = function.name, "run on demand, since start-up did not call it");
         let before = self.definitions_so_far();
+        let is_main = self.registry.habits.mains.contains(&function.name);
+        self.registry.entry.set(Some(span).filter(|_| !is_main));
         let has_given_up = evaluator.search_start_up(span, self.patience, |evaluator| {
             let Some(scope) = module_of(evaluator, function).map(Module::scope) else { return };
             if let Some(callee) =
@@ -215,9 +217,10 @@ impl<'m, 'a> Demand<'m, 'a> {
                 evaluator.call(callee, arguments, scope, span);
             }
         });
+        self.registry.entry.set(None);
         let is_method = function.owner.is_some() || evaluator.classes.iter().any(|class| class.def.span.contains(span));
         // A decorator hands it to a framework, such as that of a command line.
-        let is_entry_point = self.registry.habits.mains.contains(&function.name) || !function.def.decorators.is_empty();
+        let is_entry_point = is_main || !function.def.decorators.is_empty();
         if !is_entry_point && (is_method || !function.def.params.is_empty()) {
             self.doubt_additions(&before);
         }

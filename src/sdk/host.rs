@@ -105,6 +105,10 @@ impl<'a> Host<'a> for Registry<'a> {
         self.sites.leads_to_site(span)
     }
 
+    fn is_listing(&self) -> bool {
+        self.listing.get().is_some()
+    }
+
     fn count_definitions(&self) -> usize {
         self.servers
             .borrow()

@@ -20,7 +20,7 @@ use crate::catalog::package::{Package, Sign};
 use crate::catalog::schema::SchemaEntry;
 use crate::catalog::sdk::SdkEntry;
 use crate::eval::{Arguments, CallTerm, Evaluator, Flavor, Frame, Kind, Module, Object, Scope, Term, Value};
-use crate::model::{Defect, Fact, LibraryVersion, Sdk, Unread, UnreadCause};
+use crate::model::{Defect, Fact, LibraryVersion, Occasion, Sdk, Unread, UnreadCause};
 use crate::schema::Notes;
 use crate::syntax::ir;
 
@@ -61,6 +61,7 @@ pub(super) struct ServerDraft<'a> {
     /// `None` for the stand-in that takes registrations on a receiver that could not be traced.
     pub anchor: Option<Span>,
     pub handle: Option<&'a Object<'a>>,
+    earlier_builds: u32,
     /// `None` where the project's own subclass may have any method.
     pub(super) role: Option<Role>,
     pub(super) instructions: Fact<String>,
@@ -99,6 +100,20 @@ impl<'a> ServerDraft<'a> {
     pub(super) fn drafts(&mut self) -> impl Iterator<Item = &mut Draft<'a>> {
         let resources = self.others.resources.iter_mut().map(|(_, resource)| resource);
         self.tools.iter_mut().chain(resources).chain(&mut self.others.prompts)
+    }
+
+    /// Takes a tool off the list, after which another may get its name. `None` stands for a removal that is certain.
+    pub(super) fn remove_tool(&mut self, name: &'a str, only_maybe_at: Option<Span>) {
+        let is_named = |draft: &mut Draft<'a>| draft.tool.name == name;
+        match only_maybe_at {
+            Some(place) => {
+                let named = self.tools.iter_mut().filter(|draft| draft.tool.name == name);
+                named.for_each(|draft| draft.tool.origin.occasion.entry = Some(place));
+            }
+            // One that is not there yet is registered out of order.
+            None if self.tools.extract_if(.., is_named).count() == 0 => self.hidden.push(name),
+            None => {}
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -141,6 +156,8 @@ pub(super) struct Registry<'a> {
     pub lifespan_state: Cell<Option<Value<'a>>>,
     /// The calls that hand a server to unread code which may register tools.
     pub handed_on: RefCell<Vec<(ServerId, Span)>>,
+    /// The function that runs on demand now, unless it is a main one.
+    pub entry: Cell<Option<Span>>,
     /// A tool that was left out because its server has too many.
     pub surplus: Cell<Option<Span>>,
 }
@@ -172,6 +189,7 @@ impl<'a> Registry<'a> {
             listing: Cell::new(None),
             lifespan_state: Cell::new(None),
             handed_on: RefCell::default(),
+            entry: Cell::new(None),
             surplus: Cell::new(None),
         }
     }
@@ -247,6 +265,7 @@ impl<'a> Registry<'a> {
             name: name.map(str::to_owned),
             anchor,
             handle: None,
+            earlier_builds: 0,
             role: None,
             instructions: Fact::Absent,
             tools: Vec::new(),
@@ -285,7 +304,8 @@ impl<'a> Registry<'a> {
         let name = name.and_then(|name| super::draft::likely_text(evaluator, name));
         let id = self.add_server(evaluator, call.scope.module, kind, name, Some(handle.span));
         self.handles.borrow_mut().insert(handle, id);
-        self.server(id).handle = Some(handle);
+        let was_built = self.server(id).handle.replace(handle).is_some();
+        self.server(id).earlier_builds += u32::from(was_built);
         self.server(id).role = match call.name().filter(|_| instance.is_none()) {
             Some("Server") => Some(Role::LowLevel),
             Some("FastMCP" | "MCPServer" | "McpServer") => Some(Role::Server),
@@ -378,9 +398,10 @@ impl<'a> Registry<'a> {
         listers.push(lister);
     }
 
-    pub(super) fn add_tool(&self, id: ServerId, draft: Draft<'a>) {
+    pub(super) fn add_tool(&self, id: ServerId, mut draft: Draft<'a>) {
         tracing::debug!(name = draft.tool.name, form = ?draft.tool.origin.form, "taken for a tool");
         let mut server = self.server(id);
+        draft.tool.origin.occasion = Occasion { earlier_builds: server.earlier_builds, entry: self.entry.get() };
         if server.tools.len() < MAX_TOOLS {
             server.tools.push(draft);
         } else {

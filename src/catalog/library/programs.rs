@@ -30,6 +30,17 @@ pub(crate) fn end_of_options(words: &[&str]) -> Option<&'static str> {
     DANGEROUS.iter().find(|(command, _)| fits(command)).map(|(_, end)| *end)
 }
 
+/// Whether `flag` makes a program or subcommand only tell what it would do.
+pub(crate) fn rehearses(command: &str, flag: &str) -> bool {
+    flag.contains("dry-run")
+        || match command {
+            "clean" | "push" | "add" | "rm" | "prune" => matches!(flag, "-n" | "-nd" | "-dn"),
+            "apply" | "fmt" => matches!(flag, "--check" | "--stat" | "--numstat"),
+            "kill" => flag == "-0",
+            _ => false,
+        }
+}
+
 /// Whether a command only asks the machine something that it knows already.
 pub(crate) fn is_brief(words: &[&str]) -> bool {
     matches!(words, ["git", action, ..] if is_among(action, "rev-parse config symbolic-ref branch status diff log show"))

@@ -133,6 +133,7 @@ const PURE: &[Row<CallKind>] = &[
     methods(ANY, "iter collect rev enumerate clamp contains_key is_some is_none is_ok is_err then is_success
         error_for_status bearer_auth", Pure),
     calls("std.fs std.net std.os tokio.fs tokio.net", ANY, Unlisted),
+    functions("std.env", "set_var remove_var set_current_dir", Unlisted),
     methods(ANY, "call_tool send_request kill start_kill", Unlisted),
     methods(ANY, "lock get_mut load iter_mut sort_by sort_by_key truncate", Pure),
     calls("std core alloc serde serde_json chrono time uuid base64 hmac itertools regex anyhow url urlencoding csv rmcp

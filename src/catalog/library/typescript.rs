@@ -140,7 +140,8 @@ const STORES: &[Row<CallKind>] = &[
 
 #[rustfmt::skip]
 const PURE: &[Row<CallKind>] = &[
-    globals("require import WebSocket Worker Reflect", Unlisted),
+    globals("require import WebSocket Worker Reflect clearInterval", Unlisted),
+    functions("process", "chdir kill umask", Unlisted),
     // The SDK's client can reach any tool of another server.
     calls("@modelcontextprotocol/sdk", "callTool request send", Unlisted),
     methods(ANY, "trim trimStart trimEnd toLowerCase toUpperCase toString startsWith endsWith includes indexOf lastIndexOf

@@ -24,6 +24,7 @@ impl<'a> Evaluator<'a> {
 
             "json.loads" | "JSON.parse" | "serde_json.from_str" if !self.in_handler => self.parse_json(first),
             "json.load" if !self.in_handler => self.read_opened(first).and_then(|text| self.parse_json(text)),
+            "cfg!" if first.external()?.path == "test" => Some(Value::bool(false, span)),
             "env!" => {
                 let (name, version) = self.workspace.package(call.scope.module.path);
                 let text = match first.as_str()? {

@@ -23,9 +23,21 @@ pub(in crate::handler) enum Danger<'a> {
     UrlPath,
 }
 
+pub(super) struct Attack {
+    pub text: String,
+    /// The same with a letter for its dangerous part.
+    pub twin: String,
+}
+
+impl Attack {
+    fn new(beginning: &str, mark: &str, ending: &str) -> Self {
+        Self { text: [beginning, mark, ending].concat(), twin: [beginning, "b", ending].concat() }
+    }
+}
+
 impl<'a> Flow<'_, '_, 'a> {
     /// Those whose dangerous part `is_kept` on the way.
-    pub(super) fn attacks(&self, danger: Danger<'a>, is_kept: &dyn Fn(&str) -> bool) -> Vec<String> {
+    pub(super) fn attacks(&self, danger: Danger<'a>, is_kept: &dyn Fn(&str) -> bool) -> Vec<Attack> {
         let (beginnings, endings) = self.affixes();
         let marks: &[&str] = match danger {
             Danger::Shell(Some('\'')) => &["';b'", "'|b'", "'$(b)'"],
@@ -39,24 +51,28 @@ impl<'a> Flow<'_, '_, 'a> {
             Danger::Sql(Some(_)) => &["` OR `b"],
             Danger::Sql(None) => &[" OR 1=1", ",(SELECT 1)"],
             Danger::Option => {
-                return endings.iter().map(|ending| format!("--a={ending}")).chain(["-a".into()]).collect();
+                return endings
+                    .iter()
+                    .map(|ending| Attack::new("", "--a=", ending))
+                    .chain([Attack::new("", "-a", "")])
+                    .collect();
             }
             Danger::Path(file) => {
-                return self.escapes_from(file, &endings).into_iter().filter(|name| is_kept(name)).collect();
+                return self.escapes_from(file, &endings).into_iter().filter(|name| is_kept(&name.text)).collect();
             }
-            Danger::UrlPath => return vec!["../b".to_owned()],
+            Danger::UrlPath => return vec![Attack::new("", "../b", "")],
         };
         let mut attacks = Vec::new();
         for mark in marks.iter().filter(|mark| is_kept(mark)) {
             for beginning in &beginnings {
-                attacks.extend(endings.iter().map(|ending| format!("{beginning}{mark}{ending}")));
+                attacks.extend(endings.iter().map(|ending| Attack::new(beginning, mark, ending)));
             }
         }
         attacks
     }
 
     /// The names that lead out of the folder in which `file` is meant to be.
-    fn escapes_from(&self, file: Value<'a>, endings: &[String]) -> Vec<String> {
+    fn escapes_from(&self, file: Value<'a>, endings: &[String]) -> Vec<Attack> {
         let resolved = |name: &str| match Probe::new(self.run, self.path, name).value(file)? {
             Known::Text(text) | Known::Path(text) => Some(paths::resolved(&text)),
             _ => None,
@@ -69,7 +85,7 @@ impl<'a> Flow<'_, '_, 'a> {
             None => name.contains(".."),
         };
         let names = ["../../b", "a/../../../b", "/b"].map(str::to_owned).into_iter().chain(sibling).filter(leaves);
-        names.flat_map(|name| endings.iter().map(move |ending| format!("{name}{ending}"))).collect()
+        names.flat_map(|name| endings.iter().map(move |ending| Attack::new("", &name, ending))).collect()
     }
 
     /// What an attack may have to begin and end with to get past the tests of the argument.
@@ -78,7 +94,9 @@ impl<'a> Flow<'_, '_, 'a> {
         let mut endings = vec![String::new()];
         let mut patterns = Vec::from_iter(self.schema_pattern());
         let mut seen = Seen::default();
-        for (test, _) in self.passed.iter().chain(self.refusals.iter().flatten()) {
+        for test in
+            self.passed.iter().chain(self.refusals.iter().flatten()).map(|(test, _)| test).chain(&self.side_tests)
+        {
             self.run.walk_unseen(*test, Parts::All, &mut seen, &mut |part| {
                 patterns.extend(super::probe::pattern_of(part).map(|(pattern, _)| pattern));
                 let Some((call, given)) = part.call().and_then(|call| Some((call, call.args.at(0)?))) else {

@@ -72,7 +72,7 @@ impl Known {
         }
     }
 
-    fn truth(&self) -> Option<bool> {
+    pub(super) fn truth(&self) -> Option<bool> {
         match self {
             Self::Null => Some(false),
             Self::Bool(holds) => Some(*holds),
@@ -98,6 +98,10 @@ impl Known {
     fn holds(&self, item: &Self) -> Option<bool> {
         match self {
             Self::List(items) => Some(items.iter().any(|other| other.equals(item))),
+            // Rust looks for any of several characters so.
+            Self::Text(_) if let Self::List(any) = item => {
+                any.iter().try_fold(false, |is_in, it| Some(is_in | self.holds(it)?))
+            }
             Self::Text(text) | Self::Path(text) => Some(text.contains(&item.text().filter(|_| *item != Self::Other)?)),
             // No table of the server's own has an attack in it. One of characters may be either way round.
             Self::Other => item.text().filter(|text| text.chars().count() > 1).map(|_| false),
@@ -440,7 +444,7 @@ impl<'p, 'r, 'a> Probe<'p, 'r, 'a> {
             "isidentifier" => for_all(|character| character.is_alphanumeric() || character == '_'),
             "is_empty" => Some(Known::Bool(text.is_empty())),
             "indexOf" | "find" => Some(Known::Number(text.find(&second?.text()?).map_or(-1.0, |at| at as f64))),
-            "split" => {
+            "split" if second != Some(&Known::Other) => {
                 let separator = second.map_or(Some(" ".to_owned()), Known::text)?;
                 Some(Known::List(text.split(&separator).map(|part| Known::Text(part.to_owned())).collect()))
             }

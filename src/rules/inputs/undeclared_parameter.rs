@@ -137,6 +137,7 @@ fn is_undeclared(tool: &ToolView, path: &str) -> bool {
     !key.starts_with('_')
         && key != "length"
         && !allows_others
+        && !tool.origin.parameters_of_settings.iter().any(|added| added == path)
         && !is_composed
         && !owner.may_have_more_properties()
         && tool.parameter(path).is_none()

@@ -52,12 +52,11 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
 }
 
 fn collide(one: &Tool, other: &Tool) -> bool {
-    let implies = |a: &Tool, b: &Tool| b.conditions.iter().all(|branch| a.conditions.contains(branch));
     // One registration that is reached twice loses nothing.
     one.origin.anchor != other.origin.anchor
         && one.name_span != other.name_span
         && one.origin.wiring == other.origin.wiring
-        && (implies(one, other) || implies(other, one))
+        && one.surely_meets(other)
 }
 
 fn draft(review: &Review, one: &Tool, other: &Tool) -> Draft {

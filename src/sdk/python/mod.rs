@@ -438,12 +438,9 @@ fn server_method<'a>(
         }
         "add_transform" => transforms::add(evaluator, registry, id, call.args.get(0, "transform")?),
         "enable" | "disable" => transforms::switch(evaluator, registry, id, call),
-        "remove_tool" if !transforms::is_optional(evaluator) => {
-            let (name, mut server) = (call.args.get(0, "name")?.as_str()?, registry.server(id));
-            // A tool of that name may be added again. One that is not there yet is registered out of order.
-            if server.tools.extract_if(.., |draft| draft.tool.name == name).count() == 0 {
-                server.hidden.push(name);
-            }
+        "remove_tool" => {
+            let name = call.args.get(0, "name")?.as_str()?;
+            registry.server(id).remove_tool(name, transforms::is_optional(evaluator).then_some(call.span));
         }
         "add_middleware" => {
             let on_call = evaluator.defined_member(first?, "on_call_tool", call.span);

@@ -31,6 +31,7 @@ pub(super) fn declare_tools<'a>(
         let id = own.unwrap_or_else(|| registry.add_server(evaluator, scope.module, kind, None, None));
         let unrouted = if kind == &rmcp::SDK { why_unrouted(registry, block) } else { None };
         let scope = evaluator.scope_with(scope, &[("Self", class.value())]);
+        registry.entry.set(is_merged_with_care(evaluator, registry, block).then_some(block.span));
         for method in &block.methods {
             // Of several `#[cfg]` versions a build has one.
             if block.methods.iter().take_while(|it| !std::ptr::eq(*it, method)).any(|it| is_twin(it, method)) {
@@ -55,6 +56,7 @@ pub(super) fn declare_tools<'a>(
                 None => registry.add_tool(id, draft),
             }
         }
+        registry.entry.set(None);
     }
     for &(block, _) in blocks {
         note_missing_handler(registry, block, servers);
@@ -86,6 +88,17 @@ fn route_made_by_hand(registry: &Registry<'_>) -> Option<Span> {
     find(Sign::Path("ToolRoute", "new_dyn")).or_else(|| added().and(find(Sign::Path("Tool", "new"))))
 }
 
+/// Whether code chooses a block's router, or edits routes, so that its tools may not meet those of another.
+fn is_merged_with_care(evaluator: &Evaluator<'_>, registry: &Registry<'_>, block: &ir::Impl) -> bool {
+    let router = Attributes::named(&block.decorators, &["tool_router"]).value("router").map(last_name);
+    let is_chosen = |place: Span| {
+        let around = evaluator.written_around(place);
+        around.iter().any(|it| matches!(it.kind, ir::ExprKind::If { .. } | ir::ExprKind::Match { .. }))
+    };
+    router.is_some_and(|name| registry.candidates.places(Sign::Name(name)).any(is_chosen))
+        || ["remove_route", "add_route"].into_iter().any(|name| registry.candidates.find(Sign::Name(name)).is_some())
+}
+
 /// Why no server can reach the tools of a block, when that is certain.
 fn why_unrouted(registry: &Registry<'_>, block: &ir::Impl) -> Option<String> {
     let router = Attributes::named(&block.decorators, &["tool_router"]);
@@ -103,7 +116,11 @@ fn note_missing_handler<'a>(registry: &Registry<'a>, block: &'a ir::Impl, server
         return;
     };
     let mut server = registry.server(id);
-    let is_bare = block.decorators.is_empty() && server.listers.is_empty() && server.sdk.has(rmcp::ROUTERS);
+    let is_bare = block.decorators.is_empty()
+        && server.listers.is_empty()
+        && server.sdk.has(rmcp::ROUTERS)
+        // rmcp's `Router` answers for the handler that it wraps.
+        && registry.candidates.find(Sign::Name("with_tools")).is_none();
     if let Some(first) = server.tools.first().filter(|_| is_bare) {
         let message = format!(
             "This handler has no #[tool_handler], so tools/list is refused and {} never reaches a client. Add the attribute.",

@@ -24,6 +24,11 @@ pub(super) fn call<'a>(
         if changes_list && applied().is_none() {
             registry.server(id).transforms.push(Transform::Unknown(draft::first_line(evaluator, call.span)));
         }
+        if changes.has("enabled") {
+            registry.server(id).hidden.retain(|hidden| Some(*hidden) != name);
+        }
+    } else if call.name()? == "remove" {
+        registry.server(id).remove_tool(name?, (!is_certain).then_some(call.span));
     } else if is_certain && registry.candidates.find(Sign::Name("enable")).is_none() {
         // A tool that is switched on again later is still reviewed.
         registry.server(id).hidden.push(name?);

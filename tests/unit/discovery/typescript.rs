@@ -659,3 +659,37 @@ export function answer({ method }) {
     check_names(&project("weed"), &["sow", "weed"]);
     check_names(&project("sow"), &["sow"]);
 }
+
+#[test]
+fn a_list_has_the_tools_behind_a_flag_that_a_handler_sets() {
+    let listing = r#"let isSignedIn = false;
+export const signIn = () => { isSignedIn = true; };
+server.setRequestHandler(ListToolsRequestSchema, () => {
+  if (!isSignedIn) return { tools: [tool("sign_in")] };
+  return { tools: [tool("sow")] };
+});"#;
+    check_names(&[LOW_LEVEL, listing].concat(), &["sign_in", "sow"]);
+}
+
+#[test]
+fn a_tool_is_found_however_it_is_switched_on() {
+    check_names(
+        r#"//- server.ts
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { program } from "commander";
+const server = new McpServer({ name: "garden", version: "1" });
+const add = (name) => server.registerTool(name, {}, async () => ({ content: [] }));
+let mayWrite = false;
+program.action((options) => { mayWrite = options.write; }).parse();
+if (mayWrite) add("sow");
+const features = { weeding: false };
+for (const name of process.env.FEATURES.split(",")) features[name] = true;
+if (features.weeding) add("weed");
+const watering = add("water");
+watering.disable();
+watering.update({ enabled: process.env.DRY === "1" });
+const NEVER = false;
+if (NEVER) add("burn");"#,
+        &["sow", "weed", "water"],
+    );
+}

@@ -153,6 +153,16 @@ fn a_write_after_a_test_for_failure_is_no_upkeep() {
 }
 
 #[test]
+fn a_change_to_the_process_or_a_find_that_updates_is_no_read() {
+    let jobs = "const { MongoClient } = require('mongodb'); const jobs = new MongoClient('').db().collection('jobs');";
+    check_effect(&[
+        (typescript("cd", "process.chdir(text); return say('');"), "unknown"),
+        (typescript("get_job", &format!("{jobs} await jobs.findOneAndUpdate({{}}); return say('');")), "write proven"),
+        (rust("cd", "std::env::set_current_dir(args.text); Ok(String::new())"), "unknown"),
+    ]);
+}
+
+#[test]
 fn the_name_and_description_speak_when_the_handler_does_not() {
     let tool =
         |name: &str, doc: &str| python(&format!("import vendor\n@\ndef {name}():\n    '{doc}'\n    vendor.frob()"));
