@@ -94,9 +94,7 @@ pub(super) fn stated_action(tool: &Tool) -> Option<(Action, Evidence)> {
         (Some((Action::Read, Evidence::Name(named))), Some((action, Evidence::Description(verb))))
             if action >= Action::Add
                 && (name.last().is_some_and(|last| *last == verb)
-                    || (name.iter().any(|word| *word == verb)
-                        && !leads
-                        && name.last().is_some_and(|last| *last == named))) =>
+                    || (name.contains(&verb) && !leads && name.last().is_some_and(|last| *last == named))) =>
         {
             Some((action, Evidence::Description(verb)))
         }
