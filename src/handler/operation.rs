@@ -19,6 +19,10 @@ static TELLING: Vocabulary = Vocabulary::new(
     "get list search find query fetch create insert upload update upsert save put post patch delete remove destroy drop
      send publish commit",
 );
+/// Words in the name of a client's function that does more than set the client up.
+static MOVES_DATA: Vocabulary = Vocabulary::new(
+    "appender backup bulk callfunc callproc changeset copy del delete execute insert patch post purge put unsafe update",
+);
 
 pub(super) enum Operation<'a> {
     /// Changes nothing outside the call.
@@ -188,9 +192,14 @@ impl<'a> Run<'_, 'a> {
 
 fn is_pure(kind: CallKind, call: &CallTerm<'_>) -> bool {
     match kind {
-        CallKind::Pure => true,
+        // With a source and a target, it copies something else than its receiver.
+        CallKind::Pure => !(call.method().is_some_and(|(_, name)| name == "copy") && call.args.at(1).is_some()),
         CallKind::Lookup => !http::is_on_client(call),
-        CallKind::Accessor => action_of_word(call.name().unwrap_or("")).is_none(),
+        // A client that is itself called makes a request.
+        CallKind::Accessor => call.name().is_some_and(|name| {
+            // A function such as `connect` only makes the client.
+            !MOVES_DATA.is_in_name(name) && (call.method().is_none() || action_of_word(name).is_none())
+        }),
         _ => false,
     }
 }
@@ -207,13 +216,24 @@ fn is_built_in(libraries: &Libraries, call: &CallTerm<'_>) -> bool {
                 !matches!(receiver.kind, Kind::Term(_) | Kind::Object(_) | Kind::Either(_) | Kind::Class(_));
             // A call on an argument that was never given means that something was misjudged.
             let is_plain_value = is_plain_value && !matches!(receiver.kind, Kind::Missing(_));
-            is_global || is_plain_value || receiver.input().is_some()
+            (is_global && picked_from(receiver).is_none()) || is_plain_value || receiver.input().is_some()
         }
         None if call.callee.external().is_some() => {
             is_global && !libraries.operations.find(callee).any(|kind| matches!(kind, CallKind::Unlisted))
         }
         // A project's enum, called to look a member up.
         None => call.callee.class().is_some(),
+    }
+}
+
+/// What a built-in picked this item from, as `items` in `sorted(items)[0]`. The item may be of any type.
+fn picked_from(value: Value<'_>) -> Option<Value<'_>> {
+    let (built_in, call) = value.sources().filter_map(Value::call).find_map(|it| Some((it.callee.external()?, it)))?;
+    let is_item = matches!(value.term(), Some(Term::Index(..) | Term::Element(_)));
+    match built_in.path {
+        "max" | "min" | "next" => call.args.at(0),
+        "sorted" | "list" | "tuple" | "reversed" | "Array.from" | "Object.values" if is_item => call.args.at(0),
+        _ => None,
     }
 }
 
@@ -269,7 +289,7 @@ fn file_operation<'a>(file_call: FileCall, call: &'a CallTerm<'a>) -> Operation<
 
 fn is_path(value: Value<'_>) -> bool {
     let is_joined = matches!(value.untyped().term(), Some(Term::Binary(BinaryOp::Divide, ..)));
-    is_joined || value.origin().is_some_and(|origin| origin.package == "pathlib")
+    is_joined || picked_from(value).unwrap_or(value).origin().is_some_and(|origin| origin.package == "pathlib")
 }
 
 fn names_a_file(value: Value<'_>) -> bool {
@@ -301,7 +321,7 @@ fn is_on_decoded_reply(call: &CallTerm<'_>) -> bool {
 
 /// `findOneAndUpdate` does what its second verb says.
 fn main_verb(words: &[SmolStr]) -> Option<&SmolStr> {
-    let second = words.windows(2).find(|pair| pair[0] == "and" && TELLING.has(&pair[1]));
+    let second = words.windows(2).find(|pair| pair[0] == "and" && action_of_word(&pair[1]) > Some(Action::Run));
     second.map(|pair| &pair[1]).or(words.first())
 }
 

@@ -155,9 +155,10 @@ impl<'a> Process<'a> {
             None => (program, &READERS, &WRITERS, &REMOVERS),
         };
         let mut parts = self.command.iter().flat_map(|part| part.alternatives()).map(outline);
-        let is_rehearsal = parts.any(|part| part.split_whitespace().any(|flag| programs::rehearses(word, flag)));
+        let turns = |flag: &str| programs::rehearses(word, flag) || programs::makes_a_writer(word, flag);
+        let is_turned = parts.any(|part| part.split_whitespace().any(turns));
         let action = match word {
-            _ if line.contains(['>', ';', '|', '&']) || is_rehearsal => Action::Run,
+            _ if line.contains(['>', ';', '|', '&']) || is_turned => Action::Run,
             _ if reads.has(word) => Action::Read,
             _ if writes.has(word) => Action::Change,
             _ if removes.has(word) => Action::Delete,

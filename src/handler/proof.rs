@@ -4,6 +4,7 @@ use super::effects::{CallSite, shared_mutation};
 use super::incidental::is_named_as_memo;
 use super::operation::Operation;
 use super::run::{Run, functions, name_of};
+use super::sql;
 use super::text::outline;
 use crate::eval::{CallTerm, Event, EventKind, Kind, Term, Value, last_name};
 use crate::model::{Action, Behaviour, Effect, Target};
@@ -26,6 +27,7 @@ static GIVES_A_PART: Vocabulary =
     Vocabulary::new("at borrow_mut entry find first_mut get get_mut last_mut lock map_err read setdefault write");
 /// Query parameters that say what a request is to do.
 static ORDERS: Vocabulary = Vocabulary::new("action cmd command do method mode op operation");
+static ORDERS_IN_PATHS: Vocabulary = Vocabulary::new("cancel create delete destroy pop remove reset send toggle");
 
 /// Whether every call was understood, and none writes.
 pub(super) fn seems_harmless(behaviour: &Behaviour) -> bool {
@@ -49,6 +51,17 @@ fn changed_by<'a>(call: &CallTerm<'a>) -> Option<Value<'a>> {
     }
 }
 
+/// Whether a library is given SQL that may write, through whichever of its functions.
+fn hands_over_a_write(site: &CallSite<'_, '_>) -> bool {
+    let is_to_library = site.call.callee.origin().is_some_and(|it| !it.package.is_empty());
+    let may_run_it = match site.operation {
+        Operation::Sql { .. } => true,
+        Operation::Pure | Operation::Command { .. } => is_to_library,
+        _ => false,
+    };
+    may_run_it && site.call.args.values().any(|given| sql::may_write(&outline(given)))
+}
+
 impl<'a> Run<'_, 'a> {
     /// Takes back what this run, which was made in doubt, does not confirm.
     pub(super) fn confirm(&self, is_cut_short: bool, behaviour: &mut Behaviour) {
@@ -63,7 +76,8 @@ impl<'a> Run<'_, 'a> {
             && !self.changes_settings()
             && !self.keeps_own_state()
             && !self.changes_kept_data()
-            && !sites.iter().any(|site| self.gives_an_order(site))
+            && !sites.iter().any(|site| self.gives_an_order(site) || hands_over_a_write(site))
+            && !self.changes_a_row_or_request()
             && !self.has_dependencies();
     }
 
@@ -116,7 +130,15 @@ impl<'a> Run<'_, 'a> {
         })
     }
 
-    /// Whether a request's query names a write, as `?action=delete` does.
+    /// A mapper stores the changes to a row when its transaction ends, and a request is sent as it was last changed.
+    fn changes_a_row_or_request(&self) -> bool {
+        self.writes().any(|write| {
+            let is_row = write.target.origin().is_some_and(|it| matches!(it.package, "sqlalchemy" | "sqlmodel"));
+            is_row || write.target.call().and_then(CallTerm::name) == Some("Request")
+        })
+    }
+
+    /// Whether a request's address names a write, as `?action=delete` and `/queue/pop` do.
     fn gives_an_order(&self, site: &CallSite<'_, 'a>) -> bool {
         let Operation::Http { url, .. } = site.operation else { return false };
         let is_order = |key: &str, text: &str| {
@@ -124,7 +146,9 @@ impl<'a> Run<'_, 'a> {
         };
         let url = url.map(outline).unwrap_or_default();
         let params = self.option(site.call, "params").and_then(Value::object).map(|it| self.entries(it));
-        url.split(['?', '&']).filter_map(|pair| pair.split_once('=')).any(|(key, text)| is_order(key, text))
+        let last_segment = url.split('?').next().and_then(|path| path.rsplit('/').next()).unwrap_or("");
+        name_words(last_segment).first().is_some_and(|word| ORDERS_IN_PATHS.has(word))
+            || url.split(['?', '&']).filter_map(|pair| pair.split_once('=')).any(|(key, text)| is_order(key, text))
             || params.iter().flatten().any(|entry| is_order(entry.key, &outline(entry.value)))
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::model::{Action, SqlVerb};
-use crate::text::{HOLE, Vocabulary};
+use crate::text::{HOLE, Vocabulary, action_of_word, name_words};
 
 const MAX_TEXTS: usize = 16;
 static AGGREGATES: Vocabulary = Vocabulary::new("count sum avg min max exists group distinct version");
@@ -48,6 +48,30 @@ pub(super) fn gravest(texts: impl IntoIterator<Item = String>) -> Option<Stateme
     let writes = |it: &Statement| it.action > Action::Read && !it.is_set_up;
     let gravest = statements.into_iter().min_by_key(|it| Reverse((writes(it), it.action, it.is_unbounded)))?;
     (writes(&gravest) || !has_unknown).then_some(gravest)
+}
+
+/// Whether a text is a statement that writes, or one that reads as far as its verb tells and may do more.
+pub(super) fn may_write(text: &str) -> bool {
+    static SIDE_EFFECTS: Vocabulary = Vocabulary::new("dumpfile nextval outfile");
+    static CONSUMES: Vocabulary = Vocabulary::new("claim consume dequeue next pgmq pop");
+    let lower = without_comments(text).to_lowercase();
+    let words: Vec<&str> = lower.split_whitespace().collect();
+    let is_acting_function = |word: &str| {
+        let parts = word.split_once('(').map(|(name, _)| name_words(name)).unwrap_or_default();
+        parts.iter().any(|part| CONSUMES.has(part) || action_of_word(part) > Some(Action::Run))
+    };
+    match words[..] {
+        ["copy", _, ..] => words.contains(&"to") || words.contains(&"from"),
+        ["select", first, ..] => {
+            // A function of the database's own stands alone, or in place of a table.
+            let table = words.iter().skip_while(|word| **word != "from").nth(1);
+            is_acting_function(table.unwrap_or(&first))
+                || words.windows(3).any(|three| three == ["next", "value", "for"])
+                || words.iter().filter_map(|word| word.rsplit('.').next()).any(|word| SIDE_EFFECTS.has(word))
+        }
+        [_, _, _, ..] => gravest([lower.clone()]).is_some_and(|it| it.action > Action::Read && !it.is_set_up),
+        _ => false,
+    }
 }
 
 /// Leaves out the lines that are only a comment.

@@ -43,7 +43,7 @@ pub(crate) enum CallKind {
     Pure,
     /// Pure, unless its receiver is a client or a part of one.
     Lookup,
-    /// Configures a client or reads its reply, unless its name is a verb.
+    /// Makes or configures a client, or reads its reply, unless its name speaks of more.
     Accessor,
     /// Not covered by the later, wider rows.
     Unlisted,

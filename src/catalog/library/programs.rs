@@ -41,6 +41,15 @@ pub(crate) fn rehearses(command: &str, flag: &str) -> bool {
         }
 }
 
+/// Whether `flag` makes a program or subcommand that reads change something.
+pub(crate) fn makes_a_writer(command: &str, flag: &str) -> bool {
+    match command {
+        "diff" | "log" | "show" => flag.split('=').next() == Some("--output"),
+        "date" => flag == "-s" || flag.starts_with("--set"),
+        _ => false,
+    }
+}
+
 /// Whether a command only asks the machine something that it knows already.
 pub(crate) fn is_brief(words: &[&str]) -> bool {
     matches!(words, ["git", action, ..] if is_among(action, "rev-parse config symbolic-ref branch status diff log show"))

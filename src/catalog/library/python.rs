@@ -61,6 +61,8 @@ const LOGS: &[Row<CallKind>] = &[
 ];
 
 const FILE_MODULES: &str = "os os.path shutil pathlib aiofiles aiofiles.os anyio glob";
+const SAVES: &str = "savefig to_csv to_excel to_json to_parquet to_pickle to_sql to_table to_view write_csv write_html
+    write_image write_parquet";
 
 #[rustfmt::skip]
 const FILES: &[Row<CallKind>] = &[
@@ -83,14 +85,18 @@ const FILES: &[Row<CallKind>] = &[
     methods(ANY, "write_text write_bytes", File(Does(FileAccess::Overwrite))),
     methods(ANY, "unlink rmdir", File(Does(FileAccess::Delete))),
     methods(ANY, "mkdir", File(MakesFolder)),
+    methods(ANY, "symlink_to hardlink_to chmod lchmod", File(Does(FileAccess::Change))),
     calls("cv2 matplotlib numpy", "imwrite savefig savetxt savez", Saves(FileAccess::Overwrite)),
-    methods(ANY, "savefig to_csv to_excel to_json to_parquet to_pickle write_csv write_html write_image write_parquet",
-        Saves(FileAccess::Overwrite)),
+    methods(ANY, SAVES, Saves(FileAccess::Overwrite)),
     // A document is mostly saved to where it was loaded from.
     methods(ANY, "save", Saves(FileAccess::Rewrite)),
     methods(ANY, "open", OnPath(Opens)),
     methods(ANY, "exists glob stat", OnPath(Does(FileAccess::Inspect))),
-    methods(ANY, "rename replace", OnPath(Transfers(FileAccess::RenameTo))),
+    methods(ANY, "rename replace move move_into", OnPath(Transfers(FileAccess::RenameTo))),
+    methods(ANY, "copy copy_into", OnPath(Transfers(FileAccess::CopyTo))),
+    // What these were given is not seen to be a path, and may be one.
+    methods(DRIVERS, SAVES, Unlisted),
+    calls("numpy io", "save savetxt savez savez_compressed tofile dump memmap open_memmap FileIO", Unlisted),
 ];
 
 const DRIVERS: &str = "sqlite3 aiosqlite psycopg psycopg2 asyncpg pymysql aiomysql mysql pyodbc duckdb sqlalchemy
@@ -163,11 +169,8 @@ const PURE: &[Row<CallKind>] = &[
     functions_under("json mcp fastmcp fastapi", ANY, Pure),
     functions_under("os.path os.environ os.getenv os.getcwd os.fspath urllib.parse urllib.request.Request", ANY, Pure),
     functions("asyncio", "sleep Lock Semaphore timeout get_event_loop get_running_loop", Pure),
-    // These only make a client or a connection.
-    functions_under(HTTP_CLIENTS, ANY, Pure),
-    functions_under(DRIVERS, ANY, Pure),
-    methods(HTTP_CLIENTS, ANY, Accessor),
-    methods(DRIVERS, ANY, Accessor),
+    calls(HTTP_CLIENTS, ANY, Accessor),
+    calls(DRIVERS, ANY, Accessor),
 ];
 
 const PRINTS: &[Row<Print>] = &[

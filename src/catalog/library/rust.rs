@@ -121,6 +121,7 @@ const STORES: &[Row<CallKind>] = &[
     calls("redis", common::REDIS_CHANGES, Store(Action::Change)),
     calls("redis", common::REDIS_DELETES, Store(Action::Delete)),
     calls("redis", common::REDIS_POPS, Pop),
+    calls("sled", "compare_and_swap", Store(Action::Change)),
     calls("mongodb", "aggregate distinct", Store(Action::Read)),
     calls("redis mongodb sled qdrant_client elasticsearch", ANY, StoreMethod),
     calls("lettre", ANY, MessengerMethod),
@@ -133,17 +134,15 @@ const PURE: &[Row<CallKind>] = &[
     methods(ANY, "iter collect rev enumerate clamp contains_key is_some is_none is_ok is_err then is_success
         error_for_status bearer_auth", Pure),
     calls("std.fs std.net std.os tokio.fs tokio.net", ANY, Unlisted),
+    calls("csv.Writer csv.WriterBuilder", "from_path", Unlisted),
     functions("std.env", "set_var remove_var set_current_dir", Unlisted),
     methods(ANY, "call_tool send_request kill start_kill", Unlisted),
     methods(ANY, "lock get_mut load iter_mut sort_by sort_by_key truncate", Pure),
     calls("std core alloc serde serde_json chrono time uuid base64 hmac itertools regex anyhow url urlencoding csv rmcp
         rust_mcp_sdk", ANY, Pure),
     functions_under("tokio", ANY, Pure),
-    // These only make a client or a connection.
-    functions_under(HTTP_CLIENTS, ANY, Pure),
-    functions_under(DRIVERS, ANY, Pure),
-    methods(HTTP_CLIENTS, ANY, Accessor),
-    methods(DRIVERS, ANY, Accessor),
+    calls(HTTP_CLIENTS, ANY, Accessor),
+    calls(DRIVERS, ANY, Accessor),
 ];
 
 const PRINTS: &[Row<Print>] = &[

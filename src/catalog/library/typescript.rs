@@ -92,6 +92,7 @@ const HTTP: &[Row<CallKind>] = &[
     globals("fetch", Http(HttpCall::TakesOptions)),
     globals(HTTP_CLIENTS, Http(HttpCall::TakesOptions)),
     functions("globalThis undici", "fetch", Http(HttpCall::TakesOptions)),
+    functions_under("ofetch", "ofetch $fetch raw", Http(HttpCall::TakesOptions)),
     functions("http https", "get", Http(HttpCall::TakesOptions)),
     calls(HTTP_CLIENTS, "request stream", Http(HttpCall::TakesMethod)),
     calls(HTTP_CLIENTS, HTTP_METHODS, Http(HttpCall::NamedForMethod)),
@@ -129,11 +130,13 @@ const STORES: &[Row<CallKind>] = &[
     calls("redis", "mGet hGet hmGet hGetAll hKeys hVals hLen hExists dbSize lRange lLen lIndex sMembers sCard sIsMember
         zRange zScore zCard xRange xRevRange xRead xLen", Store(Action::Read)),
     calls("redis", "lPush rPush sAdd zAdd xAdd", Store(Action::Add)),
-    calls("redis", "mSet setEx setNX hSet incrBy decrBy hIncrBy lSet xAck", Store(Action::Change)),
+    calls("redis", "mSet setEx setNX hSet incrBy decrBy hIncrBy lSet xAck getSet getEx", Store(Action::Change)),
     calls("redis", "hDel lRem lTrim sRem zRem xDel xTrim flushDb flushAll", Store(Action::Delete)),
-    calls("redis", "lPop rPop sPop", Pop),
+    calls("redis", "lPop rPop sPop getDel", Pop),
     calls(STORE_PACKAGES, "keys aggregate distinct", Store(Action::Read)),
     calls(STORE_PACKAGES, ANY, StoreMethod),
+    // It takes a message off the queue.
+    methods("amqplib", "get", Unlisted),
     calls("nodemailer @sendgrid/mail resend @slack/web-api twilio telegram discord.js kafkajs amqplib", ANY,
         MessengerMethod),
 ];
@@ -151,11 +154,8 @@ const PURE: &[Row<CallKind>] = &[
     calls("path url util crypto buffer querystring zod minimatch diff date-fns dayjs lodash cheerio turndown js-yaml yaml
         uuid @modelcontextprotocol/sdk @modelcontextprotocol/server", ANY, Pure),
     functions_under("fastmcp os.homedir os.tmpdir", ANY, Pure),
-    // These only make a client or a connection.
-    functions_under(HTTP_CLIENTS, ANY, Pure),
-    functions_under(DRIVERS, ANY, Pure),
-    methods(HTTP_CLIENTS, ANY, Accessor),
-    methods(DRIVERS, ANY, Accessor),
+    calls(HTTP_CLIENTS, ANY, Accessor),
+    calls(DRIVERS, ANY, Accessor),
 ];
 
 const PRINTS: &[Row<Print>] = &[

@@ -1086,3 +1086,48 @@ fn a_request_of_any_client_is_known_by_its_record() {
     let body = "await vendor.request({ url: `/lists/${text}`, method: 'PATCH' }); return say('Done');";
     check_effect(&[(typescript("calendar_list_patch", body), "write proven")]);
 }
+
+#[test]
+fn a_less_usual_way_to_write_leaves_no_read_proven() {
+    let getter = |body: &str| {
+        python(&format!(
+            "import duckdb, numpy, pymongo, psycopg, sqlalchemy\nlink = psycopg.connect('')
+@\ndef get_job(key: int):\n    {body}\n    return str(key)"
+        ))
+    };
+    let guessed = [
+        "link.cursor().callproc('claim', [key])",
+        "link.cursor().copy_from(key, 'jobs')",
+        "link.execute_fetchall('DELETE FROM jobs RETURNING id')",
+        "link.execute('SELECT claim_job(1)')",
+        "link.execute('SELECT * FROM pgmq.pop(1)')",
+        "link.execute('SELECT ids.NEXTVAL FROM dual')",
+        "duckdb.sql(\"COPY (SELECT 1) TO 'out.csv'\")",
+        "link.execute('SELECT 1').fetchdf().to_csv(key)",
+        "sqlalchemy.orm.Session().get(object, key).status = 'taken'",
+        "pymongo.MongoClient().app.jobs.find_one_and_replace({}, {})",
+        "httpx.get('https://example.org/queue/pop')",
+        "subprocess.run(['git', 'diff', '--output=out.patch'])",
+    ];
+    check_effect(&guessed.map(|body| (getter(body), "read guessed")));
+    check_effect(&[
+        (getter("sorted(Path('in').glob('*'))[0].replace('done')"), "write proven"),
+        (getter("numpy.save(key, [1])"), "unknown"),
+        (getter("Path('latest').symlink_to('a')"), "write proven"),
+        (getter("link.execute('SELECT replace(name, 1, 2) FROM jobs').fetchall()"), "read proven"),
+        (getter("link.execute('SELECT * FROM generate_series(1, 3)')"), "read proven"),
+        (getter("httpx.get('https://example.org/posts/updates')"), "read proven"),
+    ]);
+}
+
+#[test]
+fn a_client_that_is_called_makes_a_request() {
+    let getter = |call: &str| {
+        let body = format!("const {{ ofetch }} = await import('ofetch'); await {call}; return say(text);");
+        typescript("get_job", &body)
+    };
+    check_effect(&[
+        (getter("ofetch('https://example.org/a', { method: 'PATCH' })"), "write proven"),
+        (getter("ofetch.create({ method: 'PATCH' })('https://example.org/a')"), "read guessed"),
+    ]);
+}
