@@ -130,6 +130,8 @@ pub(crate) enum UnreadCause {
     HandedOn,
     /// A handler registers a tool.
     Late,
+    /// The source spells out a tool of this name, and start-up was not seen to list it.
+    PassedOver(String),
     /// A server is made, or its SDK imported, and no definition was found.
     NothingFound,
     /// This framework serves MCP, and has no reader.

@@ -87,6 +87,11 @@ impl<'a> Review<'a> {
         format!(" That needs {} or later: upgrade from {} first.", release_text(release), self.server.sdk)
     }
 
+    /// Whether the file of a place has one of these texts.
+    pub(crate) fn file_mentions(&self, span: Span, texts: &[&str]) -> bool {
+        self.sources.source(span.file).is_some_and(|source| texts.iter().any(|text| source.text.contains(text)))
+    }
+
     /// Names a place as `store.py:58`.
     pub(crate) fn place(&self, span: Span) -> String {
         let Some(source) = self.sources.source(span.file) else { return "the source".to_owned() };

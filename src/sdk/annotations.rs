@@ -13,6 +13,19 @@ pub(super) fn is_hint_key(key: &str) -> bool {
     Hint::ALL.iter().any(|hint| hint.key().eq_ignore_ascii_case(&squeezed))
 }
 
+fn convert_as_pydantic(hint: &mut Member) {
+    let written = match &hint.value.kind {
+        JsonKind::Number(number) => number.to_string(),
+        JsonKind::String(text) => text.to_lowercase(),
+        _ => return,
+    };
+    match written.as_str() {
+        "1" | "on" | "t" | "true" | "y" | "yes" => hint.value.kind = JsonKind::Bool(true),
+        "0" | "off" | "f" | "false" | "n" | "no" => hint.value.kind = JsonKind::Bool(false),
+        _ => {}
+    }
+}
+
 impl<'a> Draft<'a> {
     pub(super) fn set_annotations(
         &mut self,
@@ -40,6 +53,9 @@ impl<'a> Draft<'a> {
             if let Some(hint) = Hint::ALL.iter().find(|hint| hint.snake_case_key() == member.key) {
                 member.key = hint.key().into();
             }
+        }
+        if is_struct && registry.habits.structs_convert_values {
+            members.iter_mut().filter(|member| is_hint_key(&member.key)).for_each(convert_as_pydantic);
         }
         let is_known = |member: &Member| member.key == "title" || Hint::ALL.iter().any(|hint| hint.key() == member.key);
         let dropped = members.extract_if(.., |member| sdk.listing.normalises_annotations && !is_known(member));

@@ -37,6 +37,8 @@ pub(super) struct Habits {
     pub modules_run_when_imported: bool,
     /// Whether a struct's fields get their wire names from a serialiser.
     pub serialises_structs: bool,
+    /// Whether the protocol's types take `1` or `"true"` for a boolean.
+    pub structs_convert_values: bool,
     /// Whether an instance can have fields that its class does not declare.
     pub instances_are_open: bool,
     /// Whether a handler takes all its arguments as one object.

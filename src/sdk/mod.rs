@@ -14,6 +14,7 @@ mod host;
 mod listed;
 mod method_constants;
 mod others;
+mod passed_over;
 mod programs;
 mod python;
 mod records;

@@ -28,6 +28,8 @@ pub(super) struct HttpSetUp {
     pub(super) credential_stores: Vec<(String, Span)>,
     /// The transports that are made for a request.
     pub(super) transports: Vec<(Transport, Span)>,
+    /// The classes that are made for a request.
+    made_classes: Vec<String>,
 }
 
 /// Whether a file makes another server, and holds nothing of this one.
@@ -38,16 +40,23 @@ fn is_foreign(file: FileId, server: &Server, anchors: &[Span]) -> bool {
 
 impl HttpSetUp {
     pub(super) fn of(candidates: &Candidates, server: &Server, anchors: &[Span]) -> Self {
-        let mut found = Self::default();
+        let (mut found, mut classes) = (Self::default(), Vec::new());
         for (_, file) in candidates.files.iter().filter(|(source, _)| !is_foreign(source.id, server, anchors)) {
             outline::walk_module(file, &mut |node| match node {
                 Node::Function(function) if takes_a_request(function) => {
                     found.read_request_handler(function);
                     false
                 }
+                Node::Class(class) => {
+                    classes.push((class.name.name.clone(), node.span()));
+                    true
+                }
                 _ => true,
             });
         }
+        // Such an object's server is as new as the object.
+        classes.retain(|(name, _)| found.made_classes.iter().any(|made| made == name.as_str()));
+        found.shared_connections.retain(|place| classes.iter().all(|(_, class)| !class.contains(*place)));
         found
     }
 
@@ -82,7 +91,12 @@ impl HttpSetUp {
                             .extend((!locals.contains(&name.as_str())).then(|| (name.to_string(), *span)));
                     }
                 }
-                Node::Expr(Expr { kind: ExprKind::If { condition, .. }, .. }) => tested.extend(root_name(condition)),
+                Node::Expr(Expr { kind: ExprKind::If { condition, .. }, .. }) => {
+                    tested.extend(root_name(match &condition.kind {
+                        ExprKind::Unary(ir::UnaryOp::Not, inner) => inner,
+                        _ => condition,
+                    }))
+                }
                 Node::Expr(Expr { kind: ExprKind::Call(call), span }) => match &call.callee.kind {
                     ExprKind::Member(receiver, method) if method.name == "connect" && call.args.len() == 1 => {
                         let transport = last_name(&call.args[0].value);
@@ -102,6 +116,7 @@ impl HttpSetUp {
                     }
                     _ => {
                         let class = last_name(&call.callee).strip_suffix("ServerTransport").filter(|_| call.is_new);
+                        self.made_classes.extend(call.is_new.then(|| last_name(&call.callee).to_owned()));
                         makes_transport |= class.is_some();
                         self.transports.extend(class.and_then(http_transport).map(|transport| (transport, *span)));
                     }
@@ -188,6 +203,23 @@ fn is_credential(value: &Expr, holders: &[&str]) -> bool {
     is_found
 }
 
+/// Whether this answers a request with 401 or 403, whatever was tested, or installs a middleware that is named for it.
+fn turns_callers_away(expr: &Expr) -> bool {
+    let is_refusal = |status: &Expr| matches!(status.kind, ExprKind::Int(401 | 403));
+    let is_guard = |middleware: &Expr| {
+        let made_by = if let ExprKind::Call(call) = &middleware.kind { &call.callee } else { middleware };
+        let name = last_name(made_by).to_lowercase();
+        (name.contains("auth") && !name.ends_with("router")) || name.contains("jwt")
+    };
+    let ExprKind::Call(call) = &expr.kind else { return false };
+    let mut given = call.args.iter().map(|arg| &arg.value);
+    match last_name(&call.callee) {
+        "status" | "sendStatus" | "writeHead" | "code" | "Response" | "JSONResponse" => given.any(is_refusal),
+        "use" => given.any(is_guard),
+        _ => false,
+    }
+}
+
 /// Whether any code of the server looks at the Origin or a credential of a request, or has a library check callers.
 pub(super) fn checks_callers(evaluator: &mut Evaluator<'_>, server: &Server, anchors: &[Span]) -> bool {
     let is_check = |expr: &Expr| {
@@ -199,7 +231,9 @@ pub(super) fn checks_callers(evaluator: &mut Evaluator<'_>, server: &Server, anc
             ExprKind::Str(key) => key != "auth" && names_a_check(key),
             _ => last_name(expr) != "auth" && names_a_check(last_name(expr)),
         };
-        is_named || header_read(expr).is_some_and(|header| header == "origin" || names_a_credential(&header))
+        is_named
+            || turns_callers_away(expr)
+            || header_read(expr).is_some_and(|header| header == "origin" || names_a_credential(&header))
     };
     let (workspace, project) = (evaluator.workspace, evaluator.project);
     let is_hosted = |span: &Span| {
@@ -212,11 +246,13 @@ pub(super) fn checks_callers(evaluator: &mut Evaluator<'_>, server: &Server, anc
         return true;
     }
     let sources = project.files.iter().filter_map(|path| workspace.read(path).ok());
-    let may_check = |text: &str| text.contains("header") || CALLER_CHECKS.iter().any(|name| text.contains(name));
+    let may_check =
+        |text: &str| ["header", "401", "403", ".use("].iter().chain(&CALLER_CHECKS).any(|sign| text.contains(sign));
     for source in sources.filter(|source| !is_foreign(source.id, server, anchors) && may_check(&source.text)) {
         evaluator.files_read.push(source.path.clone());
         let Ok(file) = workspace.module(&source) else { return true };
-        let mut is_found = false;
+        // ASGI names headers in bytes, which are not lowered.
+        let mut is_found = ["b\"authorization\"", "b'authorization'"].iter().any(|key| source.text.contains(key));
         outline::walk_module(&file, &mut |node| {
             is_found |= matches!(node, Node::Expr(expr) if is_check(expr));
             !is_found

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::draft::first_line;
+use super::passed_over;
 use super::registry::{Registry, ServerDraft, ServerId, is_foreign, is_from_unseen_caller};
 use super::spares::is_sample;
 use crate::base::Span;
@@ -77,6 +78,11 @@ pub(super) fn note<'a>(evaluator: &mut Evaluator<'a>, registry: &Registry<'a>) {
             .filter(|_| !is_empty)
             .map(|span| Unread { span: first_line(evaluator, span), cause: UnreadCause::UnknownName });
         found.extend(span.map(|span| lost.unwrap_or(Unread { span, cause: UnreadCause::NothingFound })));
+    }
+    let is_whole = |server: &ServerDraft<'_>| server.unread.is_empty() && server.generated.is_empty();
+    if found.is_empty() && registry.servers.borrow().iter().all(is_whole) {
+        let tool = passed_over::first(evaluator, registry);
+        found.extend(tool.map(|(span, name)| Unread { span, cause: UnreadCause::PassedOver(name) }));
     }
     found.dedup();
     let Some(first) = found.first() else { return };

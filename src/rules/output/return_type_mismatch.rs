@@ -33,6 +33,9 @@ def measure_text(text: Annotated[str, Field(description="Plain prose, without ma
     ..Rule::BASE
 };
 
+/// With these a pydantic model takes other names and types than it publishes.
+const RESHAPES_INPUT: [&str; 5] = ["\"before\"", "'before'", "BeforeValidator", "populate_by_name", "validate_by_name"];
+
 fn check(review: &Review, tool: &ToolView, drafts: &mut Vec<Draft>) {
     let (Some(json), Some(behaviour)) = (checked_schema(tool), &tool.behaviour) else { return };
     for (span, shape) in behaviour.error_data.iter().filter(|_| review.capabilities().checks_error_content) {
@@ -81,6 +84,11 @@ fn rejection(review: &Review, tool: &ToolView, result: &Return, is_message: bool
     // No error message converts to a number.
     let coerces = convention.coerces_results && !(is_message && shape == Shape::Text);
     let of_whole = flaw(&shape, &root, "", coerces)?;
+    let may_be_reshaped = matches!(shape, Shape::Record { .. })
+        && root.properties().iter().any(|field| review.file_mentions(field.key_span, &RESHAPES_INPUT));
+    if may_be_reshaped {
+        return None;
+    }
     match root.properties() {
         // A model with one field named `result` looks just like the SDK's wrapper.
         [only] if only.key == "result" && (convention.coerces_results || review.capabilities().wraps_other_outputs) => {

@@ -9,7 +9,8 @@ pub(super) static RULE: Rule = Rule {
     cost: Cost::once(Part::Errors, 6.0),
     what: "Reports an HTTP transport on an SDK version that checks nothing by default: the TypeScript SDK 1, `mcp` before \
            1.23 and `rmcp` before 1.4. It is silent when the project turns the SDK's protection on, uses a known \
-           middleware, or reads the Origin header or a credential itself, and in a function for a hosting platform.",
+           middleware, reads the Origin header or a credential itself, or answers with 401 or 403, and in a function \
+           for a hosting platform.",
     why: "By DNS rebinding, any web page that the user opens can call the tools of a server on their machine or network.",
     known_problems: "A proxy in front of the server may do the check, which the source cannot show.",
     references: &[sources::TRANSPORTS],

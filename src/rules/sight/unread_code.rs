@@ -7,7 +7,8 @@ pub(super) static RULE: Rule = Rule {
     summary: "Definitions may be missing from the review",
     what: "Reports a file of the server that was given up or read in part, a registration whose name could not be worked \
            out, a server in which nothing was found, and a framework that has no reader. It is only `info` for tools \
-           that a handler registers or that are made from run-time data, and where the server is handed to a plug-in or a library that may add some.",
+           that a handler registers, that are made from run-time data, or that stand beside listed ones \
+           and were not reached, and where the server is handed to a plug-in or a library that may add some.",
     why: "Silence about code that was not read looks like an all clear. `mcp-analyzer record` saves what the running \
           server publishes, and `check` reviews that file.",
     example: Example::python(
@@ -44,11 +45,17 @@ fn check(review: &Review, drafts: &mut Vec<Draft>) {
                 "The server goes here to code that was not read, and that may add tools".to_owned()
             }
             UnreadCause::Late => "A tool is registered here while the server runs, and is not reviewed".to_owned(),
+            UnreadCause::PassedOver(name) => {
+                format!("{name} is defined here, and start-up was not seen to list it, so it is not reviewed")
+            }
             UnreadCause::NothingFound => "A server is made here, but none of its definitions was found".to_owned(),
             UnreadCause::Framework(name) => format!("{name} serves MCP here, and what it publishes is not known"),
         };
-        let level =
-            if matches!(cause, UnreadCause::HandedOn | UnreadCause::Late) { Level::Info } else { Level::Warning };
+        let level = if matches!(cause, UnreadCause::HandedOn | UnreadCause::Late | UnreadCause::PassedOver(_)) {
+            Level::Info
+        } else {
+            Level::Warning
+        };
         let draft = Draft::new(*span, format!("{what}. {STEP}.")).level(level);
         drafts.push(if *cause == UnreadCause::UnknownName { draft.habit() } else { draft });
     }

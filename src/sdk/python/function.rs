@@ -2,6 +2,7 @@
 
 use super::output;
 use super::signature::{self, Signature};
+use crate::catalog::package::Sign;
 use crate::catalog::sdk::{python_fastmcp, python_mcp};
 use crate::eval::{Argument, CallTerm, Closure, Evaluator, FOREIGN_WRAPPER, GapKind, Value, param_name};
 use crate::handler::Invocation;
@@ -109,7 +110,8 @@ pub(super) fn read<'a>(
         }
         return None;
     };
-    if option(evaluator, "enabled").as_bool() == Some(false)
+    let is_switched_off = option(evaluator, "enabled").as_bool() == Some(false);
+    if (is_switched_off && registry.candidates.find(Sign::Name("enable")).is_none())
         || registry.is_repeat(evaluator, id, text, call, function.span)
     {
         return None;

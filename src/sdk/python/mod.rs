@@ -32,6 +32,8 @@ const LISTING_METHODS: [&str; 5] =
     ["list_tools", "_list_tools", "_list_tools_mcp", "_mcp_list_tools", "_handle_list_tools"];
 /// Likewise for `tools/call`.
 const CALLING_METHODS: [&str; 4] = ["call_tool", "_call_tool", "_call_tool_mcp", "_mcp_call_tool"];
+/// fastmcp's own middleware that lists tools.
+const ADDS_TOOLS: [&str; 3] = ["ToolInjectionMiddleware", "PromptToolMiddleware", "ResourceToolMiddleware"];
 /// The attribute under which fastmcp's free-standing decorator leaves its options.
 const DECLARED: &str = "__fastmcp__";
 
@@ -54,6 +56,7 @@ pub(super) static HABITS: Habits = Habits {
     mains: &["main", "cli", "serve", "run", "run_server", "start", "start_server", "async_main"],
     modules_run_when_imported: true,
     serialises_structs: false,
+    structs_convert_values: true,
     instances_are_open: false,
     handlers_take_one_object: false,
     record_options: RecordOptions::Keywords,
@@ -441,6 +444,9 @@ fn server_method<'a>(
         "remove_tool" => {
             let name = call.args.get(0, "name")?.as_str()?;
             registry.server(id).remove_tool(name, transforms::is_optional(evaluator).then_some(call.span));
+        }
+        "add_middleware" if first?.origin().is_some_and(|class| ADDS_TOOLS.contains(&class.last())) => {
+            registry.server(id).transforms.push(Transform::Unknown(crate::schema::first_line(evaluator, call.span)));
         }
         "add_middleware" => {
             let on_call = evaluator.defined_member(first?, "on_call_tool", call.span);

@@ -32,6 +32,7 @@ pub(super) static HABITS: Habits = Habits {
     mains: &["main"],
     modules_run_when_imported: false,
     serialises_structs: true,
+    structs_convert_values: false,
     instances_are_open: false,
     handlers_take_one_object: false,
     record_options: RecordOptions::Builders,

@@ -62,6 +62,7 @@ pub(super) fn declare_tools<'a>(
         note_missing_handler(registry, block, servers);
     }
     lost.extend(route_made_by_hand(registry).into_iter().chain(attributes_in_macros(registry)));
+    lost.extend(routed_free_function(registry));
     for (&(_, id), place) in servers.first().into_iter().cycle().zip(lost) {
         registry.add_gap(id, Value::unknown(place), draft::first_line(evaluator, place));
     }
@@ -79,6 +80,19 @@ fn attributes_in_macros(registry: &Registry<'_>) -> Vec<Span> {
         places.find(|place| source.text[..place.start as usize].trim_end().ends_with("#["))
     };
     registry.candidates.files.iter().filter_map(first_in).collect()
+}
+
+/// A `#[tool]` function outside any `impl` that the project names to a router.
+fn routed_free_function(registry: &Registry<'_>) -> Option<Span> {
+    let mut items = registry.candidates.files.iter().flat_map(|(_, file)| &file.body);
+    items.find_map(|item| {
+        let ir::StmtKind::Function(function) = &item.kind else { return None };
+        let attribute = Attributes::named(&function.decorators, &["tool"]).span?;
+        registry
+            .candidates
+            .find(Sign::Name(&format!("{}_tool_attr", function.name.as_ref()?.name)))
+            .and(Some(attribute))
+    })
 }
 
 /// Where a router gets a tool that no attribute declares.

@@ -10,7 +10,7 @@ use super::draft;
 use super::habits::{Habits, RecordOptions};
 use super::registry::{Callback, Registry, Request};
 use crate::catalog::sdk::{SdkEntry, typescript_fastmcp, typescript_sdk, typescript_server, unknown};
-use crate::eval::{Arguments, CallTerm, Evaluator, Object, Value};
+use crate::eval::{Arguments, CallTerm, Evaluator, Frame, Object, Value};
 use crate::model::Json;
 use crate::schema::JsonExt;
 use crate::schema::zod::{self, Direction};
@@ -39,6 +39,7 @@ pub(super) static HABITS: Habits = Habits {
     mains: &["main", "cli", "serve", "run", "run_server", "start", "start_server", "async_main"],
     modules_run_when_imported: true,
     serialises_structs: false,
+    structs_convert_values: false,
     instances_are_open: true,
     handlers_take_one_object: true,
     record_options: RecordOptions::Properties,
@@ -123,12 +124,12 @@ pub(super) fn call<'a>(
                     let span = draft::first_line(evaluator, call.span);
                     match request {
                         "ListToolsRequestSchema" | "tools/list" => {
-                            registry.server(id).listers = vec![Callback {
-                                function,
-                                args: evaluator.unknown_arguments(span),
-                                scope: call.scope,
-                                span,
-                            }]
+                            // It replaces the one before, unless each has a branch of its own.
+                            if !evaluator.context().frames().any(|frame| matches!(frame, Frame::Branch { .. })) {
+                                registry.server(id).listers.clear();
+                            }
+                            let args = evaluator.unknown_arguments(span);
+                            registry.add_lister(id, Callback { function, args, scope: call.scope, span });
                         }
                         "CallToolRequestSchema" | "tools/call" => {
                             registry.server(id).dispatcher = Some((function, Request::Whole, call.scope))

@@ -93,10 +93,17 @@ fn declared(workspace: &Workspace, folder: &Path, package: &str) -> Option<Decla
             _ => found.extend(listed_in(workspace, &source.path, package, MAX_INCLUDES)),
         }
     }
-    let is_pin = |specifier: &&String| specifier.starts_with("==") && !specifier.contains('*');
-    let best = found.iter().find(is_pin).or(found.iter().find(|specifier| !specifier.is_empty())).or(found.first())?;
+    let best = found
+        .iter()
+        .find(|specifier| is_pin(specifier))
+        .or(found.iter().find(|specifier| !specifier.is_empty()))
+        .or(found.first())?;
     let ranges = std::iter::once(best).chain(&constraints).filter(|range| !range.is_empty());
     Some(Declared::range(&ranges.cloned().collect::<Vec<_>>().join(",")))
+}
+
+fn is_pin(specifier: &str) -> bool {
+    specifier.starts_with("==") && !specifier.contains('*')
 }
 
 /// The ranges of the repository's own packages that `manifest` depends on, which an install must meet too.
@@ -136,7 +143,16 @@ fn listed_in(workspace: &Workspace, file: &Path, package: &str, includes_left: u
             None => Vec::from_iter(requirement(line, package)),
         }
     };
-    source.text.split(['\n', '\r']).flat_map(in_line).collect()
+    let text = source.text.replace("\\\r\n", "").replace("\\\n", "");
+    let ranges = Vec::from_iter(text.split(['\n', '\r']).flat_map(in_line));
+    // An install meets every line, unless markers choose between them.
+    let has_markers = text.lines().any(|line| line.contains(';') && requirement(line, package).is_some());
+    let stated = Vec::from_iter(ranges.iter().map(String::as_str).filter(|range| !range.is_empty()));
+    if has_markers || stated.len() < 2 || stated.iter().any(|range| is_pin(range)) {
+        ranges
+    } else {
+        vec![stated.join(",")]
+    }
 }
 
 /// The range in a script's PEP 723 header.
@@ -181,7 +197,12 @@ fn requirement(line: &str, package: &str) -> Option<String> {
     if !is_same_python_name(name, package) {
         return None;
     }
-    let rest = rest.split([';', '#', '\\']).next()?.split(" --").next()?;
+    let rest = rest.split([';', '#']).next()?.split(" --").next()?;
     let range = rest.split_once(']').map_or(rest, |(_, range)| range).trim();
+    // A repository's tag names a release, and a branch such as `v1.x` a series.
+    let revision = range.strip_prefix('@').and_then(|url| Some(url.rsplit_once('@')?.1));
+    if let Some(release) = revision.filter(|it| it.contains('.') && !it.contains(['/', ':']) && version(it).is_some()) {
+        return Some(format!("=={}", release.trim_start_matches('v')));
+    }
     (range.is_empty() || range.starts_with(['<', '>', '=', '!', '~', '(', '@'])).then(|| range.to_owned())
 }

@@ -1261,3 +1261,25 @@ def answer(method):
         &["sow"],
     );
 }
+
+#[test]
+fn a_disabled_tool_counts_if_anything_may_enable_it() {
+    let server = |version: &str, options: &str, rest: &str| {
+        format!(
+            "//- requirements.txt\nfastmcp=={version}\n//- server.py\nimport os\nfrom fastmcp import FastMCP
+mcp = FastMCP('s')\n@mcp.tool({options})\ndef erase(): ...\n{rest}"
+        )
+    };
+    let hidden = "mcp.disable(names={'erase'})\n";
+    check_names(&server("3.0.0", "", hidden), &[]);
+    check_names(
+        &server("3.0.0", "", &format!("{hidden}if os.getenv('ALL'): mcp.enable(names={{'erase'}})")),
+        &["erase"],
+    );
+    check_names(
+        &server("3.0.0", "", &format!("{hidden}async def unlock(ctx): await ctx.enable_components()")),
+        &["erase"],
+    );
+    check_names(&server("2.14.0", "enabled=False", ""), &[]);
+    check_names(&server("2.14.0", "enabled=False", "def unlock(): erase.enable()"), &["erase"]);
+}

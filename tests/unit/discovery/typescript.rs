@@ -693,3 +693,20 @@ if (NEVER) add("burn");"#,
         &["sow", "weed", "water"],
     );
 }
+
+#[test]
+fn a_list_handler_replaces_the_one_before_unless_it_is_set_in_a_branch() {
+    let server = |before_second: &str| {
+        format!(
+            "//- server.ts
+import {{ Server }} from '@modelcontextprotocol/sdk/server/index.js';
+import {{ ListToolsRequestSchema }} from '@modelcontextprotocol/sdk/types.js';
+const server = new Server({{ name: 's', version: '1' }}, {{ capabilities: {{ tools: {{}} }} }});
+const listing = (name) => ({{ tools: [{{ name, inputSchema: {{ type: 'object' }} }}] }});
+server.setRequestHandler(ListToolsRequestSchema, () => listing('read'));
+{before_second} server.setRequestHandler(ListToolsRequestSchema, () => listing('erase'));"
+        )
+    };
+    check_names(&server(""), &["erase"]);
+    check_names(&server("if (process.env.ADMIN)"), &["read", "erase"]);
+}

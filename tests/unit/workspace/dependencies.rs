@@ -43,7 +43,10 @@ fn python_requirements() {
         ("mcp~=1.4.2", "1.4.2..1.5.0"),
         ("mcp>1.4,!=1.6,<=1.8", "1.4.1..1.8.1"),
         ("mcp==2.0.0rc1", "2.0.0"),
-        ("mcp @ git+https://example.com/mcp@1.0", ".."),
+        ("mcp @ git+https://example.com/mcp@v1.9.2", "1.9.2"),
+        ("mcp @ git+https://example.com/mcp@v1.x", "1.0.0..2.0.0"),
+        ("mcp @ git+https://example.com/mcp@7f3a9c1", ".."),
+        ("mcp @ git+ssh://git@10.0.0.1/mcp", ".."),
         ("mcp-extras==1.0\n# mcp==1.0", "none"),
     ] {
         python(&format!("//- requirements.txt\n{line}\n"), expected);
