@@ -288,7 +288,9 @@ fn file_operation<'a>(file_call: FileCall, call: &'a CallTerm<'a>) -> Operation<
 }
 
 fn is_path(value: Value<'_>) -> bool {
-    let is_joined = matches!(value.untyped().term(), Some(Term::Binary(BinaryOp::Divide, ..)));
+    let holds_numbers = |left: &Value<'_>| left.origin().is_some_and(|it| matches!(it.package, "numpy" | "pandas"));
+    let is_joined =
+        matches!(value.untyped().term(), Some(Term::Binary(BinaryOp::Divide, left, _)) if !holds_numbers(left));
     is_joined || picked_from(value).unwrap_or(value).origin().is_some_and(|origin| origin.package == "pathlib")
 }
 

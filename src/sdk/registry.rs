@@ -20,7 +20,7 @@ use crate::catalog::package::{Package, Sign};
 use crate::catalog::schema::SchemaEntry;
 use crate::catalog::sdk::SdkEntry;
 use crate::eval::{Arguments, CallTerm, Evaluator, Flavor, Frame, Kind, Module, Object, Scope, Term, Value};
-use crate::model::{Defect, Fact, LibraryVersion, Occasion, Sdk, Unread, UnreadCause};
+use crate::model::{Branch, Defect, Fact, LibraryVersion, Occasion, Sdk, Unread, UnreadCause};
 use crate::schema::Notes;
 use crate::syntax::ir;
 
@@ -79,6 +79,8 @@ pub(super) struct ServerDraft<'a> {
     pub hidden: Vec<&'a str>,
     /// What answers `tools/list`, in place of the SDK or on top of it.
     pub listers: Vec<Callback<'a>>,
+    /// The undecided branches that all of those were set in.
+    lister_branches: Option<Vec<Branch>>,
     pub dispatcher: Option<(Value<'a>, Request, &'a Scope<'a>)>,
     pub defects: Vec<Defect>,
     /// The option that makes the SDK withhold the text of ordinary exceptions.
@@ -96,6 +98,17 @@ pub(super) struct ServerDraft<'a> {
 }
 
 impl<'a> ServerDraft<'a> {
+    /// Makes room for a list handler that is set in these branches. One that some runs keep stays.
+    pub(super) fn replace_listers_within(&mut self, mut branches: Vec<Branch>) {
+        match &self.lister_branches {
+            Some(earlier) if branches.iter().any(|it| !earlier.contains(it)) => {
+                branches.retain(|it| earlier.contains(it))
+            }
+            _ => self.listers.clear(),
+        }
+        self.lister_branches = Some(branches);
+    }
+
     /// Its tools, resources and prompts.
     pub(super) fn drafts(&mut self) -> impl Iterator<Item = &mut Draft<'a>> {
         let resources = self.others.resources.iter_mut().map(|(_, resource)| resource);
@@ -278,6 +291,7 @@ impl<'a> Registry<'a> {
             mounts: Vec::new(),
             hidden: Vec::new(),
             listers: Vec::new(),
+            lister_branches: None,
             dispatcher: None,
             defects: Vec::new(),
             masks_errors: None,

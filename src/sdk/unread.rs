@@ -7,6 +7,7 @@ use super::passed_over;
 use super::registry::{Registry, ServerDraft, ServerId, is_foreign, is_from_unseen_caller};
 use super::spares::is_sample;
 use crate::base::Span;
+use crate::catalog::package::Sign;
 use crate::catalog::sdk::SdkEntry;
 use crate::catalog::unread::FRAMEWORKS;
 use crate::eval::{CallTerm, Evaluator};
@@ -119,6 +120,8 @@ fn note_late_registrations(evaluator: &Evaluator<'_>, registry: &Registry<'_>) {
         let places = function.sites.iter().filter(adds_a_tool).map(|site| first_line(evaluator, site.span));
         registry.server(id).unread.extend(places.map(|span| Unread { span, cause: UnreadCause::Late }));
     }
+    let unlocking = registry.candidates.find(Sign::Name("enable_components"));
+    registry.server(id).unread.extend(unlocking.map(|span| Unread { span, cause: UnreadCause::Late }));
 }
 
 /// Where a project that depends on an SDK seems to make a server and register with it, though evaluation saw neither.

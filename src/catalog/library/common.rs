@@ -17,8 +17,7 @@ pub(super) const REDIS_READS: &str =
     "mget hget hmget hgetall hkeys hvals hlen hexists keys ttl type info dbsize lrange llen
     lindex smembers scard sismember zrange zrevrange zscore zcard xrange xrevrange xread xlen";
 pub(super) const REDIS_ADDS: &str = "lpush rpush sadd zadd xadd";
-pub(super) const REDIS_CHANGES: &str =
-    "mset setex setnx hset hmset incr incrby decr decrby hincrby lset xack getset getex";
+pub(super) const REDIS_CHANGES: &str = "mset setex setnx hset hmset incr incrby decr decrby hincrby lset xack getset";
 pub(super) const REDIS_POPS: &str = "lpop rpop spop getdel get_del";
 pub(super) const REDIS_DELETES: &str = "hdel lrem ltrim srem zrem xdel xtrim flushdb flushall";
 

@@ -61,8 +61,8 @@ const LOGS: &[Row<CallKind>] = &[
 ];
 
 const FILE_MODULES: &str = "os os.path shutil pathlib aiofiles aiofiles.os anyio glob";
-const SAVES: &str = "savefig to_csv to_excel to_json to_parquet to_pickle to_sql to_table to_view write_csv write_html
-    write_image write_parquet";
+const SAVES: &str = "savefig to_csv to_excel to_json to_parquet to_pickle write_csv write_html write_image
+    write_parquet";
 
 #[rustfmt::skip]
 const FILES: &[Row<CallKind>] = &[
@@ -93,9 +93,10 @@ const FILES: &[Row<CallKind>] = &[
     methods(ANY, "open", OnPath(Opens)),
     methods(ANY, "exists glob stat", OnPath(Does(FileAccess::Inspect))),
     methods(ANY, "rename replace move move_into", OnPath(Transfers(FileAccess::RenameTo))),
-    methods(ANY, "copy copy_into", OnPath(Transfers(FileAccess::CopyTo))),
+    methods(ANY, "copy_into", OnPath(Transfers(FileAccess::CopyTo))),
     // What these were given is not seen to be a path, and may be one.
     methods(DRIVERS, SAVES, Unlisted),
+    methods(DRIVERS, "to_sql to_table", Unlisted),
     calls("numpy io", "save savetxt savez savez_compressed tofile dump memmap open_memmap FileIO", Unlisted),
 ];
 

@@ -130,9 +130,11 @@ const STORES: &[Row<CallKind>] = &[
     calls("redis", "mGet hGet hmGet hGetAll hKeys hVals hLen hExists dbSize lRange lLen lIndex sMembers sCard sIsMember
         zRange zScore zCard xRange xRevRange xRead xLen", Store(Action::Read)),
     calls("redis", "lPush rPush sAdd zAdd xAdd", Store(Action::Add)),
-    calls("redis", "mSet setEx setNX hSet incrBy decrBy hIncrBy lSet xAck getSet getEx", Store(Action::Change)),
+    calls("redis", "mSet setEx setNX hSet incrBy decrBy hIncrBy lSet xAck getSet", Store(Action::Change)),
     calls("redis", "hDel lRem lTrim sRem zRem xDel xTrim flushDb flushAll", Store(Action::Delete)),
     calls("redis", "lPop rPop sPop getDel", Pop),
+    // It renews the key's life, which may or may not matter.
+    calls(REDIS, "getEx", Unlisted),
     calls(STORE_PACKAGES, "keys aggregate distinct", Store(Action::Read)),
     calls(STORE_PACKAGES, ANY, StoreMethod),
     // It takes a message off the queue.

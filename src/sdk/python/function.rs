@@ -111,7 +111,8 @@ pub(super) fn read<'a>(
         return None;
     };
     let is_switched_off = option(evaluator, "enabled").as_bool() == Some(false);
-    if (is_switched_off && registry.candidates.find(Sign::Name("enable")).is_none())
+    let is_switched_on = |declared: &str| registry.candidates.find(Sign::Path(declared, "enable")).is_some();
+    if (is_switched_off && !evaluator.member(function, "__name__", call.span).as_str().is_some_and(is_switched_on))
         || registry.is_repeat(evaluator, id, text, call, function.span)
     {
         return None;

@@ -1,6 +1,5 @@
 //! Reads fastmcp's transforms and providers.
 
-use crate::catalog::package::Sign;
 use crate::eval::{CallTerm, Closure, Evaluator, Frame, Term, Value};
 use crate::model::{Fact, Json, ToolForm};
 use crate::schema::first_line;
@@ -95,8 +94,8 @@ fn edit<'a>(tool: &'a str, config: &'a CallTerm<'a>) -> Option<Transform<'a>> {
 pub(super) fn switch<'a>(evaluator: &Evaluator<'a>, registry: &Registry<'a>, id: ServerId, call: &CallTerm<'a>) {
     let shows = call.name() == Some("enable");
     let transforms = &mut registry.server(id).transforms;
-    if is_optional(evaluator) || registry.candidates.find(Sign::Name("enable_components")).is_some() {
-        // A tool is reviewed if some setting shows it, or a handler may.
+    if is_optional(evaluator) {
+        // A tool is reviewed if some setting shows it.
         return transforms.extend(choice(call).filter(|_| shows).map(|choice| Transform::Show(choice, true)));
     }
     let Some(choice) = choice(call) else {

@@ -10,7 +10,7 @@ use super::draft;
 use super::habits::{Habits, RecordOptions};
 use super::registry::{Callback, Registry, Request};
 use crate::catalog::sdk::{SdkEntry, typescript_fastmcp, typescript_sdk, typescript_server, unknown};
-use crate::eval::{Arguments, CallTerm, Evaluator, Frame, Object, Value};
+use crate::eval::{Arguments, CallTerm, Evaluator, Object, Value};
 use crate::model::Json;
 use crate::schema::JsonExt;
 use crate::schema::zod::{self, Direction};
@@ -124,10 +124,8 @@ pub(super) fn call<'a>(
                     let span = draft::first_line(evaluator, call.span);
                     match request {
                         "ListToolsRequestSchema" | "tools/list" => {
-                            // It replaces the one before, unless each has a branch of its own.
-                            if !evaluator.context().frames().any(|frame| matches!(frame, Frame::Branch { .. })) {
-                                registry.server(id).listers.clear();
-                            }
+                            let branches = evaluator.context().frames().filter_map(draft::branch).collect();
+                            registry.server(id).replace_listers_within(branches);
                             let args = evaluator.unknown_arguments(span);
                             registry.add_lister(id, Callback { function, args, scope: call.scope, span });
                         }

@@ -143,12 +143,14 @@ fn listed_in(workspace: &Workspace, file: &Path, package: &str, includes_left: u
             None => Vec::from_iter(requirement(line, package)),
         }
     };
-    let text = source.text.replace("\\\r\n", "").replace("\\\n", "");
+    // Any other line that is continued goes on with options.
+    let text = source.text.replace(",\\\r\n", ",").replace(",\\\n", ",");
     let ranges = Vec::from_iter(text.split(['\n', '\r']).flat_map(in_line));
     // An install meets every line, unless markers choose between them.
     let has_markers = text.lines().any(|line| line.contains(';') && requirement(line, package).is_some());
-    let stated = Vec::from_iter(ranges.iter().map(String::as_str).filter(|range| !range.is_empty()));
-    if has_markers || stated.len() < 2 || stated.iter().any(|range| is_pin(range)) {
+    let stated =
+        Vec::from_iter(ranges.iter().map(String::as_str).filter(|range| !range.is_empty() && !range.starts_with('@')));
+    if has_markers || stated.is_empty() || stated.iter().any(|range| is_pin(range)) {
         ranges
     } else {
         vec![stated.join(",")]
@@ -197,12 +199,14 @@ fn requirement(line: &str, package: &str) -> Option<String> {
     if !is_same_python_name(name, package) {
         return None;
     }
-    let rest = rest.split([';', '#']).next()?.split(" --").next()?;
+    let rest = rest.split([';', '#', '\\']).next()?.split(" --").next()?;
     let range = rest.split_once(']').map_or(rest, |(_, range)| range).trim();
     // A repository's tag names a release, and a branch such as `v1.x` a series.
     let revision = range.strip_prefix('@').and_then(|url| Some(url.rsplit_once('@')?.1));
-    if let Some(release) = revision.filter(|it| it.contains('.') && !it.contains(['/', ':']) && version(it).is_some()) {
-        return Some(format!("=={}", release.trim_start_matches('v')));
+    let is_number = |part: &str| part == "x" || part.parse::<u8>().is_ok();
+    let release = revision.map(|it| it.trim_start_matches('v'));
+    if let Some(release) = release.filter(|it| it.contains('.') && it.split('.').all(is_number)) {
+        return Some(format!("=={release}"));
     }
     (range.is_empty() || range.starts_with(['<', '>', '=', '!', '~', '(', '@'])).then(|| range.to_owned())
 }

@@ -1263,7 +1263,7 @@ def answer(method):
 }
 
 #[test]
-fn a_disabled_tool_counts_if_anything_may_enable_it() {
+fn a_disabled_tool_counts_if_the_source_enables_it() {
     let server = |version: &str, options: &str, rest: &str| {
         format!(
             "//- requirements.txt\nfastmcp=={version}\n//- server.py\nimport os\nfrom fastmcp import FastMCP
@@ -1276,10 +1276,6 @@ mcp = FastMCP('s')\n@mcp.tool({options})\ndef erase(): ...\n{rest}"
         &server("3.0.0", "", &format!("{hidden}if os.getenv('ALL'): mcp.enable(names={{'erase'}})")),
         &["erase"],
     );
-    check_names(
-        &server("3.0.0", "", &format!("{hidden}async def unlock(ctx): await ctx.enable_components()")),
-        &["erase"],
-    );
-    check_names(&server("2.14.0", "enabled=False", ""), &[]);
+    check_names(&server("2.14.0", "enabled=False", "logger.enable('garden')"), &[]);
     check_names(&server("2.14.0", "enabled=False", "def unlock(): erase.enable()"), &["erase"]);
 }

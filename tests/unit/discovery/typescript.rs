@@ -709,4 +709,6 @@ server.setRequestHandler(ListToolsRequestSchema, () => listing('read'));
     };
     check_names(&server(""), &["erase"]);
     check_names(&server("if (process.env.ADMIN)"), &["read", "erase"]);
+    let in_one_branch = server("").replacen("server.set", "if (process.env.SERVE) { server.set", 1) + "}";
+    check_names(&in_one_branch, &["erase"]);
 }

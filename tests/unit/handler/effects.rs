@@ -1112,6 +1112,8 @@ fn a_less_usual_way_to_write_leaves_no_read_proven() {
     check_effect(&guessed.map(|body| (getter(body), "read guessed")));
     check_effect(&[
         (getter("sorted(Path('in').glob('*'))[0].replace('done')"), "write proven"),
+        (getter("(numpy.ones(2) / 2).copy(order='C')"), "read"),
+        (getter("duckdb.read_csv('a.csv').to_view('main.data')"), "read"),
         (getter("numpy.save(key, [1])"), "unknown"),
         (getter("Path('latest').symlink_to('a')"), "write proven"),
         (getter("link.execute('SELECT replace(name, 1, 2) FROM jobs').fetchall()"), "read proven"),

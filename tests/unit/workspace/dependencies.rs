@@ -46,6 +46,9 @@ fn python_requirements() {
         ("mcp @ git+https://example.com/mcp@v1.9.2", "1.9.2"),
         ("mcp @ git+https://example.com/mcp@v1.x", "1.0.0..2.0.0"),
         ("mcp @ git+https://example.com/mcp@7f3a9c1", ".."),
+        ("mcp @ git+https://example.com/mcp@2.0-sign-in", ".."),
+        ("mcp @ git+https://example.com/mcp@main\nmcp>=1.2,<2", "1.2.0..2.0.0"),
+        ("mcp==1.9.4 \\\n\t--hash=sha256:0f", "1.9.4"),
         ("mcp @ git+ssh://git@10.0.0.1/mcp", ".."),
         ("mcp-extras==1.0\n# mcp==1.0", "none"),
     ] {
