@@ -106,6 +106,9 @@ impl SourceFile {
 /// Gives the current text of a file that was read before.
 pub(crate) trait Sources: Sync {
     fn source(&self, file: FileId) -> Option<Arc<SourceFile>>;
+
+    /// Whether `text` stands in a file, outside its comments and docstrings.
+    fn has_in_code(&self, file: FileId, text: &str) -> bool;
 }
 
 /// Counts the bytes of UTF-8 that start a character.

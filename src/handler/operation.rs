@@ -14,11 +14,6 @@ use crate::syntax::ir::BinaryOp;
 use crate::text::{Vocabulary, action_of_word, has_any, name_words};
 
 static CONNECTIONS: Vocabulary = Vocabulary::new("socket sock stream req request response");
-/// The verbs that tell what a method of any library does.
-static TELLING: Vocabulary = Vocabulary::new(
-    "get list search find query fetch create insert upload update upsert save put post patch delete remove destroy drop
-     send publish commit",
-);
 /// Words in the name of a client's function that does more than set the client up.
 static MOVES_DATA: Vocabulary = Vocabulary::new(
     "appender backup bulk callfunc callproc changeset copy del delete execute insert patch post purge put unsafe update",
@@ -348,6 +343,10 @@ fn message_command<'a>(name: &str, call: &CallTerm<'a>) -> Option<Operation<'a>>
 
 /// A method of a library that has no rows, judged by its first word.
 fn guessed_command<'a>(name: &str) -> Operation<'a> {
+    static TELLING: Vocabulary = Vocabulary::new(
+        "get list search find query fetch create insert upload update upsert save put post patch delete remove destroy
+         drop send publish commit",
+    );
     let words = name_words(name);
     let is_about_listeners = words.last().is_some_and(|last| last.starts_with("listener"));
     match main_verb(&words)

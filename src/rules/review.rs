@@ -87,9 +87,9 @@ impl<'a> Review<'a> {
         format!(" That needs {} or later: upgrade from {} first.", release_text(release), self.server.sdk)
     }
 
-    /// Whether the file of a place has one of these texts.
+    /// Whether the code in the file of a place has one of these texts.
     pub(crate) fn file_mentions(&self, span: Span, texts: &[&str]) -> bool {
-        self.sources.source(span.file).is_some_and(|source| texts.iter().any(|text| source.text.contains(text)))
+        texts.iter().any(|text| self.sources.has_in_code(span.file, text))
     }
 
     /// Names a place as `store.py:58`.

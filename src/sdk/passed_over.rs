@@ -35,21 +35,25 @@ pub(super) fn first(evaluator: &Evaluator<'_>, registry: &Registry<'_>) -> Optio
             file.sites.iter().partition(|site| places.iter().any(|place| place.touches(site.span)));
         let has_met_peer = |site: &&Site| met.iter().any(|peer| source.slice(peer.word) == source.slice(site.word));
         unmet.into_iter().filter(has_met_peer).find_map(|site| {
-            let name = written_name(&source.text, site)?;
+            let place = place_of_name(&source.text, site)?;
+            let name = source.slice(place);
             let is_lost = !names.contains(name) && !is_explained(site) && !is_sample(evaluator, id);
-            is_lost.then(|| (site.word, name.to_owned()))
+            (is_lost && !evaluator.workspace.is_remark(source, place)).then(|| (site.word, name.to_owned()))
         })
     })
 }
 
-fn written_name<'t>(text: &'t str, site: &Site) -> Option<&'t str> {
+fn place_of_name(text: &str, site: &Site) -> Option<Span> {
     let (before, after) = text.split_at(site.word.end as usize);
-    let found = match site.kind {
-        SiteKind::Registration if before.ends_with("tool") || before.ends_with("Tool") => REGISTERED.captures(after),
+    let (start, found) = match site.kind {
+        SiteKind::Registration if before.ends_with("tool") || before.ends_with("Tool") => {
+            (before.len(), REGISTERED.captures(after))
+        }
         // The key of the schema follows that of the name.
-        SiteKind::Definition if before.ends_with("inputSchema") => NAMED.captures_iter(before).last(),
-        SiteKind::Definition => NAMED.captures(&text[site.span.start as usize..site.span.end as usize]),
-        _ => None,
-    }?;
-    found.iter().skip(1).flatten().next().map(|name| name.as_str())
+        SiteKind::Definition if before.ends_with("inputSchema") => (0, NAMED.captures_iter(before).last()),
+        SiteKind::Definition => (site.span.start as usize, NAMED.captures(&text[site.span.range()])),
+        _ => return None,
+    };
+    let name = found?.iter().skip(1).flatten().next()?;
+    Some(Span::new(site.span.file, start + name.start()..start + name.end()))
 }

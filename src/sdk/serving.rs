@@ -252,7 +252,9 @@ pub(super) fn checks_callers(evaluator: &mut Evaluator<'_>, server: &Server, anc
         evaluator.files_read.push(source.path.clone());
         let Ok(file) = workspace.module(&source) else { return true };
         // ASGI names headers in bytes, which are not lowered.
-        let mut is_found = ["b\"authorization\"", "b'authorization'"].iter().any(|key| source.text.contains(key));
+        let mut is_found = ["b\"authorization\"", "b'authorization'"]
+            .iter()
+            .any(|key| !workspace.find_in_code(&source, key).is_empty());
         outline::walk_module(&file, &mut |node| {
             is_found |= matches!(node, Node::Expr(expr) if is_check(expr));
             !is_found

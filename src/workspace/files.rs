@@ -278,6 +278,10 @@ fn parse(source: &Arc<SourceFile>, old: Option<&Syntax>) -> Syntax {
 }
 
 impl Sources for Workspace {
+    fn has_in_code(&self, file: FileId, text: &str) -> bool {
+        self.source(file).is_some_and(|source| !self.find_in_code(&source, text).is_empty())
+    }
+
     fn source(&self, file: FileId) -> Option<Arc<SourceFile>> {
         Workspace::source(self, file)
     }

@@ -47,11 +47,8 @@ pub(super) fn declare_tools<'a>(
             // Not every build has it.
             let gates = [&block.decorators, &method.decorators].map(|all| Attributes::named(all, &["cfg"]).span);
             draft.tool.conditions.extend(gates.into_iter().flatten().map(|choice| Branch { choice, arm: 0 }));
-            let is_routed_alone = || {
-                let attribute = format!("{}_tool_attr", draft.tool.origin.declared_name.as_deref().unwrap_or_default());
-                registry.candidates.find(Sign::Name(&attribute)).is_some()
-            };
-            match unrouted.clone().filter(|_| !is_routed_alone()) {
+            let declared = draft.tool.origin.declared_name.as_deref().unwrap_or_default();
+            match unrouted.clone().filter(|_| !is_routed_alone(registry, declared)) {
                 Some(reason) => registry.server(id).unregistered.push((draft, reason)),
                 None => registry.add_tool(id, draft),
             }
@@ -88,11 +85,13 @@ fn routed_free_function(registry: &Registry<'_>) -> Option<Span> {
     items.find_map(|item| {
         let ir::StmtKind::Function(function) = &item.kind else { return None };
         let attribute = Attributes::named(&function.decorators, &["tool"]).span?;
-        registry
-            .candidates
-            .find(Sign::Name(&format!("{}_tool_attr", function.name.as_ref()?.name)))
-            .and(Some(attribute))
+        is_routed_alone(registry, &function.name.as_ref()?.name).then_some(attribute)
     })
+}
+
+/// Whether the project uses the definition that `#[tool]` makes for this function.
+fn is_routed_alone(registry: &Registry<'_>, function: &str) -> bool {
+    registry.candidates.find(Sign::Name(&format!("{function}_tool_attr"))).is_some()
 }
 
 /// Where a router gets a tool that no attribute declares.
